@@ -1,0 +1,10 @@
+/**
+ * A one-way key of eight hex digits: 32 bits name a text without holding it.
+ * This is FNV-1a, because loading node:crypto would add a seventh to every refresh.
+ * Quota history is stored under these keys, so the function can never change.
+ */
+export function keyOf(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}

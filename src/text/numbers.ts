@@ -1,0 +1,20 @@
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+/** A share of 0 to 1. Only nothing is 0% and only everything is 100%. */
+export function formatPercent(share: number): string {
+  if (share <= 0) return '0%';
+  if (share >= 1) return '100%';
+  return share < 0.005 ? '<1%' : `${Math.min(99, Math.round(share * 100))}%`;
+}
+
+/** `870`, `33k` or `1.0M`. */
+export function formatTokens(count: number): string {
+  if (count < 999.5) return String(Math.round(count));
+  return count < 999_500 ? `${Math.round(count / 1000)}k` : `${(count / 1e6).toFixed(1)}M`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,92 @@
+import { clean } from '../text/clean';
+import { keyOf } from '../text/key';
+import { hidesPlan, scrubberFor } from './personal';
+import { parseQuota } from './quota';
+import type { RawPayload } from './read';
+import { type Payload, payloadSchema } from './schema';
+import type { AgentState, Session } from './session';
+
+const STATES = new Map<string | undefined, AgentState>([
+  ['authenticating', 'starting'],
+  ['initializing', 'starting'],
+  ['idle', 'idle'],
+  ['working', 'working'],
+  ['thinking', 'working'],
+  ['tool_use', 'working'],
+  ['reviewing', 'review'],
+  ['error', 'error'],
+]);
+
+function folderOf({ cwd, workspace }: Payload): string | undefined {
+  const folder = cwd || workspace?.current_dir || workspace?.project_dir;
+  if (!folder?.startsWith('file://')) return folder || undefined;
+  const { unescape: decode } = require('node:querystring') as typeof import('node:querystring');
+  return decode(folder.slice('file://'.length)).replace(/^\/(?=[a-z]:)/i, '');
+}
+
+function contextOf(window: Payload['context_window']): Session['context'] {
+  const { used_percentage: percent, total_input_tokens: counted, context_window_size: size } = window ?? {};
+  // Zeros stand for "not known yet": before the first reply, and during subagent runs in agy 1.0.
+  if (!size) return { share: size === undefined && percent ? percent / 100 : undefined, tokens: counted || undefined };
+  const share = percent ? percent / 100 : (counted ?? 0) / size;
+  if (share === 0) return { size };
+  // Where the count and the percentage disagree, the percentage is right.
+  return { share, size, tokens: counted && Math.abs(counted / size - share) < 0.005 ? counted : share * size };
+}
+
+export interface Parsed {
+  session: Session;
+  /** agy's folder exactly as named, for git and commands to run in. It may hold an email: never show or store it. */
+  folder?: string;
+}
+
+export function parsePayload(raw: RawPayload): Parsed {
+  const payload = payloadSchema.parse(raw);
+  const scrub = scrubberFor(raw);
+  const safe = (text: string | undefined) => (text && scrub(clean(text)).trim()) || undefined;
+
+  const folder = folderOf(payload);
+  const activity = safe(payload.agent_state)?.toLowerCase();
+  const modelName = safe(payload.model?.display_name) ?? safe(payload.model?.id);
+  const usage = payload.context_window?.current_usage;
+  const { cost } = payload;
+
+  const session: Session = {
+    account: keyOf(payload.email?.trim().toLowerCase() ?? ''),
+    ...parseQuota(payload.quota, safe),
+    width: Math.floor(payload.terminal_width ?? 0) || undefined,
+    state: payload.tool_confirmation_pending ? 'approval' : (STATES.get(activity) ?? 'unknown'),
+    activity,
+    model: modelName
+      ? { id: safe(payload.model?.id) ?? modelName, name: modelName, effort: safe(payload.model?.effort) }
+      : undefined,
+    cwd: safe(folder),
+    title: safe(payload.conversation_title),
+    mode: safe(payload.cycle_mode ?? payload.execution_mode)?.toLowerCase(),
+    vimMode: safe(payload.vim?.mode),
+    plan: hidesPlan() ? undefined : safe(payload.plan_tier),
+    version: safe(payload.version),
+    agentName: safe(payload.agent?.name),
+    sandboxed: payload.sandbox?.enabled ?? false,
+    context: contextOf(payload.context_window),
+    tokens: { input: payload.context_window?.total_input_tokens, output: payload.context_window?.total_output_tokens },
+    lastRequest:
+      usage?.input_tokens === undefined
+        ? undefined
+        : {
+            uncached: usage.input_tokens,
+            cacheRead: usage.cache_read_input_tokens ?? 0,
+            cacheWritten: usage.cache_creation_input_tokens ?? 0,
+          },
+    cost: cost?.total_usd
+      ? { total: cost.total_usd, subagents: cost.subagent_usd, estimated: cost.estimated ?? false }
+      : undefined,
+    runningSubagents: (payload.subagents ?? [])
+      .filter((subagent) => subagent?.status?.toLowerCase() === 'running')
+      .map((subagent) => ({ name: safe(subagent?.name), role: safe(subagent?.role) })),
+    tasks: Math.floor(payload.task_count ?? 0),
+    artifacts: Math.floor(payload.artifact_count ?? 0),
+    queuedInputs: Math.floor(payload.pending_input_count ?? 0),
+  };
+  return { session, folder };
+}

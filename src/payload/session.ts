@@ -1,0 +1,41 @@
+export const AGENT_STATES = ['starting', 'idle', 'working', 'approval', 'review', 'error', 'unknown'] as const;
+export type AgentState = (typeof AGENT_STATES)[number];
+
+/** One quota bucket as agy last fetched it. Times are in milliseconds since 1970. */
+export interface Bucket {
+  name: string;
+  /** Share left, 0 to 1; undefined when unknown. */
+  remaining?: number;
+  resetsAt?: number;
+  disabled?: boolean;
+}
+
+/** What a payload says, with every text safe to print and nothing personal left. Undefined means unknown. */
+export interface Session {
+  /** A one-way key for the signed-in account. */
+  account: string;
+  /** The payload's own clock. */
+  clock?: number;
+  width?: number;
+  state: AgentState;
+  /** agy's finer word for the state, such as `thinking`. */
+  activity?: string;
+  model?: { id: string; name: string; effort?: string };
+  cwd?: string;
+  title?: string;
+  mode?: string;
+  vimMode?: string;
+  plan?: string;
+  version?: string;
+  agentName?: string;
+  sandboxed: boolean;
+  context: { share?: number; tokens?: number; size?: number };
+  tokens: { input?: number; output?: number };
+  lastRequest?: { uncached: number; cacheRead: number; cacheWritten: number };
+  cost?: { total: number; subagents?: number; estimated: boolean };
+  runningSubagents: { name?: string; role?: string }[];
+  tasks: number;
+  artifacts: number;
+  queuedInputs: number;
+  buckets: Bucket[];
+}

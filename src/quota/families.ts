@@ -1,0 +1,57 @@
+import { DAY, HOUR } from '../text/time';
+
+/** What a bucket's name tells: whose quota it is, and over what time. */
+export interface BucketKind {
+  /** `gemini`, `argon`, `3p`, or the name without its window for a bucket we have never seen. */
+  family: string;
+  /** `5h`, `7d`; undefined when the name has no window. */
+  period?: string;
+  length?: number;
+}
+
+const FAMILY_LABELS = new Map([
+  ['gemini', 'Gemini'],
+  ['argon', 'Argon'],
+  ['3p', 'Claude/GPT'],
+]);
+
+const GEMINI_MODELS = /gemini|orchestrator|argon/;
+const GEMINI_NICKNAMES = /^(\d[\d.]*[ -])?(flash|pro|carbon|hydrogen)\b/;
+const THIRD_PARTY_MODELS = /claude|opus|sonnet|haiku|gpt|^3p$/;
+
+export function kindOf(bucketName: string): BucketKind {
+  const [, stem = bucketName, suffix] = /^(.+)[-_](weekly|daily|monthly|[1-9]\d?[hd])$/.exec(bucketName) ?? [];
+  const family = stem === 'gemini-argon-wtu' || stem === 'gemini-argon' ? 'argon' : stem;
+  if (suffix === undefined) return { family };
+  if (suffix === 'monthly') return { family, period: 'month' };
+  const period = suffix === 'weekly' ? '7d' : suffix === 'daily' ? '24h' : suffix;
+  return { family, period, length: Number.parseInt(period, 10) * (period.endsWith('d') ? DAY : HOUR) };
+}
+
+export const isKnownFamily = (family: string) => FAMILY_LABELS.has(family);
+export const familyLabel = (family: string) => FAMILY_LABELS.get(family) ?? family;
+export const windowLabel = ({ family, period }: BucketKind) => `${familyLabel(family)} ${period ?? ''}`.trim();
+
+export function isKnownModel(text: string): boolean {
+  const model = text.toLowerCase();
+  return [GEMINI_MODELS, GEMINI_NICKNAMES, THIRD_PARTY_MODELS].some((pattern) => pattern.test(model));
+}
+
+const squeeze = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
+
+/** The buckets that a model, or a family given by name, spends. */
+export function spentBy<T extends { family: string; disabled?: boolean }>(modelId: string, buckets: T[]): T[] {
+  const [model, slug] = [modelId.toLowerCase(), squeeze(modelId)];
+  const enabled = buckets.filter((bucket) => !bucket.disabled);
+
+  const own = enabled.filter(({ family }) => squeeze(family) === slug || (family === 'argon' && slug.includes(family)));
+  if (own.length > 0) return own;
+
+  const shared = GEMINI_MODELS.test(model) || GEMINI_NICKNAMES.test(model) ? 'gemini' : '3p';
+  // A new bucket that is named after the model, as `gemini-neon-weekly` for Neon, may well limit it too.
+  const isNamedAfterModel = (family: string) => {
+    const name = squeeze(family.replace(/^gemini|wtu$/g, ''));
+    return !isKnownFamily(family) && name.length > 2 && slug.includes(name);
+  };
+  return enabled.filter(({ family }) => family === shared || isNamedAfterModel(family));
+}

@@ -1,0 +1,14 @@
+/** Variables that slow Node's start or can break it. The launcher moves them aside under this prefix. */
+export const SET_ASIDE = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
+export const SET_ASIDE_PREFIX = 'AGY_GLANCE_SAVED_';
+
+/** The environment as agy had it, for the user's own commands. */
+export function userEnvironment(): NodeJS.ProcessEnv {
+  const environment = { ...process.env };
+  for (const name of SET_ASIDE) {
+    const saved = environment[SET_ASIDE_PREFIX + name];
+    if (saved) environment[name] = saved;
+    delete environment[SET_ASIDE_PREFIX + name];
+  }
+  return environment;
+}

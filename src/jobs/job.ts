@@ -1,0 +1,9 @@
+/** Work for the background. `result` is the cache file to fill; `timeout` is in milliseconds. */
+export type Job = { timeout: number } & (
+  | { kind: 'git'; result: string; stamp: string; branch?: string; lines: boolean }
+  | { kind: 'command'; result: string; run: string; input: string }
+  | { kind: 'notify'; run: string; variables: Record<string, string> }
+);
+
+/** How long after its timeout a job may still be winding up. */
+export const GRACE_MS = 2000;

@@ -1,0 +1,44 @@
+import type { NotifySettings } from '../config/settings';
+import { startOnce } from '../jobs/start';
+import type { Session } from '../payload/session';
+import type { Track } from '../quota/track';
+import type { KnownWindow } from '../quota/window';
+import type { SessionRecord } from '../sessions/records';
+import { homeFolder, statePath } from '../store/paths';
+import { folderName } from '../text/folder';
+import { keyOf } from '../text/key';
+import { SECOND } from '../text/time';
+import { quotaEvents, sessionEvents } from './events';
+
+interface Situation {
+  session: Session;
+  record?: SessionRecord;
+  /** The active model's windows, and what history knows of them. */
+  windows: KnownWindow[];
+  tracks: Track[];
+  now: number;
+}
+
+/** Runs the user's command for each event that no refresh has told of yet. */
+export function notify({ session, record, windows, tracks, now }: Situation, settings: NotifySettings): void {
+  const { run } = settings;
+  if (!run) return;
+  const project = session.cwd ? folderName(session.cwd, homeFolder()) : 'agy';
+  const periodOf = (name: string) => `${session.account} ${name} ${tracks.find((track) => track.name === name)?.epoch}`;
+  const events = [
+    ...(record ? sessionEvents(record, project, now, settings) : []),
+    ...windows.flatMap((window) => quotaEvents(window, periodOf(window.name), now, settings)),
+  ];
+
+  for (const { kind, identity, text } of events.filter((event) => settings.on.includes(event.kind))) {
+    const scope = kind === 'approval' || kind === 'turn' ? 'session' : 'quota';
+    const variables = {
+      AGY_GLANCE_EVENT: kind,
+      AGY_GLANCE_MESSAGE: text,
+      AGY_GLANCE_PROJECT: project,
+      AGY_GLANCE_SESSION: record?.id ?? '',
+    };
+    const claim = statePath('events', `${kind}-${keyOf(identity)}.${scope}-event`);
+    startOnce(claim, { kind: 'notify', run, variables, timeout: settings.timeout * SECOND });
+  }
+}

@@ -1,0 +1,50 @@
+import type { Parsed } from '../payload/parse';
+import type { KnownWindow } from '../quota/window';
+import { attempt } from '../store/last-error';
+import { sweepState } from '../store/sweep';
+import { keyOf } from '../text/key';
+import { MINUTE } from '../text/time';
+import { findHost } from './host';
+import { folderKey, liveSessions, readSession, type SessionRecord, writeSession } from './records';
+import { advanceTurn } from './turn';
+
+/** An unchanged session is written down again this often, which is all that `seenAt` promises. */
+const HEARTBEAT = MINUTE;
+
+const essence = ({ state, cwd, title, model, turn }: SessionRecord) => JSON.stringify([state, cwd, title, model, turn]);
+
+/** Records what this refresh shows of its session. `windows` are the active model's. */
+export function observeSession({ session, folder }: Parsed, windows: KnownWindow[], now: number, parent: number) {
+  const found = findHost(parent);
+  if (!found) return undefined;
+  const host = found === 'unknowable' ? undefined : found;
+  // Without a process to go by, a session is a folder in a terminal tab.
+  const id = keyOf(host ? `${host.pid} ${host.startedAt}` : `${folder} ${process.env.WT_SESSION}`);
+
+  const before = readSession(id);
+  const seenAt = Date.now();
+  const [window] = windows.toSorted((a, b) => (a.length ?? Infinity) - (b.length ?? Infinity));
+  const record: SessionRecord = {
+    id,
+    host,
+    cwd: session.cwd,
+    folderKey: before && before.cwd === session.cwd ? before.folderKey : folder && folderKey(folder),
+    title: session.title,
+    model: session.model?.name,
+    state: session.state,
+    since: before?.state === session.state ? before.since : seenAt,
+    seenAt,
+    turn: advanceTurn(before?.turn, session.state, now, { account: session.account, window }),
+  };
+  const endsTurn = record.turn?.endedAt !== undefined && before?.turn?.endedAt === undefined;
+
+  attempt('saving the session', () => {
+    const isDue = !before || Math.abs(seenAt - before.seenAt) > HEARTBEAT;
+    if (isDue || essence(before) !== essence(record)) writeSession(record);
+    if (isDue || endsTurn) {
+      liveSessions(id);
+      sweepState();
+    }
+  });
+  return { record, endsTurn };
+}

@@ -1,0 +1,48 @@
+import type { Config } from '../config/config';
+import { cachedStatus } from '../git/cache';
+import { findRepository } from '../git/repository';
+import { commandOutput } from '../jobs/command';
+import { notify } from '../notify/notify';
+import type { Parsed } from '../payload/parse';
+import { withoutPersonalFields } from '../payload/personal';
+import type { RawPayload } from '../payload/read';
+import { spentBy } from '../quota/families';
+import { recordReadings } from '../quota/history';
+import { assess, isKnown } from '../quota/window';
+import type { Facts } from '../segments/segment';
+import { observeSession } from '../sessions/observe';
+import { liveSessions } from '../sessions/records';
+import { attempt } from '../store/last-error';
+import { passiveFacts } from './facts';
+
+/** Records a real refresh, notifies, and returns its facts. Any step may fail: the bar shows without it. */
+export function liveFacts(payload: RawPayload, parsed: Parsed, config: Config, parent: number): Facts {
+  const { session, folder } = parsed;
+  const passive = passiveFacts(parsed);
+  const { now } = passive;
+
+  const tracks = attempt('reading quota history', () => recordReadings(session, now));
+  const quota = tracks?.map((track) => assess(track, now)) ?? passive.quota;
+  const windows = session.model ? spentBy(session.model.id, quota).filter(isKnown) : [];
+  const { record, endsTurn = false } =
+    attempt('reading the session', () => observeSession(parsed, windows, now, parent)) ?? {};
+  attempt('notifying', () => notify({ session, record, windows, tracks: tracks ?? [], now }, config.notify));
+
+  // However many git segments there are, a run waits only once.
+  let mayWait = endsTurn;
+  return {
+    ...passive,
+    quota,
+    turn: record?.turn,
+    git(detail) {
+      const repository = folder ? attempt('reading git files', () => findRepository(folder)) : undefined;
+      if (!repository || !detail) return repository;
+      const status = attempt('asking git', () => cachedStatus(repository, detail === 'lines', mayWait));
+      mayWait = false;
+      return { head: repository.head, status };
+    },
+    command: (command) =>
+      attempt('starting a command segment', () => commandOutput(command, folder, () => withoutPersonalFields(payload))),
+    otherSessions: () => attempt('reading other sessions', () => liveSessions(record?.id)) ?? [],
+  };
+}

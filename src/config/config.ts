@@ -1,0 +1,109 @@
+import type { Node } from 'jsonc-parser';
+import { SEGMENTS } from '../segments/registry';
+import type { Segment } from '../segments/segment';
+import { configFile } from '../store/paths';
+import { findName } from '../text/names';
+import { type Problem, parseJsonText, propertiesOf, readJsonText } from './json-text';
+import { PRESETS, type RowItem } from './presets';
+import { childKey, Reader } from './reader';
+import { fallbacksOf, type Settings, type Values } from './setting';
+import { COLORS, COMMON, LOOK, type Look, META, NOTIFY, type NotifySettings } from './settings';
+
+export const MAX_CONFIG_BYTES = 256_000;
+export const SPACER = 'spacer';
+export const CONFIG_SYNTAX = { allowTrailingComma: true };
+export const TOP_KEYS = [...Object.keys(LOOK), 'rows', 'segments', 'colors', 'notify', ...Object.keys(META)];
+
+export interface Config extends Look {
+  /** The user's own rows, in place of the preset's. */
+  rows?: RowItem[][];
+  /** Options for every segment of a type. */
+  segments: Record<string, Record<string, unknown>>;
+  colors: Partial<Values<typeof COLORS>>;
+  notify: NotifySettings;
+  /** Where the file has mistakes, in the order of its lines. */
+  problems: Reader['problems'];
+}
+
+export const segmentById = (id: string): Segment | undefined => SEGMENTS.find((segment) => segment.id === id);
+export const optionsOf = (segment: Segment): Settings => ({ ...segment.options, ...COMMON });
+export const rowsOf = (config: Config): RowItem[][] => config.rows ?? PRESETS[config.preset];
+export const typeOf = (item: RowItem) => (typeof item === 'string' ? item : item.type);
+
+export function defaultConfig(): Config {
+  return { ...fallbacksOf(LOOK), segments: {}, colors: {}, notify: fallbacksOf(NOTIFY), problems: [] };
+}
+
+function readItem(reader: Reader, node: Node, key: string): RowItem | undefined {
+  const typeNode = propertiesOf(node).find(({ name }) => findName(name, ['type']))?.value ?? node;
+  if (typeNode.type !== 'string')
+    return reader.complain(node, key, () => 'expected a segment: "git" or { "type": "git" }.');
+  const type = reader.name(typeNode, key, typeNode.value, [...SEGMENTS.map(({ id }) => id), SPACER], 'segment');
+  if (!type || typeNode === node) return type;
+
+  const segment = segmentById(type);
+  const options = segment ? optionsOf(segment) : {};
+  return { type, ...reader.values(reader.fields(node, key, ['type', ...Object.keys(options)]), key, options) };
+}
+
+function readRows(reader: Reader, node: Node): RowItem[][] | undefined {
+  const readRow = (row: Node, key: string) =>
+    reader.items(row, key)?.flatMap((item, position) => readItem(reader, item, childKey(key, position)) ?? []) ?? [];
+  const items = reader.items(node, 'rows');
+  if (!items) return undefined;
+  // A list of segments can only mean one row.
+  const isFlat = items.every((item) => item.type !== 'array');
+  const rows = isFlat
+    ? [readRow(node, 'rows')]
+    : items.map((row, position) => readRow(row, childKey('rows', position)));
+  return rows.some((row) => row.length > 0) ? rows : reader.complain(node, 'rows', () => 'no segment to show.');
+}
+
+function readSegments(reader: Reader, node: Node | undefined): Config['segments'] {
+  const fields = reader.fields(
+    node,
+    'segments',
+    SEGMENTS.map(({ id }) => id),
+    'segment',
+  );
+  const configured = SEGMENTS.filter(({ id }) => fields.has(id));
+  return Object.fromEntries(
+    configured.map((segment) => [
+      segment.id,
+      reader.group(fields.get(segment.id), `segments.${segment.id}`, optionsOf(segment)),
+    ]),
+  );
+}
+
+const fileProblem = ({ line, key, message }: Problem) => ({
+  line,
+  key,
+  describe: () => `${message}${message.endsWith('?') ? '' : '.'}`,
+});
+
+export function parseConfig(text: string): Config {
+  const { root, problem } = parseJsonText(text, CONFIG_SYNTAX);
+  const reader = new Reader(text);
+  const fields = reader.fields(root, '', TOP_KEYS);
+  const rows = fields.get('rows');
+  reader.values(fields, '', META);
+  return {
+    ...fallbacksOf(LOOK),
+    ...reader.values(fields, '', LOOK),
+    rows: rows && readRows(reader, rows),
+    segments: readSegments(reader, fields.get('segments')),
+    colors: reader.group(fields.get('colors'), 'colors', COLORS),
+    notify: { ...fallbacksOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
+    problems: [...(problem ? [fileProblem(problem)] : []), ...reader.problems].sort((a, b) => a.line - b.line),
+  };
+}
+
+/** The user's config. It never comes from the project's folder, because it can name commands. */
+export function loadConfig(): Config {
+  try {
+    const text = readJsonText(configFile(), MAX_CONFIG_BYTES);
+    return text === undefined ? defaultConfig() : parseConfig(text);
+  } catch (error) {
+    return { ...defaultConfig(), problems: [fileProblem({ line: 1, key: '', message: (error as Error).message })] };
+  }
+}

@@ -1,0 +1,111 @@
+// Edits that touch only their own span of the text. jsonc-parser's `modify` reformats the lines around
+// an edit, and drops the comments beside a removal.
+import { createScanner, type Node, parseTree } from 'jsonc-parser';
+import { findName } from '../text/names';
+import { propertiesOf } from './json-text';
+
+/** Gives a value's text, for the indentation and line ending of the place where it goes. */
+type Writer = (layout: { indent: string; eol: string; multiline: boolean }) => string;
+
+const endOf = (node: Node) => node.offset + node.length;
+const splice = (text: string, from: number, to: number, insert = '') => text.slice(0, from) + insert + text.slice(to);
+const eolOf = (text: string) => /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';
+const rootOf = (text: string) => parseTree(text, [], { allowTrailingComma: true });
+
+function indentAt(text: string, offset: number): string {
+  const lineStart = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1;
+  return /^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '';
+}
+
+function tokensIn(text: string, from: number, to: number): { token: string; offset: number }[] {
+  const scanner = createScanner(text);
+  const tokens = [];
+  for (scanner.setPosition(from); scanner.getPosition() < to; ) {
+    scanner.scan();
+    tokens.push({
+      token: text.slice(scanner.getTokenOffset(), scanner.getPosition()),
+      offset: scanner.getTokenOffset(),
+    });
+  }
+  return tokens;
+}
+
+const commaIn = (text: string, from: number, to: number) =>
+  tokensIn(text, from, to).find(({ token }) => token === ',')?.offset;
+
+/** The comments inside a node that is about to go, each on a line of its own. */
+function rescuedComments(text: string, node: Node): string {
+  const comments = tokensIn(text, node.offset, endOf(node)).filter(({ token }) => /^\/[/*]/.test(token));
+  return comments.map(({ token }) => token + eolOf(text) + indentAt(text, node.offset)).join('');
+}
+
+function childOf(node: Node, name: string): Node | undefined {
+  if (node.type === 'array') return /^\d+$/.test(name) ? node.children?.[Number(name)] : undefined;
+  return propertiesOf(node).findLast((property) => findName(property.name, [name]))?.value;
+}
+
+export function nodeAt(text: string, path: string[]): Node | undefined {
+  return path.reduce<Node | undefined>((node, name) => node && childOf(node, name), rootOf(text));
+}
+
+/** The property that a value belongs to, or the value itself in a list. */
+const memberOf = (value: Node) => (value.parent?.type === 'property' ? value.parent : value);
+
+function append(text: string, object: Node, name: string, write: Writer): string {
+  const last = object.children?.at(-1);
+  const [eol, outer] = [eolOf(text), indentAt(text, object.offset)];
+  const multiline = !last || /[\r\n]/.test(text.slice(object.offset, last.offset));
+  const indent = last ? indentAt(text, last.offset) : `${outer}  `;
+  const property = `${JSON.stringify(name)}: ${write({ indent, eol, multiline })}`;
+
+  const close = endOf(object) - 1;
+  const tail = text.slice(0, close).trimEnd().length;
+  if (!last) return splice(text, tail, close, eol + indent + property + eol + outer);
+  const needsBreak = multiline || /[\r\n]/.test(text.slice(tail, close));
+  const added = splice(text, tail, tail, (needsBreak ? eol + indent : ' ') + property);
+  return commaIn(text, endOf(last), close) === undefined ? splice(added, endOf(last), endOf(last), ',') : added;
+}
+
+/** Sets the value at a path in text that parses, making the objects on the way. */
+export function setValue(text: string, path: string[], write: Writer): string {
+  if (!rootOf(text)) return setValue(`${text}${/[^\r\n]$/.test(text) ? eolOf(text) : ''}{}${eolOf(text)}`, path, write);
+  const existing = nodeAt(text, path);
+  if (existing) {
+    const { offset, parent } = memberOf(existing);
+    const multiline = /[\r\n]/.test(text.slice(parent?.offset, offset));
+    const value = write({ indent: indentAt(text, offset), eol: eolOf(text), multiline });
+    return splice(
+      splice(text, existing.offset, endOf(existing), value),
+      offset,
+      offset,
+      rescuedComments(text, existing),
+    );
+  }
+  const parent = nodeAt(text, path.slice(0, -1));
+  if (parent?.type === 'object') return append(text, parent, path.at(-1) ?? '', write);
+  return setValue(
+    setValue(text, path.slice(0, -1), () => '{}'),
+    path,
+    write,
+  );
+}
+
+export function removeValue(text: string, path: string[]): string {
+  const value = nodeAt(text, path);
+  const member = value && memberOf(value);
+  const container = member?.parent;
+  if (!member || !container?.children) return text;
+
+  const position = container.children.indexOf(member);
+  const [previous, next] = [container.children[position - 1], container.children[position + 1]];
+  const commaAfter = commaIn(text, endOf(member), next?.offset ?? endOf(container));
+  const commaBefore = commaAfter === undefined && previous ? commaIn(text, endOf(previous), member.offset) : undefined;
+
+  const comments = rescuedComments(text, member);
+  const rest = (commaAfter === undefined ? text : splice(text, commaAfter, commaAfter + 1)).slice(endOf(member));
+  let before = text.slice(0, member.offset) + comments;
+  // The line break before it can only go if another follows: it may end a comment.
+  if (/^[ \t]*[\r\n]/.test(rest) || !/[\r\n][ \t]*$/.test(before)) before = before.trimEnd();
+  if (commaBefore !== undefined) before = splice(before, commaBefore, commaBefore + 1);
+  return before + (before.length === container.offset + 1 && !next && /^\s*[\]}]/.test(rest) ? rest.trimStart() : rest);
+}

@@ -1,0 +1,46 @@
+import { Failure, USAGE } from '../failure';
+import { SEGMENTS } from '../segments/registry';
+import { isFields } from '../store/records';
+import { findName, suggest } from '../text/names';
+import { type Config, optionsOf, rowsOf, segmentById, typeOf } from './config';
+import type { RowItem } from './presets';
+import { fallbacksOf } from './setting';
+import { COLORS, META } from './settings';
+
+/** Every option of a segment as it applies, defaults included. */
+export function optionsInEffect(config: Config, item: RowItem): Record<string, unknown> {
+  const segment = segmentById(typeOf(item));
+  if (!segment) return {};
+  const defaults = { ...fallbacksOf(optionsOf(segment)), priority: segment.priority, label: segment.label };
+  return { ...defaults, ...config.segments[segment.id], ...(typeof item === 'string' ? {} : item) };
+}
+
+function inEffect(config: Config): Record<string, unknown> {
+  const { problems, ...settings } = config;
+  return {
+    ...fallbacksOf(META),
+    ...settings,
+    rows: rowsOf(config),
+    segments: Object.fromEntries(SEGMENTS.map(({ id }) => [id, optionsInEffect(config, id)])),
+    colors: { ...fallbacksOf(COLORS), ...config.colors },
+  };
+}
+
+/** The proper path of a dotted key, such as `segments.git.maxWidth` or `rows.0.2`, and the value in effect there. */
+export function lookUp(config: Config, key: string): { path: string[]; value: unknown } {
+  const path: string[] = [];
+  let value: unknown = inEffect(config);
+  for (const typed of key.split('.')) {
+    const isRowItem = path[0] === 'rows' && path.length === 3;
+    const group = isRowItem ? { type: typeOf(value as RowItem), ...optionsInEffect(config, value as RowItem) } : value;
+    const names = isFields(group) || (Array.isArray(group) && path[0] === 'rows') ? Object.keys(group) : [];
+    const name = findName(typed, names);
+    if (name === undefined) {
+      const remedy = names.length > 0 ? suggest(typed, names) : `${path.join('.')} has no keys of its own.`;
+      throw new Failure(`Unknown key "${[...path, typed].join('.')}". ${remedy}`, USAGE);
+    }
+    path.push(name);
+    value = (group as Record<string, unknown>)[name];
+  }
+  return { path, value };
+}

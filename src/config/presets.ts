@@ -1,0 +1,35 @@
+/** A segment in a row, as the config has it. */
+export type RowItem = string | { type: string; [option: string]: unknown };
+
+const WHAT = ['state', 'model', 'mode', 'vim'];
+
+export const PRESETS = {
+  minimal: [['state', 'model', { type: 'quota', window: 'binding' }]],
+  default: [[...WHAT, 'project', 'git', 'context', 'cache', 'quota', 'subagents', 'tasks', 'sessions', 'title']],
+  quota: [['state', 'model', 'turn', 'spacer', { type: 'quota', family: 'all' }]],
+  'two-row': [
+    [...WHAT, 'project', 'git', 'subagents', 'tasks', 'sessions', 'spacer', 'title'],
+    ['quota', 'spacer', 'turn', 'context', 'cache'],
+  ],
+  everything: [
+    [...WHAT, 'agent', 'sandbox', 'path', { type: 'git', counts: true, lines: true }, 'spacer', 'sessions', 'title'],
+    [
+      'context',
+      'cache',
+      'tokens',
+      'cost',
+      'turn',
+      'subagents',
+      'tasks',
+      'artifacts',
+      'queued',
+      'spacer',
+      'plan',
+      'version',
+    ],
+    [{ type: 'quota', family: 'all' }],
+  ],
+} satisfies Record<string, RowItem[][]>;
+
+export type PresetName = keyof typeof PRESETS;
+export const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];

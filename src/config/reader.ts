@@ -1,0 +1,78 @@
+import type { Node } from 'jsonc-parser';
+import { clean } from '../text/clean';
+import { findName, suggest } from '../text/names';
+import { lineFinder, type Problem, propertiesOf } from './json-text';
+import type { Setting, Settings, Values } from './setting';
+
+const quote = (text: string) => `"${clean(text).slice(0, 40)}"`;
+export const childKey = (parent: string, name: string | number) => (parent ? `${parent}.${name}` : String(name));
+
+/** Reads settings out of a parsed file. A mistake becomes a problem, and costs only the setting that it is in. */
+export class Reader {
+  /** Messages are worked out on demand: the bar only needs to know where the first problem is. */
+  readonly problems: (Omit<Problem, 'message'> & { describe(): string })[] = [];
+  private readonly lineAt: (offset: number) => number;
+
+  constructor(text: string) {
+    this.lineAt = lineFinder(text);
+  }
+
+  complain(node: Node, key: string, describe: () => string): undefined {
+    this.problems.push({ line: this.lineAt(node.offset), key, describe });
+    return undefined;
+  }
+
+  /** The known name that a key or a value stands for. */
+  name<Name extends string>(node: Node, key: string, typed: string, names: readonly Name[], noun: string) {
+    return (
+      findName(typed, names) ??
+      this.complain(node, key, () => `unknown ${noun} ${quote(typed)}. ${suggest(typed, names)}`)
+    );
+  }
+
+  /** The values of an object, under their proper names. */
+  fields(node: Node | undefined, key: string, names: string[], noun = 'key'): Map<string, Node> {
+    const fields = new Map<string, Node>();
+    if (node && node.type !== 'object') this.complain(node, key, () => 'expected an object in { }.');
+    for (const { name: typed, property, value } of propertiesOf(node)) {
+      const name = this.name(property, key, typed, names, noun);
+      if (name && fields.has(name))
+        this.complain(property, childKey(key, name), () => 'set twice; the last one counts.');
+      if (name && value.type !== 'null') fields.set(name, value);
+    }
+    return fields;
+  }
+
+  items(node: Node, key: string): Node[] | undefined {
+    return node.type === 'array' ? node.children : this.complain(node, key, () => 'expected a list in [ ].');
+  }
+
+  values<Group extends Settings>(fields: Map<string, Node>, key: string, group: Group): Partial<Values<Group>> {
+    const values: Record<string, unknown> = {};
+    for (const [name, node] of fields) {
+      const value = group[name] && this.value(node, childKey(key, name), group[name]);
+      if (value !== undefined) values[name] = value;
+    }
+    return values as Partial<Values<Group>>;
+  }
+
+  group<Group extends Settings>(node: Node | undefined, key: string, group: Group): Partial<Values<Group>> {
+    return this.values(this.fields(node, key, Object.keys(group)), key, group);
+  }
+
+  private value(node: Node, key: string, setting: Setting): unknown {
+    const { names = [] } = setting;
+    const plain = (item: Node): unknown => (item.type === 'string' && findName(item.value, names)) || item.value;
+    const value = node.type === 'array' ? node.children?.map(plain) : plain(node);
+    if (setting.schema().safeParse(value).success) return value;
+
+    return this.complain(node, key, () => {
+      const unknown = [value].flat().find((item) => typeof item === 'string' && !names.includes(item));
+      if (typeof unknown !== 'string')
+        return `expected ${setting.choices && setting.names ? 'one of ' : ''}${setting.expects}.`;
+      if (names.length > 0 && !/^#|\d/.test(unknown))
+        return `unknown value ${quote(unknown)}. ${suggest(unknown, names)}`;
+      return `expected ${setting.expects}, not the text ${quote(unknown)}.`;
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import * as z from 'zod/mini';
+import { ANSI_NAMES } from '../theme/color';
+
+/** One thing that the user can set. The checks, the JSON Schema, the reference and the editor all follow from it. */
+export interface Setting<Value = unknown> {
+  summary: string;
+  fallback: Value;
+  /** What a valid value is, for messages and the reference. */
+  expects: string;
+  /** The names that it takes, matched in any letter case. */
+  names?: readonly string[];
+  /** Every value that it takes, when those are few. */
+  choices?: readonly Value[];
+  /** Built on demand: a refresh pays only for the settings in the user's file. */
+  schema(): z.ZodMiniType;
+}
+
+export type Settings = Record<string, Setting>;
+export type Values<Group extends Settings> = { [Key in keyof Group]: Group[Key]['fallback'] };
+
+export function choice<const Name extends string>(
+  summary: string,
+  names: readonly Name[],
+  fallback: NoInfer<Name>,
+): Setting<Name> {
+  return { summary, fallback, names, choices: names, expects: names.join(', '), schema: () => z.enum(names) };
+}
+
+export function someOf<const Name extends string>(summary: string, names: readonly Name[]): Setting<readonly Name[]> {
+  return {
+    summary,
+    fallback: names,
+    names,
+    expects: `a list of ${names.join(', ')}`,
+    schema: () => z.array(z.enum(names)),
+  };
+}
+
+export function flag(summary: string, fallback: boolean): Setting<boolean> {
+  return { summary, fallback, choices: [false, true], expects: 'true or false', schema: () => z.boolean() };
+}
+
+const within = (low: number, high: number) => z.number().check(z.gte(low), z.lte(high));
+
+export function number(summary: string, low: number, high: number): Setting<number | undefined>;
+export function number(summary: string, low: number, high: number, fallback: number): Setting<number>;
+export function number(summary: string, low: number, high: number, fallback?: number): Setting<number | undefined> {
+  return { summary, fallback, expects: `a number from ${low} to ${high}`, schema: () => within(low, high) };
+}
+
+export function numbers(summary: string, low: number, high: number, fallback: number[]): Setting<number[]> {
+  return {
+    summary,
+    fallback,
+    expects: `a list of numbers from ${low} to ${high}`,
+    schema: () => z.array(within(low, high)),
+  };
+}
+
+export function oneOfNumbers(summary: string, choices: number[], fallback: number): Setting<number> {
+  return { summary, fallback, choices, expects: choices.join(' or '), schema: () => z.literal(choices) };
+}
+
+export function text(summary: string): Setting<string | undefined> {
+  return { summary, fallback: undefined, expects: 'text', schema: () => z.string() };
+}
+
+export function color(summary: string): Setting<string | undefined> {
+  return {
+    summary,
+    fallback: undefined,
+    names: ANSI_NAMES,
+    expects: `#rrggbb, #rgb or ${ANSI_NAMES.join(', ')}`,
+    schema: () => z.string().check(z.regex(new RegExp(`^(#([0-9a-fA-F]{3}){1,2}|${ANSI_NAMES.join('|')})$`))),
+  };
+}
+
+export function fallbacksOf<Group extends Settings>(group: Group): Values<Group> {
+  const values: Record<string, unknown> = {};
+  for (const key in group) values[key] = group[key]?.fallback;
+  return values as Values<Group>;
+}

@@ -1,0 +1,84 @@
+import { choice, flag, number } from '../config/setting';
+import { familyLabel, isKnownFamily, spentBy } from '../quota/families';
+import { bindingWindow, groupByFamily, wayRound } from '../quota/limits';
+import { DEFAULT_THRESHOLDS, isKnown, type KnownWindow, levelOf, type QuotaWindow } from '../quota/window';
+import { wayRoundForms, windowForms } from '../quota/wording';
+import { CLOCK_STYLES } from '../text/time';
+import { type Block, defineSegment } from './segment';
+
+/** With no bucket that we can tie to the model, the tightest few of the others stand in, by name. */
+const STAND_INS = 2;
+/** Lifts the way round into the alerts, just below the warnings. */
+const WAY_ROUND_WEIGHT = 50;
+
+function windowsToShow(family: string, all: QuotaWindow[], active: QuotaWindow[], hasModel: boolean): KnownWindow[] {
+  if (family === 'all') return all.filter(isKnown);
+  if (family !== 'active') return spentBy(family, all).filter(isKnown);
+  if (active.length > 0) return active.filter(isKnown);
+  const unplaced = all.filter((window) => !hasModel || !isKnownFamily(window.family)).filter(isKnown);
+  return unplaced.sort((a, b) => a.remaining - b.remaining).slice(0, STAND_INS);
+}
+
+export const quota = defineSegment({
+  id: 'quota',
+  summary:
+    'The quota left in each window, with a mark on the meter where even spending would be, the pace, the forecast and the reset; and another family that has room when yours is about to run out',
+  hiddenWhen: 'agy sends no figure for these buckets (API keys have none), or they are disabled',
+  priority: 95,
+  icon: '\uf0e4',
+  options: {
+    family: choice(
+      "Whose quota: the current model's, one family's or everyone's",
+      ['active', 'gemini', 'argon', 'claude', '3p', 'all'],
+      'active',
+    ),
+    window: choice(
+      'Which windows; `binding` is the one that will stop you first',
+      ['both', '5h', 'weekly', 'binding'],
+      'both',
+    ),
+    show: choice('The share to show', ['left', 'used'], 'left'),
+    time: choice('How to write times; a countdown stands still while agy is idle', CLOCK_STYLES, '24h'),
+    meter: flag('Show the meter', true),
+    pace: flag('Show the pace', true),
+    warn: number('Warn at this share left, in percent', 0, 100, DEFAULT_THRESHOLDS.warn),
+    alarm: number('Alarm at this share left, in percent', 0, 100, DEFAULT_THRESHOLDS.alarm),
+  },
+  render(context, options) {
+    const { session, facts } = context;
+    const active = session.model ? spentBy(session.model.id, facts.quota) : [];
+    const level = (window: KnownWindow) => levelOf(window, facts.now, options);
+    const limit = bindingWindow(active.filter(isKnown), level);
+    const instead = limit && level(limit) === 'alarm' ? wayRound(facts.quota, active, level) : undefined;
+
+    const pick = (family: KnownWindow[]) => {
+      if (options.window === 'both') return family.toSorted((a, b) => (a.length ?? Infinity) - (b.length ?? Infinity));
+      if (options.window === 'binding') return bindingWindow(family, level) ?? [];
+      return family.filter(({ period }) => period === (options.window === 'weekly' ? '7d' : '5h'));
+    };
+    const isOwn = (family: KnownWindow[]) => Number(family.some((window) => active.includes(window)));
+    const families = groupByFamily(windowsToShow(options.family, facts.quota, active, !!session.model));
+    const shown = families.sort((a, b) => isOwn(b) - isOwn(a)).flatMap(pick);
+
+    const blocks = shown.map((window): Block => {
+      const isActive = active.includes(window);
+      const isPlain = isActive && options.family === 'active' && families.length === 1;
+      const family = isPlain ? undefined : context.cut(familyLabel(window.family), 24);
+      // Only what the model spends can lock the user out, and of two spent windows only the later reset matters.
+      const isMoot = !isActive || (limit?.status === 'spent' && window !== limit && window.status !== 'spent');
+      const alert = isMoot ? 'calm' : level(window);
+      return {
+        tone: isMoot || window.status === 'expired' ? 'muted' : 'good',
+        level: alert,
+        weight: window === limit ? 0 : isActive ? -15 : -55,
+        ...windowForms(
+          window,
+          { ...options, family, alert: alert !== 'calm', needsReset: alert === 'alarm' && !instead },
+          context,
+        ),
+      };
+    });
+    if (!instead || !limit || !shown.includes(limit)) return blocks;
+    return [...blocks, { tone: 'info', weight: WAY_ROUND_WEIGHT, ...wayRoundForms(instead, context) }];
+  },
+});

@@ -1,0 +1,47 @@
+// What agy runs. This is a bundle of its own: nothing of the CLI may be imported here.
+import { writeSync } from 'node:fs';
+import { passiveFacts } from './bar/facts';
+import { liveFacts } from './bar/refresh';
+import { renderBar } from './bar/render';
+import { renderTitle } from './bar/title';
+import { loadConfig } from './config/config';
+import { saveForDebugging } from './payload/debug';
+import { parsePayload } from './payload/parse';
+import { type Input, readStdin } from './payload/read';
+import { noteError } from './store/last-error';
+import { homeFolder } from './store/paths';
+import { colorDepth } from './theme/depth';
+
+function respond(input: Input, command: string | undefined, parent: number): string {
+  if (input === 'nothing') return '';
+  // `init` and `doctor` try the installed command on a sample, which must leave no trace.
+  const isReal = command !== 'title' && !process.env.AGY_GLANCE_SAMPLE;
+  try {
+    if ('refusal' in input) return `agy-glance: ${input.refusal}`;
+    if (isReal) saveForDebugging(input.payload);
+    const [parsed, config] = [parsePayload(input.payload), loadConfig()];
+    if (command === 'title') return renderTitle(parsed.session, config, homeFolder());
+    const facts = isReal ? liveFacts(input.payload, parsed, config, parent) : passiveFacts(parsed);
+    return renderBar(parsed.session, config, facts, colorDepth()).text;
+  } catch (error) {
+    if (isReal) noteError('drawing the bar', error);
+    return 'agy-glance: run its doctor';
+  }
+}
+
+function print(text: string): void {
+  try {
+    const bytes = Buffer.from(text);
+    for (let written = 0; written < bytes.length; ) written += writeSync(1, bytes, written);
+  } catch {
+    // agy cancelled this run and closed the pipe.
+  }
+}
+
+/** Payload in, bar or title out, and always exit code 0: agy switches off a statusline that fails. */
+export function main(command?: string, parent = process.ppid): void {
+  readStdin((input) => {
+    print(respond(input, command, parent));
+    process.exit(0);
+  });
+}

@@ -1,0 +1,95 @@
+/** `#rrggbb`, or an index into the terminal's own palette. */
+export type Color = string | number;
+/** Bits of colour: none, 16 colours, 256 colours, true colour. */
+export type Depth = 0 | 4 | 8 | 24;
+
+type Rgb = [number, number, number];
+
+export const ANSI_NAMES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white', 'gray'];
+
+const CUBE = [0, 95, 135, 175, 215, 255];
+/** WCAG AA for body text. */
+const READABLE = 4.5;
+
+function toRgb(hex: string): Rgb {
+  const value = Number.parseInt(hex.slice(1), 16);
+  return [value >> 16, (value >> 8) & 255, value & 255];
+}
+
+const toHex = ([red, green, blue]: number[]) =>
+  `#${(0x1000000 + ((red ?? 0) << 16) + ((green ?? 0) << 8) + (blue ?? 0)).toString(16).slice(1)}`;
+
+/** A colour as the config has it: `#rgb`, `#rrggbb` or the name of a terminal colour. */
+export function parseColor(text: string): Color {
+  if (!text.startsWith('#')) return ANSI_NAMES.indexOf(text.toLowerCase());
+  return text.length === 4 ? text.replace(/\w/g, '$&$&') : text;
+}
+
+function luminance(hex: string): number {
+  const linear = (value: number) => (value <= 10 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+  const [red, green, blue] = toRgb(hex);
+  return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue);
+}
+
+function contrast(one: string, other: string): number {
+  const ratio = (luminance(one) + 0.05) / (luminance(other) + 0.05);
+  return Math.max(ratio, 1 / ratio);
+}
+
+function mix(from: string, to: string, share: number): string {
+  const target = toRgb(to);
+  return toHex(toRgb(from).map((value, channel) => Math.round(value + ((target[channel] ?? 0) - value) * share)));
+}
+
+/** The nearest of the 240 fixed colours of a 256-colour terminal. */
+function nearestOf256(hex: string): { index: number; shown: string } {
+  const rgb = toRgb(hex);
+  const steps = rgb.map((value) => (value < 48 ? 0 : value < 115 ? 1 : Math.floor((value - 35) / 40)));
+  const cube = steps.map((step) => CUBE[step] ?? 0);
+  const grayStep = Math.max(0, Math.min(23, Math.round(((rgb[0] + rgb[1] + rgb[2]) / 3 - 8) / 10)));
+  const gray = rgb.map(() => 8 + grayStep * 10);
+  const distance = (to: number[]) => rgb.reduce((sum, value, channel) => sum + (value - (to[channel] ?? 0)) ** 2, 0);
+  return distance(gray) < distance(cube)
+    ? { index: 232 + grayStep, shown: toHex(gray) }
+    : { index: 16 + steps.reduce((index, step) => index * 6 + step), shown: toHex(cube) };
+}
+
+function nearestOf16(hex: string): number {
+  const rgb = toRgb(hex);
+  const [low, high] = [Math.min(...rgb), Math.max(...rgb)];
+  if (high - low < 40) return high < 80 ? 0 : high < 170 ? 8 : high < 235 ? 7 : 15;
+  return rgb.reduce((index, value, channel) => index + (value > (low + high) / 2 ? 1 << channel : 0), 0);
+}
+
+/** The text colour, moved toward white or black only as far as it takes to be readable as the terminal shows it. */
+export function readableOn(text: Color, background: Color, depth: Depth): Color {
+  if (typeof text === 'number' || typeof background === 'number') return text;
+  const shown = (hex: string) => (depth === 8 ? nearestOf256(hex).shown : hex);
+  const behind = shown(background);
+  if (contrast(shown(text), behind) >= READABLE) return text;
+  const extreme = contrast('#ffffff', behind) > contrast('#000000', behind) ? '#ffffff' : '#000000';
+  for (let share = 0.1; share < 1; share += 0.1) {
+    const moved = mix(text, extreme, share);
+    if (contrast(shown(moved), behind) >= READABLE) return moved;
+  }
+  return extreme;
+}
+
+/** The same hue at the one brightness that reads on both black and white, for text with no background of ours. */
+export function midTone(color: Color): Color {
+  if (typeof color === 'number') return color;
+  const target = Math.sqrt(1.05 * 0.05) - 0.05;
+  const darken = luminance(color) > target;
+  const at = (share: number) => mix(color, darken ? '#000000' : '#ffffff', share);
+  let share = 0.5;
+  for (let step = 0.25; step > 0.001; step /= 2) share += luminance(at(share)) > target === darken ? step : -step;
+  return at(share);
+}
+
+/** The SGR parameters that select a colour. */
+export function colorCode(color: Color, layer: 'text' | 'background', depth: Depth): string {
+  const base = layer === 'text' ? 30 : 40;
+  if (typeof color === 'number') return String(color < 8 ? base + color : base + 52 + color);
+  if (depth === 24) return `${base + 8};2;${toRgb(color).join(';')}`;
+  return depth === 8 ? `${base + 8};5;${nearestOf256(color).index}` : colorCode(nearestOf16(color), layer, depth);
+}

@@ -1,0 +1,36 @@
+import { InvalidArgumentError } from 'commander';
+import { findName, suggest } from '../text/names';
+import { DAY, HOUR, MINUTE, SECOND } from '../text/time';
+
+const UNITS: Record<string, number> = { ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: DAY };
+const AMOUNT = /(\d+(?:\.\d+)?) *(ms|s|m|h|d|$) */g;
+
+/** `90s`, `30m`, `1h30m` or `2d`, in milliseconds. A bare number is seconds. */
+export function duration(typed: string): number {
+  const text = typed.trim().toLowerCase();
+  if (text === '' || text.replace(AMOUNT, '') !== '')
+    throw new InvalidArgumentError('Give a time such as 90s, 30m or 2h.');
+  return [...text.matchAll(AMOUNT)].reduce(
+    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNITS[unit] ?? SECOND),
+    0,
+  );
+}
+
+export function percent(typed: string): number {
+  const value = /^\d+(\.\d+)?%?$/.test(typed) ? Number.parseFloat(typed) : Number.NaN;
+  if (!(value <= 100)) throw new InvalidArgumentError('Give a percentage from 0 to 100.');
+  return value;
+}
+
+export const wholeNumber = (low: number, high: number) => (typed: string) => {
+  if (/^\d+$/.test(typed) && Number(typed) >= low && Number(typed) <= high) return Number(typed);
+  throw new InvalidArgumentError(`Give a whole number from ${low}${high === Infinity ? ' up' : ` to ${high}`}.`);
+};
+
+export const oneOf =
+  <Name extends string>(names: readonly Name[]) =>
+  (typed: string): Name => {
+    const name = findName(typed, names);
+    if (name === undefined) throw new InvalidArgumentError(suggest(typed, names));
+    return name;
+  };

@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { loadConfig, parseConfig, rowsOf } from '../config/config';
+import { readEditableConfig, saveConfig, withoutValue, withTypedValue, withValue } from '../config/edit';
+import { nodeAt } from '../config/json-edit';
+import { lookUp } from '../config/keys';
+import { Failure } from '../failure';
+import { configFile } from '../store/paths';
+import { say } from './terminal';
+
+function get(key: string): void {
+  const { value } = lookUp(loadConfig(), key);
+  say(typeof value === 'string' ? value : JSON.stringify(value ?? null));
+}
+
+/** The file's text and the key's path in it. A place inside the rows needs them written out, as `get` counts them. */
+function open(key: string): { text: string; path: string[] } {
+  const text = readEditableConfig();
+  const config = parseConfig(text);
+  const { path } = lookUp(config, key);
+  if (path[0] !== 'rows' || path.length === 1) return { text, path };
+  if (config.problems.some((problem) => problem.key.startsWith('rows'))) {
+    throw new Failure(
+      'The rows have a mistake, so a position in them is ambiguous.\nRun `agy-glance config check`, or set `rows` as a whole.',
+    );
+  }
+  return {
+    text: nodeAt(text, ['rows', '0'])?.type === 'array' ? text : withValue(text, ['rows'], rowsOf(config)),
+    path,
+  };
+}
+
+function set(key: string, typed: string): void {
+  const { text, path } = open(key);
+  const edited = withTypedValue(text, path, typed);
+  saveConfig(edited);
+  if (path[0] === 'preset' && parseConfig(edited).rows)
+    say('Your own rows still apply. To use the preset: agy-glance config unset rows');
+}
+
+function unset(key: string): void {
+  const original = readEditableConfig();
+  // A misspelt key can be removed too.
+  const isLiteral = !/^rows\./i.test(key) && nodeAt(original, key.split('.'));
+  const { text, path } = isLiteral ? { text: original, path: key.split('.') } : open(key);
+  const edited = withoutValue(text, path);
+  if (edited !== text) saveConfig(edited);
+}
+
+function check(): void {
+  const { problems } = loadConfig();
+  if (problems.length > 0) {
+    const lines = problems
+      .slice(0, 50)
+      .map(({ line, key, describe }) => `${configFile()}:${line}: ${key && `${key}: `}${describe()}`);
+    throw new Failure([...lines, ...(problems.length > 50 ? [`And ${problems.length - 50} more.`] : [])].join('\n'));
+  }
+  say(
+    existsSync(configFile())
+      ? `${configFile()} has no mistakes.`
+      : `There is no ${configFile()}, so the defaults apply.`,
+  );
+}
+
+export function addConfig(program: Command): void {
+  const config = program.command('config').description('read, change and check the config from a script');
+  config.command('get <key>').description('print the value in effect, as in `get segments.quota.show`').action(get);
+  config
+    .command('set <key> <value>')
+    .description('check a value and save it, as in `set theme nord`; JSON for lists')
+    .action(set);
+  config.command('unset <key>').description('go back to the default').action(unset);
+  config
+    .command('path')
+    .description('print where the file is')
+    .action(() => say(configFile()));
+  config.command('check').description('list the mistakes in the file; exit 1 if there are any').action(check);
+}

@@ -1,0 +1,63 @@
+import { emitKeypressEvents } from 'node:readline';
+import type { Command } from 'commander';
+import { readEditableConfig, saveConfig } from '../config/edit';
+import { type EditorState, initialState, type Key, press } from '../editor/state';
+import { drawEditor } from '../editor/view';
+import { Failure, USAGE } from '../failure';
+import { configFile } from '../store/paths';
+import { isInteractive, say } from './terminal';
+
+// The alternate screen without a cursor, and back.
+const [ENTER, LEAVE] = ['\x1b[?1049h\x1b[?25l', '\x1b[?25h\x1b[?1049l'];
+
+function runEditor(text: string): Promise<EditorState> {
+  const { stdin, stdout } = process;
+  let state = initialState(text);
+  const draw = () => {
+    const lines = drawEditor(state, stdout.columns || 80, stdout.rows || 24);
+    stdout.write(`\x1b[H${lines.join('\x1b[K\r\n')}\x1b[J`);
+  };
+  const leave = () => stdout.write(LEAVE);
+
+  return new Promise((resolve) => {
+    const onKey = (typed: string | undefined, key: Key) => {
+      state = press(state, { ...key, text: typed });
+      if (!state.finish) return draw();
+      stdin.off('keypress', onKey).setRawMode(false).pause();
+      stdout.off('resize', draw);
+      process.off('exit', leave);
+      leave();
+      resolve(state);
+    };
+    process.on('exit', leave).on('SIGTERM', () => process.exit(1));
+    // By default a lone Escape takes half a second to tell from an arrow key.
+    emitKeypressEvents(stdin, { escapeCodeTimeout: 50 } as never);
+    stdin.setRawMode(true).on('keypress', onKey);
+    stdout.on('resize', draw).write(ENTER);
+    draw();
+  });
+}
+
+async function configure(): Promise<void> {
+  if (!isInteractive())
+    throw new Failure('configure needs a terminal.\nFrom a script, use `agy-glance config set KEY VALUE`.', USAGE);
+  const original = readEditableConfig();
+  const { draft, finish } = await runEditor(original);
+  if (finish === 'cancel' || draft === original)
+    return say(finish === 'cancel' ? 'Cancelled. Nothing was saved.' : 'Nothing to save.');
+  if (readEditableConfig() !== original) {
+    say(draft);
+    throw new Failure(
+      `${configFile()} changed while the editor was open, so it was left alone.\nWhat you made in the editor is printed above.`,
+    );
+  }
+  saveConfig(draft);
+  say(`Saved ${configFile()}`, 'agy shows it at its next refresh.');
+}
+
+export function addConfigure(program: Command): void {
+  program
+    .command('configure')
+    .description('choose presets, themes and segments, with a live preview')
+    .action(configure);
+}

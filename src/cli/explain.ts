@@ -1,0 +1,30 @@
+import type { Dressed } from '../bar/blocks';
+import type { Bar } from '../bar/render';
+import { type Config, segmentById } from '../config/config';
+import { colors, terminalWidth, wrap } from './terminal';
+
+const NAME_CELLS = 11;
+
+function fate(block: Dressed, shown: string | undefined): string {
+  const [whole] = block.forms;
+  if (shown === undefined)
+    return `${colors.yellow('dropped')} for lack of room, at priority ${block.priority}: ${whole}`;
+  return shown === whole ? shown : `${shown}  ${colors.dim(`(shortened to fit, from: ${whole})`)}`;
+}
+
+/** For each segment: what it shows or why it doesn't, then what it means. */
+export function explain({ segments, shown }: Bar, config: Config): string[] {
+  const lines = segments.flatMap(({ type, blocks }) => {
+    const { summary = '', hiddenWhen } = segmentById(type) ?? {};
+    const outcome =
+      blocks.length > 0 ? blocks.map((block) => fate(block, shown.get(block))) : [`hidden: ${hiddenWhen}`];
+    const meaning = wrap(`${summary}.`, terminalWidth(100) - NAME_CELLS - 1).map(colors.dim);
+    return [...outcome, ...meaning].map(
+      (line, position) => colors.bold((position === 0 ? type : '').padEnd(NAME_CELLS)) + line,
+    );
+  });
+  const [mistake] = config.problems;
+  return mistake
+    ? [...lines, `${colors.bold('config'.padEnd(NAME_CELLS))}line ${mistake.line}: ${mistake.describe()}`]
+    : lines;
+}

@@ -1,0 +1,48 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { Failure, USAGE } from '../failure';
+import { errorCode } from '../store/files';
+import { clean } from '../text/clean';
+import { addConfig } from './config';
+import { addConfigure } from './configure';
+import { addDoctor } from './doctor';
+import { addInit } from './init';
+import { addPreview } from './preview';
+import { addQuota } from './quota';
+import { addStatus } from './status';
+import { colors } from './terminal';
+import { addUninstall } from './uninstall';
+import { addWait } from './wait';
+
+const program = new Command('agy-glance')
+  .description("An unofficial statusline for Google's Antigravity CLI. Start with `agy-glance init`.")
+  .version(version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+
+for (const add of [addInit, addConfigure, addConfig, addPreview, addQuota, addStatus, addWait, addDoctor, addUninstall])
+  add(program);
+// The executable runs these two itself, without loading the CLI. They are here for the help.
+program.command('render').description('read a payload on stdin and print the bar');
+program.command('title').description('read a payload on stdin and print a window title');
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE;
+  const message = error instanceof Error ? error.message : String(error);
+  const remedy = errorCode(error)
+    ? 'Check that path, its permissions and the free space, then try again.'
+    : 'Please report this, with `agy-glance doctor --report`.';
+  const [cause = '', ...rest] = (error instanceof Failure ? message : `${message}\n${remedy}`).split('\n').map(clean);
+  process.stderr.write(`${[colors.red(cause), ...rest].join('\n')}\n`);
+  return error instanceof Failure ? error.exitCode : 1;
+}
+
+// The reader has seen enough, as `head` does.
+process.stdout.on('error', () => process.exit());
+
+if (process.argv.length === 2) program.outputHelp();
+else {
+  program.parseAsync().catch((error) => {
+    process.exitCode = exitCodeFor(error);
+  });
+}

@@ -1,0 +1,86 @@
+import type { Config } from '../config/config';
+import { windowLabel } from '../quota/families';
+import { levelAt } from '../quota/forecast';
+import type { StoredWindow } from '../quota/standing';
+import { levelOf } from '../quota/window';
+import { clamp } from '../text/numbers';
+import { formatMoment } from '../text/time';
+import { colors, LEVEL_COLORS, pad, rulerFor } from './terminal';
+
+const ROWS = 6;
+const AXIS_CELLS = 6;
+const GAP = 3;
+const UNICODE = { fill: ' ▁▂▃▄▅▆▇█', forecast: '░', even: '·', axis: '│', corner: '└', floor: '─' };
+const ASCII = { fill: ' ___=====#', forecast: '~', even: '.', axis: '|', corner: '+', floor: '-' };
+
+type Charted = StoredWindow & { remaining: number; resetsAt: number; length: number };
+type Pen = typeof UNICODE;
+
+const isCharted = (window: StoredWindow): window is Charted =>
+  (window.status === 'running' || window.status === 'spent') && window.elapsed !== undefined;
+
+/** One column of the chart, top cell first: the share left, or its forecast, against the even-spending line. */
+function column(window: Charted, position: number, columns: number, pen: Pen): string[] {
+  const { trail, readAt, remaining, resetsAt, length, runsOutAt = readAt } = window;
+  const step = length / columns;
+  const start = resetsAt - length + position * step;
+  const middle = start + step / 2;
+  const isSeen = start <= readAt && start + step > (trail[0]?.[0] ?? readAt);
+  const seen = isSeen ? (levelAt(trail, Math.min(start + step, readAt)) ?? remaining) : 0;
+  const expected =
+    start > readAt && start < runsOutAt
+      ? Math.max(0.001, (remaining * (runsOutAt - middle)) / (runsOutAt - readAt))
+      : 0;
+  const evenRow = Math.floor(((position + 0.5) / columns) * ROWS);
+  const paint = LEVEL_COLORS[levelOf(window, readAt)];
+
+  return Array.from({ length: ROWS }, (_, row) => {
+    const filled = (share: number) => clamp(share * ROWS - (ROWS - 1 - row), 0, 1);
+    const fill = pen.fill.charAt(Math.ceil(filled(seen) * (pen.fill.length - 1)));
+    if (row === evenRow && filled(seen) === 1) return paint(colors.inverse(pen.even));
+    if (fill !== ' ') return paint(fill);
+    if (filled(expected) > (row === ROWS - 1 ? 0 : 0.4)) return paint(pen.forecast);
+    return row === evenRow ? colors.dim(pen.even) : ' ';
+  });
+}
+
+function chart(window: Charted, columns: number, pen: Pen, now: number): string[] {
+  const cells = Array.from({ length: columns }, (_, position) => column(window, position, columns, pen));
+  const scale = (row: number) => (row === 0 ? '100%' : row === ROWS - 1 ? '0%' : '').padStart(AXIS_CELLS - 2);
+  const [began, ends] = [window.resetsAt - window.length, window.resetsAt].map((moment) => formatMoment(moment, now));
+  const margin = ' '.repeat(AXIS_CELLS - 1);
+  return [
+    `${margin} ${colors.bold(windowLabel(window).slice(0, columns))}`,
+    ...Array.from(
+      { length: ROWS },
+      (_, row) => colors.dim(`${scale(row)} ${pen.axis}`) + cells.map((it) => it[row]).join(''),
+    ),
+    colors.dim(margin + pen.corner + pen.floor.repeat(columns)),
+    colors.dim(`${margin} ${began}${ends?.padStart(columns - (began?.length ?? 0))}`),
+  ];
+}
+
+/** The windows under way, from start to reset, two abreast where they fit. */
+export function drawCharts(windows: StoredWindow[], config: Config, now: number, room: number): string[] {
+  const charted = windows.filter(isCharted);
+  if (charted.length === 0) return [];
+  // Block characters are of ambiguous width.
+  const pen = config.glyphs === 'ascii' || config.ambiguousWidth === 2 ? ASCII : UNICODE;
+  const abreast = room >= 70 ? 2 : 1;
+  const columns = clamp(Math.floor((room + GAP) / abreast) - GAP - AXIS_CELLS, 26, 50);
+
+  const lines: string[] = [];
+  for (let first = 0; first < charted.length; first += abreast) {
+    const [left = [], right = []] = charted
+      .slice(first, first + abreast)
+      .map((window) => chart(window, columns, pen, now));
+    lines.push(
+      '',
+      ...left.map((line, row) =>
+        (pad(line, AXIS_CELLS + columns + GAP, rulerFor(config)) + (right[row] ?? '')).trimEnd(),
+      ),
+    );
+  }
+  const legend = `${pen.fill.at(-1)} left   ${pen.forecast} forecast   ${pen.even} even spending`;
+  return [...lines, '', ' '.repeat(AXIS_CELLS) + colors.dim(legend)];
+}

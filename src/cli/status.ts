@@ -1,0 +1,68 @@
+import type { Command } from 'commander';
+import { loadConfig } from '../config/config';
+import type { AgentState } from '../payload/session';
+import { liveSessions, type SessionRecord } from '../sessions/records';
+import { homeFolder } from '../store/paths';
+import { abbreviateHome, folderName } from '../text/folder';
+import { formatDuration, formatIso } from '../text/time';
+import { glyphsFor } from '../theme/glyphs';
+import { colors, rulerFor, say, table, terminalWidth } from './terminal';
+
+/** Those that need the user come first. */
+const URGENCY: AgentState[] = ['approval', 'error', 'review', 'idle', 'working', 'starting', 'unknown'];
+const PAINT: Partial<Record<AgentState, (text: string) => string>> = {
+  approval: colors.red,
+  error: colors.red,
+  review: colors.yellow,
+  working: colors.green,
+};
+/** The columns that are never cut: id, state, time and turn, and the gaps. */
+const FIXED_CELLS = 42;
+
+const toJson = ({ id, cwd, title, model, state, turn, since, seenAt }: SessionRecord) => ({
+  id,
+  cwd: cwd ?? null,
+  title: title ?? null,
+  model: model ?? null,
+  state,
+  turn: turn?.number ?? 0,
+  since: formatIso(since),
+  seenAt: formatIso(seenAt),
+});
+
+export function sessionTable(sessions: SessionRecord[]): string[] {
+  const config = loadConfig();
+  const ruler = rulerFor(config);
+  const cells = Math.max(12, Math.floor((terminalWidth(160) - FIXED_CELLS) / 3));
+  const folder = (cwd = '') => {
+    const whole = abbreviateHome(cwd, homeFolder());
+    return ruler.width(whole) <= cells ? whole : folderName(cwd, homeFolder());
+  };
+  const rows = sessions.map(({ id, state, since, turn, cwd, model = '', title = '' }) => [
+    id,
+    (PAINT[state] ?? String)(`${glyphsFor(config.glyphs).state[state]} ${state}`),
+    formatDuration(Date.now() - since),
+    String(turn?.number ?? 0),
+    ...[folder(cwd), model, title].map((text) => ruler.cut(text, cells)),
+  ]);
+  return table([['Session', 'State', 'For', 'Turn', 'Folder', 'Model', 'Title'].map(colors.dim), ...rows], ruler);
+}
+
+export function addStatus(program: Command): void {
+  program
+    .command('status')
+    .description('list the running agy sessions, those that need you first')
+    .option('--json', 'print JSON')
+    .action((options: { json?: boolean }) => {
+      const sessions = liveSessions().sort(
+        (a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state) || a.since - b.since,
+      );
+      if (options.json) say(JSON.stringify({ version: 1, sessions: sessions.map(toJson) }, null, 2));
+      else
+        say(
+          ...(sessions.length > 0
+            ? sessionTable(sessions)
+            : ['No agy session is running. One shows here once agy has drawn the bar.']),
+        );
+    });
+}

@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from 'commander';
+import stripAnsi from 'strip-ansi';
+import { Failure } from '../failure';
+import { AGENT_STATES, type AgentState } from '../payload/session';
+import { folderKey, liveSessions } from '../sessions/records';
+import { formatDuration, MINUTE } from '../text/time';
+import { duration, oneOf, wholeNumber } from './arguments';
+import { sessionTable } from './status';
+import { say } from './terminal';
+
+const [TIMED_OUT, SEVERAL, ENDED] = [1, 2, 3];
+/** Below agy's 300 ms between refreshes, so that no state slips by. */
+const POLL_MS = 200;
+
+interface Options {
+  cwd?: string;
+  session?: string;
+  until?: AgentState[];
+  afterTurn?: number;
+  timeout?: number;
+}
+
+async function wait(options: Options): Promise<void> {
+  const { cwd = '.', until = ['idle', 'approval'], afterTurn = -1, timeout = 10 * MINUTE } = options;
+  const deadline = performance.now() + timeout;
+  let id = options.session?.toLowerCase();
+
+  for (;;) {
+    // The key is worked out each time, because the folder may not exist yet.
+    const matches = liveSessions().filter((record) => (id ? record.id === id : record.folderKey === folderKey(cwd)));
+    if (matches.length > 1) {
+      const lines = ['Several sessions run in that folder. Name one with --session ID:', ...sessionTable(matches)];
+      throw new Failure(stripAnsi(lines.join('\n')), SEVERAL);
+    }
+    const [session] = matches;
+    if (id && !session)
+      throw new Failure(`Session ${id} has ended. \`agy-glance status\` lists those that run.`, ENDED);
+    if (session && until.includes(session.state) && (session.turn?.number ?? 0) > afterTurn) return say(session.state);
+    id = session?.id;
+
+    const left = deadline - performance.now();
+    if (left <= 0) {
+      const seen = session
+        ? `the session is ${session.state}, at turn ${session.turn?.number ?? 0}`
+        : 'no agy has drawn the bar in that folder';
+      throw new Failure(`Timed out after ${formatDuration(timeout)}: ${seen}.`, TIMED_OUT);
+    }
+    await sleep(Math.min(POLL_MS, left));
+  }
+}
+
+export function addWait(program: Command): void {
+  program
+    .command('wait')
+    .description('wait for a session to reach a state; exit 1 timed out, 2 several match, 3 it ended')
+    .option('--cwd <folder>', "the session's folder (default: this one)")
+    .option('--session <id>', 'a session from `status`, in any folder')
+    .option('--until <states>', `any of ${AGENT_STATES.join(',')} (default: idle,approval)`, (typed) =>
+      typed.split(',').map(oneOf(AGENT_STATES)),
+    )
+    .option('--after-turn <number>', 'only once a later turn than this has begun', wholeNumber(0, Infinity))
+    .option('--timeout <time>', 'how long to wait (default: 10m)', duration)
+    .action(wait);
+}

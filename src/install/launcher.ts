@@ -1,0 +1,66 @@
+import { SET_ASIDE, SET_ASIDE_PREFIX } from '../jobs/environment';
+
+const NO_NODE = 'agy-glance: no Node found';
+
+export const shellQuote = (text: string) => (/^[\w./+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
+
+/** Where else Node 20 or later may be, once the one that ran `init` is gone. */
+const OTHER_NODES = [
+  `"\${NVM_DIR:-$HOME/.nvm}"/versions/node/v[2-9][0-9].*/bin/node`,
+  `"\${FNM_DIR:-$HOME/.local/share/fnm}"/node-versions/v[2-9][0-9].*/installation/bin/node`,
+  '"$HOME"/.volta/tools/image/node/[2-9][0-9].*/bin/node',
+  '"$HOME"/.local/share/mise/installs/node/[2-9][0-9].*/bin/node',
+  '"$HOME"/.asdf/installs/nodejs/[2-9][0-9].*/bin/node',
+  '/opt/homebrew/bin/node',
+  '/usr/local/bin/node',
+  '/usr/bin/node',
+];
+
+/** Only shell built-ins run before Node, and `exec` keeps agy our parent. */
+export function posixLauncher(node: string, start: string): string {
+  return `#!/bin/sh
+# Written by agy-glance init, which replaces it on every update.
+${SET_ASIDE.map((name) => `export ${SET_ASIDE_PREFIX}${name}="$${name}"`).join('\n')}
+unset ${SET_ASIDE.join(' ')}
+start=${shellQuote(start)}
+[ -f "$start" ] || { printf 'agy-glance: run init again'; exit 0; }
+mode=\${1:-render}
+run() { [ -f "$1" ] && [ -x "$1" ] && exec "$1" "$start" "$mode" "$PPID"; }
+run ${shellQuote(node)}
+# A version manager's shim may fail in this folder, or download a Node first.
+found=$(command -v node)
+case $found in */shims/* | */.volta/*) ;; /*) run "$found" ;; esac
+for node in \\
+  ${OTHER_NODES.join(' \\\n  ')}
+do run "$node"; done
+printf '${NO_NODE}'
+exit 0
+`;
+}
+
+/** cmd.exe reads a script in the console's code page, so only an ASCII spelling of the path is safe in one. */
+function asciiSpelling(path: string, env: NodeJS.ProcessEnv): string {
+  const profile = env.USERPROFILE ?? '';
+  const inProfile = profile !== '' && path.toLowerCase().startsWith(`${profile.toLowerCase()}\\`);
+  const rest = path.slice(inProfile ? profile.length : 0).replaceAll('%', '%%');
+  return /^[ -~]*$/.test(rest) ? (inProfile ? '%USERPROFILE%' : '') + rest : '';
+}
+
+export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
+  return [
+    '@echo off',
+    'rem Written by agy-glance init, which replaces it on every update.',
+    'setlocal DisableDelayedExpansion',
+    ...SET_ASIDE.flatMap((name) => [`set "${SET_ASIDE_PREFIX}${name}=%${name}%"`, `set "${name}="`]),
+    `set "AGY_GLANCE_NODE=${asciiSpelling(node, env)}"`,
+    'rem Through PATH alone: a bare name would be looked for in the project folder first.',
+    'if not exist "%AGY_GLANCE_NODE%" for %%n in (node.exe) do set "AGY_GLANCE_NODE=%%~$PATH:n"',
+    'if not exist "%AGY_GLANCE_NODE%" goto missing',
+    '"%AGY_GLANCE_NODE%" "%~dp0runtime\\start.cjs" %1',
+    'exit /b 0',
+    ':missing',
+    `echo ${NO_NODE}`,
+    'exit /b 0',
+    '',
+  ].join('\r\n');
+}

@@ -10,8 +10,7 @@ export default defineConfig({
   noExternal: [/^(?!node:)/],
   removeNodeProtocol: false,
   clean: true,
-  minifySyntax: true,
-  minifyWhitespace: true,
+  minify: true,
   esbuildOptions(options) {
     // jsonc-parser's CommonJS build hides its requires from bundlers.
     options.mainFields = ['module', 'main'];

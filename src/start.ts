@@ -1,33 +1,52 @@
 // The launcher's entry: runs statusline.cjs from V8's code cache, which spares compiling it on every refresh.
-import { closeSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 const bundleFile = `${__dirname}/statusline.cjs`;
 const cacheFile = `${__dirname}/statusline.cache`;
+/** A cache holds only the functions that have run, so now and then it is saved again with those added since. */
+const RENEWAL_CHANCE = 0.01;
+
+/** Reads on through a file and compares, in small pieces: touching fresh memory is what costs time here. */
+function continuesWith(file: number, expected: Buffer, piece: Buffer): boolean {
+  for (let at = 0; at < expected.length; at += piece.length) {
+    const length = Math.min(piece.length, expected.length - at);
+    if (readSync(file, piece, 0, length, null) < length || piece.compare(expected, at, at + length, 0, length))
+      return false;
+  }
+  return true;
+}
 
 /**
  * V8 trusts a cache blindly: a damaged one crashes Node, and a stale one runs old code. So the file holds
- * the Node build and the very source that it was made from, then the cache twice, and all of it must match.
+ * the very source that it was made from, Node's version included, then the cache twice, and all must match.
  */
-function readCache(identity: Buffer): Buffer | undefined {
+function readCache(source: Buffer): Buffer | undefined {
   try {
-    const file = readFileSync(cacheFile);
-    const copies = file.subarray(identity.length);
-    const [cache, check] = [copies.subarray(0, copies.length >> 1), copies.subarray(copies.length >> 1)];
-    return cache.length > 0 && identity.equals(file.subarray(0, identity.length)) && cache.equals(check)
-      ? cache
-      : undefined;
+    const length = ((statSync(cacheFile, { throwIfNoEntry: false })?.size ?? 0) - source.length) / 2;
+    if (length < 1 || length > 20 * source.length) return undefined;
+    const [file, cache, piece] = [
+      openSync(cacheFile, 'r'),
+      Buffer.allocUnsafeSlow(length),
+      Buffer.allocUnsafeSlow(32_768),
+    ];
+    const isIntact =
+      continuesWith(file, source, piece) &&
+      readSync(file, cache, 0, length, null) === length &&
+      continuesWith(file, cache, piece);
+    closeSync(file);
+    return isIntact ? cache : undefined;
   } catch {
     return undefined;
   }
 }
 
-function writeCache(identity: Buffer, script: Script): void {
+function writeCache(source: Buffer, script: Script): void {
   try {
     // One name for all runs, so that killed ones leave one file; a mix of two writers fails the check above.
     const draft = openSync(`${cacheFile}.tmp`, 'w', 0o600);
     const cache = script.createCachedData();
-    writeFileSync(draft, Buffer.concat([identity, cache, cache]));
+    writeFileSync(draft, Buffer.concat([source, cache, cache]));
     closeSync(draft);
     renameSync(`${cacheFile}.tmp`, cacheFile);
   } catch {
@@ -36,12 +55,13 @@ function writeCache(identity: Buffer, script: Script): void {
 }
 
 try {
-  const source = readFileSync(bundleFile);
-  const identity = Buffer.concat([Buffer.from(`${process.version} ${process.arch} ${process.execPath}\n`), source]);
-  const cachedData = readCache(identity);
-  const script = new Script(`(function(module,require,__dirname){${source}\n})`, { filename: bundleFile, cachedData });
-  // Made at the end, so that it holds every function that the run had to compile.
-  if (!cachedData || script.cachedDataRejected) process.on('exit', () => writeCache(identity, script));
+  const opening = `(function(module,require,__dirname){//${process.version} ${process.arch} ${JSON.stringify(process.execPath)}\n`;
+  const source = Buffer.concat([Buffer.from(opening), readFileSync(bundleFile), Buffer.from('\n})')]);
+  const cachedData = readCache(source);
+  // The bundler writes ASCII.
+  const script = new Script(source.toString('latin1'), { filename: bundleFile, cachedData });
+  const isDue = !cachedData || script.cachedDataRejected || Math.random() < RENEWAL_CHANCE;
+  if (isDue && !process.env.AGY_GLANCE_SAMPLE) process.on('exit', () => writeCache(source, script));
 
   const bundle = { exports: {} as typeof import('./statusline') };
   script.runInThisContext()(bundle, require, __dirname);

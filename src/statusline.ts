@@ -1,5 +1,5 @@
 // What agy runs. This is a bundle of its own: nothing of the CLI may be imported here.
-import { writeSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { passiveFacts } from './bar/facts';
 import { liveFacts } from './bar/refresh';
 import { renderBar } from './bar/render';
@@ -31,8 +31,7 @@ function respond(input: Input, command: string | undefined, parent: number): str
 
 function print(text: string): void {
   try {
-    const bytes = Buffer.from(text);
-    for (let written = 0; written < bytes.length; ) written += writeSync(1, bytes, written);
+    writeFileSync(1, text);
   } catch {
     // agy cancelled this run and closed the pipe.
   }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { readBytes } from '../store/files';
+import { readText } from '../store/files';
 import { clean } from '../text/clean';
 import { readReftableHead } from './reftable';
 
@@ -20,10 +20,7 @@ export interface Repository {
   head: Head;
 }
 
-const firstLine = (...path: string[]) =>
-  readBytes(join(...path), 4096)
-    ?.toString()
-    .split(/\r?\n/, 1)[0];
+const firstLine = (folder: string, name: string) => readText(`${folder}/${name}`, 8192)?.split('\n', 1)[0]?.trim();
 
 /** Operations in progress, by the file or reference that marks them. */
 const OPERATIONS: [marker: string, name: string][] = [
@@ -70,7 +67,7 @@ function gitDirOf(root: string): string | undefined {
   if (!existsSync(dotGit)) return undefined;
   if (statSync(dotGit).isDirectory()) return dotGit;
   // Worktrees and submodules have a file that points to it.
-  const pointer = /^gitdir: *(.+)/.exec(firstLine(dotGit) ?? '')?.[1];
+  const pointer = /^gitdir: *(.+)/.exec(firstLine(root, '.git') ?? '')?.[1];
   return pointer && resolve(root, pointer);
 }
 

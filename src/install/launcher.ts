@@ -2,6 +2,12 @@ import { SET_ASIDE, SET_ASIDE_PREFIX } from '../jobs/environment';
 
 const NO_NODE = 'agy-glance: no Node found';
 
+/**
+ * Each spares Node a piece of its start that we have no use for. All are documented options of Node 20 to 24:
+ * a V8 flag would save more, but an update of Node could drop it, and then Node would not start.
+ */
+const NODE_FLAGS = '--no-warnings --no-global-search-paths --preserve-symlinks-main --v8-pool-size=1';
+
 export const shellQuote = (text: string) => (/^[\w./+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
 
 /** Where else Node 20 or later may be, once the one that ran `init` is gone. */
@@ -25,7 +31,7 @@ unset ${SET_ASIDE.join(' ')}
 start=${shellQuote(start)}
 [ -f "$start" ] || { printf 'agy-glance: run init again'; exit 0; }
 mode=\${1:-render}
-run() { [ -f "$1" ] && [ -x "$1" ] && exec "$1" "$start" "$mode" "$PPID"; }
+run() { [ -f "$1" ] && [ -x "$1" ] && exec "$1" ${NODE_FLAGS} --openssl-config=/dev/null "$start" "$mode" "$PPID"; }
 run ${shellQuote(node)}
 # A version manager's shim may fail in this folder, or download a Node first.
 found=$(command -v node)
@@ -56,7 +62,7 @@ export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
     'rem Through PATH alone: a bare name would be looked for in the project folder first.',
     'if not exist "%AGY_GLANCE_NODE%" for %%n in (node.exe) do set "AGY_GLANCE_NODE=%%~$PATH:n"',
     'if not exist "%AGY_GLANCE_NODE%" goto missing',
-    '"%AGY_GLANCE_NODE%" "%~dp0runtime\\start.cjs" %1',
+    `"%AGY_GLANCE_NODE%" ${NODE_FLAGS} "%~dp0runtime\\start.cjs" %1`,
     'exit /b 0',
     ':missing',
     `echo ${NO_NODE}`,

@@ -1,5 +1,4 @@
 import { constants, openSync, readSync } from 'node:fs';
-import { errorCode } from '../store/files';
 import { isFields } from '../store/records';
 
 export const MAX_PAYLOAD_BYTES = 1_000_000;
@@ -8,12 +7,13 @@ const DEADLINE_MS = 1000;
 export type RawPayload = Record<string, unknown>;
 export type Input = { payload: RawPayload } | { refusal: string } | 'nothing';
 
-export function decodePayload(bytes: Uint8Array): Input {
+export function decodePayload(bytes: Buffer): Input {
   if (bytes.length > MAX_PAYLOAD_BYTES) return { refusal: 'payload over 1 MB' };
-  const text = new TextDecoder().decode(bytes).trim();
+  // Trimming takes a BOM too.
+  const text = bytes.toString().trim();
   if (text === '') return 'nothing';
   try {
-    const payload: unknown = JSON.parse(text);
+    const payload: unknown = text.endsWith('}') && JSON.parse(text);
     if (isFields(payload)) return { payload };
   } catch {
     // The parser's message would quote the payload.
@@ -23,15 +23,14 @@ export function decodePayload(bytes: Uint8Array): Input {
 
 /** Gathers chunks, and tells as soon as they are a whole payload or too much. */
 class Collector {
-  private chunks: Uint8Array[] = [];
+  private chunks: Buffer[] = [];
   private size = 0;
 
-  add(chunk: Uint8Array): Input | undefined {
+  add(chunk: Buffer): Input | undefined {
     this.chunks.push(chunk);
     this.size += chunk.length;
-    if (this.size > MAX_PAYLOAD_BYTES) return this.finish();
-    const input = chunk.includes(0x7d) ? this.finish() : 'nothing';
-    return input !== 'nothing' && 'payload' in input ? input : undefined;
+    const input = this.finish();
+    return this.size > MAX_PAYLOAD_BYTES || (input !== 'nothing' && 'payload' in input) ? input : undefined;
   }
 
   finish(): Input {
@@ -47,14 +46,14 @@ function drainPipe(collector: Collector): Input | undefined {
   try {
     const descriptor = openSync('/dev/stdin', constants.O_RDONLY | constants.O_NONBLOCK);
     for (;;) {
-      const buffer = Buffer.allocUnsafe(65_536);
+      const buffer = Buffer.allocUnsafeSlow(65_536);
       const length = readSync(descriptor, buffer, 0, buffer.length, null);
       const input = length === 0 ? collector.finish() : collector.add(buffer.subarray(0, length));
       if (input) return input;
     }
-  } catch (error) {
+  } catch {
     // Nothing more yet (EAGAIN), or not a pipe (ENXIO): the stream carries on from here.
-    return errorCode(error) === 'EISDIR' ? 'nothing' : undefined;
+    return undefined;
   }
 }
 

@@ -1,7 +1,13 @@
 import * as z from 'zod/mini';
 
-/** Every field is optional, and a wrong type costs only that field. */
-const lenient = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
+/**
+ * Every field is optional, and a wrong type costs only that field.
+ * This is `z.catch`, which as a function would pull all of zod's utilities into the bundle.
+ */
+const lenient = <Schema extends z.ZodMiniType>(schema: Schema) =>
+  new z.ZodMiniCatch({ type: 'catch', innerType: z.optional(schema), catchValue: () => undefined }) as z.ZodMiniCatch<
+    z.ZodMiniOptional<Schema>
+  >;
 const group = <Shape extends z.core.$ZodShape>(shape: Shape) => lenient(z.object(shape));
 
 // Shared between fields, because building a schema costs more than running it.

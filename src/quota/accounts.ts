@@ -1,4 +1,4 @@
-import { listFolder, readBytes, replaceFile } from '../store/files';
+import { listFolder, readText, replaceFile } from '../store/files';
 import { statePath } from '../store/paths';
 import { isFields, readRecord, writeRecord } from '../store/records';
 import { DAY } from '../text/time';
@@ -57,7 +57,7 @@ export function saveAccount(account: Account): void {
 
 export const accountIds = () => listFolder(statePath('quota')).filter((name) => /^[0-9a-f]{8}$/.test(name));
 
-const lastSeenId = () => readBytes(lastSeenFile(), 8)?.toString();
+const lastSeenId = () => readText(lastSeenFile(), 8);
 
 export function markSeen(id: string): void {
   if (lastSeenId() !== id) replaceFile(lastSeenFile(), id);

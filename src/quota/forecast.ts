@@ -8,23 +8,16 @@ interface Method {
   lookBack: number;
   /** Spending is spread over at least this long. */
   shortestSpan: number;
-  /** A younger window says nothing yet. */
-  youngest: number;
-  /** A smaller share used says nothing yet. */
-  leastUsed: number;
   /** Running out within this long is an alarm. */
   imminent: number;
 }
 
-// Chosen by scripts/backtest.ts. A week is measured in whole days, so that nights and pauses count.
-const HOURS: Method = {
-  lookBack: 30 * MINUTE,
-  shortestSpan: 10 * MINUTE,
-  youngest: 10 * MINUTE,
-  leastUsed: 0.3,
-  imminent: 40 * MINUTE,
-};
-const DAYS: Method = { lookBack: 2 * DAY, shortestSpan: DAY, youngest: 2 * HOUR, leastUsed: 0.3, imminent: DAY };
+// Chosen by scripts/backtest. A week's rate is always over one whole day, so that a night counts.
+const HOURS: Method = { lookBack: 30 * MINUTE, shortestSpan: 10 * MINUTE, imminent: 40 * MINUTE };
+const DAYS: Method = { lookBack: DAY, shortestSpan: DAY, imminent: DAY };
+
+/** A rate says little until this share is used, or until spending is this far ahead of time. */
+const EVIDENCE = { used: 0.5, overPace: 0.2, age: 10 * MINUTE };
 
 export const methodFor = (length: number): Method => (length < DAY ? HOURS : DAYS);
 
@@ -36,7 +29,7 @@ export function levelAt(trail: Trail, moment: number): number | undefined {
   return before[1] + ((after[1] - before[1]) * (moment - before[0])) / (after[0] - before[0]);
 }
 
-export interface Reading {
+interface Reading {
   remaining: number;
   resetsAt: number;
   length: number;
@@ -44,10 +37,11 @@ export interface Reading {
 }
 
 /** When the window runs out at the recent rate; undefined if it lasts until its reset, or it is too early to say. */
-export function forecast(reading: Reading, trail: Trail, method = methodFor(reading.length)): number | undefined {
+export function forecast(reading: Reading, trail: Trail): number | undefined {
   const { remaining, resetsAt, length, at } = reading;
-  const began = resetsAt - length;
-  if (remaining <= 0 || at - began < method.youngest || 1 - remaining < method.leastUsed) return undefined;
+  const [method, began, used] = [methodFor(length), resetsAt - length, 1 - remaining];
+  const isTelling = used >= EVIDENCE.used || used - (at - began) / length >= EVIDENCE.overPace;
+  if (remaining <= 0 || at - began < EVIDENCE.age || !isTelling) return undefined;
 
   // Until we have watched for long enough, the window's average stands in for what we missed.
   const seen = trail.filter(([moment]) => moment > began && moment < at);

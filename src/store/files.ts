@@ -1,4 +1,15 @@
-import * as fs from 'node:fs';
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 
 export function errorCode(error: unknown): string | undefined {
@@ -14,41 +25,52 @@ function unlessMissing<T>(action: () => T): T | undefined {
   }
 }
 
-/** At most `limit` bytes from `start` on, or undefined without such a file. A FIFO in its place can't block us. */
+// Most files that a refresh looks for are absent, and an exception costs more than a look.
+const statOf = (file: string) => unlessMissing(() => statSync(file, { throwIfNoEntry: false }));
+
+/** A plain file's text; undefined if it is missing, over the limit, or something that could block us, like a FIFO. */
+export function readText(file: string, limit: number): string | undefined {
+  const stats = statOf(file);
+  return stats?.isFile() && stats.size <= limit ? unlessMissing(() => readFileSync(file, 'utf8')) : undefined;
+}
+
+/** At most `limit` bytes from `start` on; undefined without such a file. */
 export function readBytes(file: string, limit: number, start = 0): Buffer | undefined {
-  // Most files that a refresh looks for are absent, and an exception costs more than a look.
-  const size = unlessMissing(() => fs.statSync(file, { throwIfNoEntry: false }))?.size;
+  const size = statOf(file)?.size;
   if (size === undefined) return undefined;
-  const descriptor = unlessMissing(() => fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
-  if (descriptor === undefined) return undefined;
-  try {
-    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(limit, fs.fstatSync(descriptor).size - start)));
-    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
-  } finally {
-    fs.closeSync(descriptor);
-  }
+  const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(limit, size - start)));
+  // A FIFO or a device has no size, so it is never opened.
+  if (bytes.length === 0) return bytes;
+  return unlessMissing(() => {
+    const descriptor = openSync(file, 'r');
+    try {
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+    } finally {
+      closeSync(descriptor);
+    }
+  });
 }
 
 export function listFolder(folder: string): string[] {
-  return unlessMissing(() => fs.readdirSync(folder)) ?? [];
+  return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 
 export function modifiedAt(file: string): number | undefined {
-  return unlessMissing(() => fs.statSync(file, { throwIfNoEntry: false }))?.mtimeMs;
+  return statOf(file)?.mtimeMs;
 }
 
 export function remove(path: string): void {
-  fs.rmSync(path, { force: true, recursive: true });
+  rmSync(path, { force: true, recursive: true });
 }
 
 /** Writes a file that only its owner can read, making its folders when they are missing. */
 export function writePrivate(file: string, text: string, flag: 'w' | 'wx' | 'a'): void {
-  const write = () => fs.writeFileSync(file, text, { mode: 0o600, flag });
+  const write = () => writeFileSync(file, text, { mode: 0o600, flag });
   try {
     write();
   } catch (error) {
     if (errorCode(error) !== 'ENOENT') throw error;
-    fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     write();
   }
 }
@@ -61,7 +83,7 @@ export function replaceFile(file: string, text: string): void {
   const draft = `${file}.${process.pid}.tmp`;
   try {
     writePrivate(draft, text, 'w');
-    fs.renameSync(draft, file);
+    renameSync(draft, file);
   } catch (error) {
     remove(draft);
     throw error;

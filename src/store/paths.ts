@@ -1,15 +1,21 @@
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute, join, sep } from 'node:path';
 
 export function homeFolder(): string {
   const named = process.env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'];
   return named || (require('node:os') as typeof import('node:os')).homedir();
 }
 
-function ownFolder(variable: string, underHome: string, parts: string[]): string {
+const roots = new Map<string, string>();
+
+function ownPath(variable: string, underHome: string, parts: string[]): string {
   const base = process.env[variable];
-  return join(base && isAbsolute(base) ? base : `${homeFolder()}/${underHome}`, 'agy-glance', ...parts);
+  const folder = base && isAbsolute(base) ? base : `${homeFolder()}/${underHome}`;
+  // A refresh builds dozens of these paths, and `join` is slow in a cold process.
+  const root = roots.get(folder) ?? join(folder, 'agy-glance');
+  roots.set(folder, root);
+  return [root, ...parts].join(sep);
 }
 
-export const configFile = () => ownFolder('XDG_CONFIG_HOME', '.config', ['config.json']);
-export const dataPath = (...parts: string[]) => ownFolder('XDG_DATA_HOME', '.local/share', parts);
-export const statePath = (...parts: string[]) => ownFolder('XDG_STATE_HOME', '.local/state', parts);
+export const configFile = () => ownPath('XDG_CONFIG_HOME', '.config', ['config.json']);
+export const dataPath = (...parts: string[]) => ownPath('XDG_DATA_HOME', '.local/share', parts);
+export const statePath = (...parts: string[]) => ownPath('XDG_STATE_HOME', '.local/state', parts);

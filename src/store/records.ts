@@ -1,4 +1,4 @@
-import { readBytes, replaceFile } from './files';
+import { readText, replaceFile } from './files';
 
 /** The format of every JSON file in the state folder. Raising it takes a migration: see docs/architecture.md. */
 export const FORMAT_VERSION = 1;
@@ -22,8 +22,8 @@ export function parseRecord<T>(text: string, isIntact: (fields: Fields) => boole
 }
 
 export function readRecord<T>(file: string, isIntact: (fields: Fields) => boolean): T | undefined {
-  const bytes = readBytes(file, MAX_RECORD_BYTES);
-  return bytes && parseRecord<T>(bytes.toString(), isIntact);
+  const text = readText(file, MAX_RECORD_BYTES);
+  return text ? parseRecord<T>(text, isIntact) : undefined;
 }
 
 export function formatRecord(record: object): string {

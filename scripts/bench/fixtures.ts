@@ -1,0 +1,71 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { accountFolder, loadAccount, saveAccount } from '../../src/quota/accounts';
+import { appendEntry } from '../../src/quota/journal';
+import { keyOf } from '../../src/text/key';
+import { DAY, formatIso, HOUR, SECOND } from '../../src/text/time';
+
+const EMAIL = 'bench@example.com';
+const START = Math.floor(Date.now() / SECOND) * SECOND;
+const WINDOWS = { 'gemini-5h': 5 * HOUR, 'gemini-weekly': 7 * DAY, '3p-5h': 5 * HOUR, '3p-weekly': 7 * DAY };
+
+/** Steady use that ends each window at 40% left. At START, every window is four fifths through. */
+function bucketsAt(at: number) {
+  return Object.entries(WINDOWS).map(([name, length]) => {
+    const resetsAt = START + length / 5 - Math.floor((START + length / 5 - at) / length) * length;
+    return { name, resetsAt, remaining: Number((0.4 + (0.599 * (resetsAt - at)) / length).toFixed(7)) };
+  });
+}
+
+/** The payload of a refresh every 300 ms, with a new quota reading every `fetchEvery` refreshes. */
+export function payloadAt(base: object, round: number, fetchEvery: number): object {
+  const now = START + round * 300;
+  const quota = bucketsAt(now - (round % fetchEvery) * 300).map(({ name, remaining, resetsAt }) => [
+    name,
+    {
+      remaining_fraction: remaining,
+      reset_time: formatIso(resetsAt),
+      reset_in_seconds: Math.round((resetsAt - now) / SECOND),
+    },
+  ]);
+  return { ...base, email: EMAIL, quota: Object.fromEntries(quota) };
+}
+
+/** A fresh home with the bar installed and five weeks of history. Returns the registered command. */
+export function installedHome(executable: string, home: string, readingsPerDay: number) {
+  const env = { PATH: process.env.PATH, HOME: home, COLORTERM: 'truecolor' };
+  mkdirSync(home, { recursive: true });
+  execFileSync(executable, ['init', '--yes'], { env });
+
+  process.env.XDG_STATE_HOME = join(home, '.local/state');
+  for (let at = START - 35 * DAY; at < START; at += DAY / readingsPerDay)
+    appendEntry(accountFolder(keyOf(EMAIL)), { at, buckets: bucketsAt(at) });
+  saveAccount(loadAccount(keyOf(EMAIL), START));
+  const settings = JSON.parse(readFileSync(join(home, '.gemini/antigravity-cli/settings.json'), 'utf8'));
+  return { env, command: settings.statusLine.command as string };
+}
+
+export function repository(folder: string, files: number): string {
+  for (let file = 0; file < files; file++) {
+    const parent = join(folder, `part-${Math.floor(file / 100)}`);
+    if (file % 100 === 0) mkdirSync(parent, { recursive: true });
+    writeFileSync(join(parent, `${file}.txt`), 'text\n');
+  }
+  const git = (...args: string[]) =>
+    execFileSync('git', [
+      '-C',
+      folder,
+      '-c',
+      'user.name=Bench',
+      '-c',
+      `user.email=${EMAIL}`,
+      '-c',
+      'gc.auto=0',
+      ...args,
+    ]);
+  git('init', '-q', '-b', 'main');
+  git('add', '.');
+  git('commit', '-qm', 'Start');
+  return folder;
+}

@@ -1,0 +1,98 @@
+// npm run bench -- [--rounds N] [--quick] ['another statusline command' …]
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { rootCertificates } from 'node:tls';
+import { parseArgs } from 'node:util';
+import { samplePayload } from '../../src/payload/samples';
+import { installedHome, payloadAt, repository } from './fixtures';
+import { type Case, compare } from './measure';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '100' }, quick: { type: 'boolean' } },
+});
+const scratch = mkdtempSync(join(tmpdir(), 'agy-glance-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+
+const npm = (...args: string[]) => execFileSync('npm', [...args, '--silent'], { encoding: 'utf8' }).trim();
+const tarball = join(scratch, npm('pack', '--pack-destination', scratch));
+npm('install', '--prefix', scratch, tarball, ...(values.quick ? [] : ['ccstatusline@2']));
+const executable = (name: string) => join(scratch, 'node_modules/.bin', name);
+
+const file = (path: string, text: string) => {
+  mkdirSync(join(scratch, path, '..'), { recursive: true });
+  writeFileSync(join(scratch, path), text);
+  return join(scratch, path);
+};
+const base = { ...samplePayload('calm', 0), cwd: repository(join(scratch, 'shop'), 200), terminal_width: 160 };
+
+interface Variation {
+  fields?: object;
+  variables?: NodeJS.ProcessEnv;
+  config?: object;
+  readingsPerDay?: number;
+  fetchEvery?: number;
+  socket?: boolean;
+}
+
+let homes = 0;
+function ours(
+  name: string,
+  { fields, variables, config, readingsPerDay = 240, fetchEvery = 30, socket }: Variation = {},
+): Case {
+  const home = `home-${homes++}`;
+  const { env, command } = installedHome(executable('agy-glance'), join(scratch, home), readingsPerDay);
+  if (config) file(`${home}/.config/agy-glance/config.json`, JSON.stringify(config));
+  const payload = (round: number) => payloadAt({ ...base, ...fields }, round, fetchEvery);
+  return { name, command, env: { ...env, ...variables }, payload, expect: '% left', socket };
+}
+
+function other(name: string, command: string, fields: object = {}): Case {
+  const env = { PATH: process.env.PATH, HOME: join(scratch, 'other-home') };
+  return { name, command, env, payload: (round) => payloadAt({ ...base, ...fields }, round, 30) };
+}
+
+const slowVariables = {
+  NODE_EXTRA_CA_CERTS: file('certificates.pem', rootCertificates.join('\n')),
+  NODE_OPTIONS: `--require ${file('preload.js', 'require("node:crypto")')}`,
+};
+const empty = other('Empty Node script', `exec '${process.execPath}' '${file('empty.cjs', '')}'`);
+const cases = [
+  ours('Default bar'),
+  ours('With NODE_EXTRA_CA_CERTS and NODE_OPTIONS', { variables: slowVariables }),
+  ours('With ten times the history', { readingsPerDay: 2400 }),
+  ours('With a new quota reading every run', { fetchEvery: 1 }),
+  ours('With a config: two rows, another theme', {
+    config: { theme: 'nord', preset: 'two-row', segments: { git: { maxWidth: 24 } } },
+  }),
+  ours('With CJK text', { fields: { conversation_title: '測試專案の結帳を直す' } }),
+  ours('With emoji text', { fields: { conversation_title: '結帳 👩‍💻 fix 🚀' } }),
+  ours('With Thai text, measured by string-width', { fields: { conversation_title: 'แก้ยอดรวมที่ชำระ' } }),
+  ours('With stdin read as a stream', { socket: true }),
+  ...(values.quick
+    ? []
+    : [
+        ours('In a repository of 100,000 files', { fields: { cwd: repository(join(scratch, 'huge'), 100_000) } }),
+        other('ccstatusline 2, default config', `exec '${executable('ccstatusline')}'`),
+      ]),
+  ...positionals.map((command) => other(command, command)),
+];
+
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, ${values.rounds} rounds\n`);
+console.log('| Case | Times empty Node | Median | p95 | Empty Node: median, p95 | Extra peak memory |');
+console.log('| --- | --: | --: | --: | --: | --: |');
+for (const subject of cases) {
+  const { own, base } = compare(subject, empty, Number(values.rounds), scratch);
+  const ms = (time: number) => `${time.toFixed(0)} ms`;
+  const memory = own.megabytes ? `${(own.megabytes - base.megabytes).toFixed(1)} MB` : 'needs GNU time';
+  const cells = [
+    (own.median / base.median).toFixed(2),
+    ms(own.median),
+    ms(own.p95),
+    `${ms(base.median)}, ${ms(base.p95)}`,
+    memory,
+  ];
+  console.log(`| ${subject.name} | ${cells.join(' | ')} |`);
+}

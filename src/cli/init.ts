@@ -89,6 +89,7 @@ async function init(options: Options): Promise<void> {
   if (theme) say(`Theme ${theme}, to match agy's colour scheme.`);
   say(colors.bold('Restart agy to see the bar.'), '', `Make it yours:      ${colors.cyan('agy-glance configure')}`);
   if (options.yes && hasArrows) say(`Boxes, not arrows?  ${colors.cyan('agy-glance config set glyphs unicode')}`);
+  if (process.env.npm_command === 'exec') say(colors.dim('Run those through npx too, as you ran init.'));
   if (settings.slots.statusLine.fields.stack_with_default !== true) {
     say(
       "To keep agy's own line, with its AI credits, above the bar,",

@@ -47,7 +47,11 @@ function column(window: Charted, position: number, columns: number, pen: Pen): s
 function chart(window: Charted, columns: number, pen: Pen, now: number): string[] {
   const cells = Array.from({ length: columns }, (_, position) => column(window, position, columns, pen));
   const scale = (row: number) => (row === 0 ? '100%' : row === ROWS - 1 ? '0%' : '').padStart(AXIS_CELLS - 2);
-  const [began, ends] = [window.resetsAt - window.length, window.resetsAt].map((moment) => formatMoment(moment, now));
+  // The start is told against the reset, because a week starts and ends on the same weekday.
+  const [began, ends] = [
+    formatMoment(window.resetsAt - window.length, window.resetsAt),
+    formatMoment(window.resetsAt, now),
+  ];
   const margin = ' '.repeat(AXIS_CELLS - 1);
   return [
     `${margin} ${colors.bold(windowLabel(window).slice(0, columns))}`,
@@ -56,7 +60,7 @@ function chart(window: Charted, columns: number, pen: Pen, now: number): string[
       (_, row) => colors.dim(`${scale(row)} ${pen.axis}`) + cells.map((it) => it[row]).join(''),
     ),
     colors.dim(margin + pen.corner + pen.floor.repeat(columns)),
-    colors.dim(`${margin} ${began}${ends?.padStart(columns - (began?.length ?? 0))}`),
+    colors.dim(`${margin} ${began}${ends.padStart(columns - began.length)}`),
   ];
 }
 

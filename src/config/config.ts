@@ -12,7 +12,7 @@ import { COLORS, COMMON, LOOK, type Look, META, NOTIFY, type NotifySettings } fr
 export const MAX_CONFIG_BYTES = 256_000;
 export const SPACER = 'spacer';
 export const CONFIG_SYNTAX = { allowTrailingComma: true };
-export const TOP_KEYS = [...Object.keys(LOOK), 'rows', 'segments', 'colors', 'notify', ...Object.keys(META)];
+const TOP_KEYS = [...Object.keys(LOOK), 'rows', 'segments', 'colors', 'notify', ...Object.keys(META)];
 
 export interface Config extends Look {
   /** The user's own rows, in place of the preset's. */
@@ -56,7 +56,9 @@ function readRows(reader: Reader, node: Node): RowItem[][] | undefined {
   const rows = isFlat
     ? [readRow(node, 'rows')]
     : items.map((row, position) => readRow(row, childKey('rows', position)));
-  return rows.some((row) => row.length > 0) ? rows : reader.complain(node, 'rows', () => 'no segment to show.');
+  if (rows.some((row) => row.length > 0)) return rows;
+  const isExplained = reader.problems.some(({ key }) => key.startsWith('rows.'));
+  return isExplained ? undefined : reader.complain(node, 'rows', () => 'no segment to show.');
 }
 
 function readSegments(reader: Reader, node: Node | undefined): Config['segments'] {

@@ -6,7 +6,10 @@ const WHAT = ['state', 'model', 'mode', 'vim'];
 export const PRESETS = {
   minimal: [['state', 'model', { type: 'quota', window: 'binding' }]],
   default: [[...WHAT, 'project', 'git', 'context', 'cache', 'quota', 'subagents', 'tasks', 'sessions', 'title']],
-  quota: [['state', 'model', 'turn', 'spacer', { type: 'quota', family: 'all' }]],
+  quota: [
+    ['state', 'model', 'quota'],
+    [{ type: 'quota', family: 'others' }, 'spacer', 'turn'],
+  ],
   'two-row': [
     [...WHAT, 'project', 'git', 'subagents', 'tasks', 'sessions', 'spacer', 'title'],
     ['quota', 'spacer', 'turn', 'context', 'cache'],

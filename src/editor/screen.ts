@@ -25,7 +25,7 @@ export interface Entry {
   keys: Partial<Record<string, () => Action>>;
 }
 
-export interface Page {
+interface Page {
   title: string;
   /** The keys to mention. */
   keys: string;

@@ -55,7 +55,7 @@ function readHead(gitDir: string, line: string): Head {
   const ref = [target, rebase?.ref].find((name) => name?.startsWith('refs/'));
   return {
     branch: ref && clean(ref.replace(/^refs\/(heads\/)?/, '')),
-    commit: /^[0-9a-f]{40,}$/.test(target) ? target.slice(0, 7) : undefined,
+    commit: !ref && /^[0-9a-f]{40,}$/.test(target) ? target.slice(0, 7) : undefined,
     operation:
       rebase?.operation ?? OPERATIONS.find(([mark]) => table?.get(mark) || existsSync(`${gitDir}/${mark}`))?.[1],
     worktree: basename(dirname(gitDir)) === 'worktrees' ? clean(basename(gitDir)) : undefined,

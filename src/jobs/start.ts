@@ -5,9 +5,12 @@ import { statePath } from '../store/paths';
 import { formatRecord } from '../store/records';
 import { GRACE_MS, type Job } from './job';
 
+/** Starting a process takes milliseconds, so any more wait for the next refresh. */
+let startsLeft = 8;
+
 /** Starts the worker on a job, unless its claim file exists: whoever creates that file is the one to start it. */
 export function startOnce(claim: string, job: Job, folder = ''): void {
-  if (modifiedAt(claim) !== undefined) return;
+  if (modifiedAt(claim) !== undefined || startsLeft-- <= 0) return;
   const { spawn } = require('node:child_process') as typeof import('node:child_process');
   try {
     writePrivate(claim, formatRecord(job), 'wx');

@@ -1,5 +1,5 @@
 import { colorCode, type Depth } from '../theme/color';
-import type { Ink } from '../theme/theme';
+import { type Ink, MID_GRAY } from '../theme/theme';
 import type { Frame } from './frames';
 
 export interface Span extends Ink {
@@ -10,7 +10,7 @@ export interface Span extends Ink {
 export function frameGroup(blocks: Span[], frame: Frame, pushed: boolean): Span[] {
   return blocks.flatMap((block, position): Span[] => {
     const padded = { ...block, text: ` ${block.text} ` };
-    if (frame.kind === 'plain') return position > 0 ? [{ text: frame.between }, block] : [block];
+    if (frame.kind === 'plain') return position > 0 ? [{ text: frame.between, fg: MID_GRAY }, block] : [block];
     if (frame.kind === 'apart') {
       const cap = (text: string) => ({ text, fg: block.bg });
       const pill = frame.before ? [cap(frame.before), block, cap(frame.after)] : [padded];

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../text/time';
+import { DAY, MINUTE } from '../text/time';
 
 /** When a bucket stood at which share left, oldest first. */
 export type Trail = [at: number, remaining: number][];

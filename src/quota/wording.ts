@@ -2,7 +2,7 @@ import type { Block, Context } from '../segments/segment';
 import { formatPercent } from '../text/numbers';
 import { type ClockStyle, formatMoment } from '../text/time';
 import { familyLabel } from './families';
-import { describePace, type KnownWindow, paceOf } from './window';
+import { describePace, type KnownWindow, type Level, paceOf } from './window';
 
 type Forms = Pick<Block, 'forms' | 'tight'>;
 
@@ -13,9 +13,7 @@ interface Options {
   time: ClockStyle;
   meter: boolean;
   pace: boolean;
-  alert: boolean;
-  /** With no other family to turn to, the reset is what the user needs to know. */
-  needsReset: boolean;
+  level: Level;
 }
 
 /** The ways to say how one window stands, widest first. */
@@ -36,7 +34,7 @@ export function windowForms(window: KnownWindow, options: Options, { facts, mete
   const reset = resetsAt !== undefined && `resets ${moment(resetsAt)}`;
   if (status === 'spent') {
     const forms = [list(brief, reset)];
-    if (!options.alert) return { forms: [...forms, brief] };
+    if (options.level === 'calm') return { forms: [...forms, brief] };
     return {
       forms,
       tight: reset ? [`${name} 0% ${options.time === 'countdown' ? 'back' : 'till'} ${moment(resetsAt)}`, brief] : [],
@@ -52,10 +50,11 @@ export function windowForms(window: KnownWindow, options: Options, { facts, mete
     list(metered, out, reset),
     list(brief, out, reset),
   ];
-  if (!options.alert) return { forms: [...forms, brief], tight: [bare] };
+  if (options.level === 'calm') return { forms: [...forms, brief], tight: [bare] };
 
   const shorter = [list(brief, out || reset), list(bare, out || reset), brief, bare];
-  return options.needsReset
+  // In an alarm, the reset is worth more than any calm block.
+  return options.level === 'alarm'
     ? { forms, tight: shorter }
     : { forms: [...forms, list(brief, out)], tight: [list(bare, out), brief, bare] };
 }

@@ -13,6 +13,7 @@ const WAY_ROUND_WEIGHT = 50;
 
 function windowsToShow(family: string, all: QuotaWindow[], active: QuotaWindow[], hasModel: boolean): KnownWindow[] {
   if (family === 'all') return all.filter(isKnown);
+  if (family === 'others') return all.filter((window) => !active.includes(window)).filter(isKnown);
   if (family !== 'active') return spentBy(family, all).filter(isKnown);
   if (active.length > 0) return active.filter(isKnown);
   const unplaced = all.filter((window) => !hasModel || !isKnownFamily(window.family)).filter(isKnown);
@@ -28,8 +29,8 @@ export const quota = defineSegment({
   icon: '\uf0e4',
   options: {
     family: choice(
-      "Whose quota: the current model's, one family's or everyone's",
-      ['active', 'gemini', 'argon', 'claude', '3p', 'all'],
+      "Whose quota: the current model's, one family's, the other families' or everyone's",
+      ['active', 'gemini', 'argon', 'claude', '3p', 'others', 'all'],
       'active',
     ),
     window: choice(
@@ -71,11 +72,7 @@ export const quota = defineSegment({
         tone: isMoot || window.status === 'expired' ? 'muted' : 'good',
         level: alert,
         weight: window === limit ? 0 : isActive ? -15 : -55,
-        ...windowForms(
-          window,
-          { ...options, family, alert: alert !== 'calm', needsReset: alert === 'alarm' && !instead },
-          context,
-        ),
+        ...windowForms(window, { ...options, family, level: alert }, context),
       };
     });
     if (!instead || !limit || !shown.includes(limit)) return blocks;

@@ -1,7 +1,7 @@
 import { readText, replaceFile } from './files';
 
 /** The format of every JSON file in the state folder. Raising it takes a migration: see docs/architecture.md. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const MAX_RECORD_BYTES = 4_000_000;
 

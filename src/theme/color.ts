@@ -76,8 +76,10 @@ export function readableOn(text: Color, background: Color, depth: Depth): Color 
 }
 
 /** The same hue at the one brightness that reads on both black and white, for text with no background of ours. */
-export function midTone(color: Color): Color {
-  if (typeof color === 'number') return color;
+export function midTone(original: string): string {
+  // A pastel only turns grey as it darkens, so most of its white comes out first.
+  const white = 0.7 * Math.min(...toRgb(original));
+  const color = toHex(toRgb(original).map((value) => Math.round(value - white)));
   const target = Math.sqrt(1.05 * 0.05) - 0.05;
   const darken = luminance(color) > target;
   const at = (share: number) => mix(color, darken ? '#000000' : '#ffffff', share);

@@ -70,9 +70,13 @@ export function inkFor({ tone, raised, plain, fg, bg }: Request, palette: Palett
   return fg === undefined ? ink : { ...ink, fg: parseColor(fg) };
 }
 
+/** Reads on both black and white. */
+export const MID_GRAY = '#767676';
+
 /** We can't know the terminal's background, so plain text keeps to what reads on any. */
 function plainColor(tone: Tone, palette: Palette): Color | undefined {
-  if (tone === 'text' || tone === 'muted') return undefined;
   const color = palette[tone];
-  return typeof color === 'number' ? (tone === 'accent' ? undefined : color % 8) : midTone(color);
+  if (typeof color === 'number')
+    return tone === 'good' || tone === 'info' || tone === 'special' ? color % 8 : undefined;
+  return tone === 'text' ? undefined : tone === 'muted' ? MID_GRAY : midTone(color);
 }

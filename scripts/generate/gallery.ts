@@ -1,0 +1,57 @@
+import { sampleBar } from '../../src/bar/sample';
+import { type Config, defaultConfig } from '../../src/config/config';
+import { PRESET_NAMES } from '../../src/config/presets';
+import { STYLES } from '../../src/layout/frames';
+import type { Mood } from '../../src/payload/samples';
+import { GLYPH_SETS } from '../../src/theme/glyphs';
+import { METER_STYLES } from '../../src/theme/meter';
+import { THEME_NAMES } from '../../src/theme/palettes';
+import { picture } from './picture';
+
+const COLUMNS = 124;
+/** A Wednesday noon in the local zone, so that the pictures are the same everywhere. */
+const NOW = new Date(2026, 5, 10, 12, 30).getTime();
+
+const bar = (changes: Partial<Config>, mood: Mood = 'calm', width = COLUMNS) =>
+  sampleBar(mood, { ...defaultConfig(), ...changes }, width, 24, NOW).text;
+const each = <Key extends keyof Config>(key: Key, values: readonly Config[Key][], base: Partial<Config> = {}) =>
+  values.map((value): [string, string] => [String(value), bar({ ...base, [key]: value })]);
+
+const isLight = (theme: string) => /light|latte|dawn/.test(theme);
+const themes = (light: boolean) =>
+  THEME_NAMES.filter((theme) => isLight(theme) === light).map((theme): [string, string] => [
+    theme,
+    `${bar({ theme })}\n${bar({ theme }, 'alarmed')}`,
+  ]);
+
+export async function galleryFiles(): Promise<Record<string, string>> {
+  const sections: [title: string, setting: string, svg: string][] = [
+    ['Presets', 'preset two-row', await picture(each('preset', PRESET_NAMES), COLUMNS)],
+    ['Styles', 'style pills', await picture(each('style', STYLES), COLUMNS)],
+    ['Glyphs', 'glyphs unicode', await picture(each('glyphs', GLYPH_SETS), COLUMNS)],
+    ['Meters', 'meter blocks', await picture(each('meter', METER_STYLES, { rows: [['quota']] }), COLUMNS)],
+    ['Dark themes', 'theme nord', await picture(themes(false), COLUMNS)],
+    ['Light themes', 'theme catppuccin-latte', await picture(themes(true), COLUMNS, 'light')],
+  ];
+  const fileOf = (title: string) => `images/${title.toLowerCase().replace(' ', '-')}.svg`;
+  const page = [
+    '# Gallery\n\n<!-- Written by `npm run generate`. -->\n\nEvery bar here is drawn by the real renderer. `agy-glance configure` shows them live.\n',
+    ...sections.map(
+      ([title, setting]) => `## ${title}\n\n\`agy-glance config set ${setting}\`\n\n![${title}](${fileOf(title)})\n`,
+    ),
+  ];
+  const hero = await picture(
+    [
+      ['All is well', bar({})],
+      ['Something needs you', bar({}, 'alarmed')],
+      ['With a second row', bar({ preset: 'two-row' })],
+      ['At 60 and 30 columns', `${bar({}, 'calm', 60)}\n${bar({}, 'calm', 30)}`],
+    ],
+    COLUMNS,
+  );
+  return {
+    'docs/gallery.md': page.join('\n'),
+    'docs/images/bar.svg': hero,
+    ...Object.fromEntries(sections.map(([title, , svg]) => [`docs/${fileOf(title)}`, svg])),
+  };
+}

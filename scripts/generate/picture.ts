@@ -1,0 +1,95 @@
+import { type Cell, emulate } from '../../test/support/emulator';
+
+const [CELL, LINE, PITCH, MARGIN] = [8.4, 22, 28, 16];
+const ANSI =
+  '000000 cd3131 0dbc79 e5e510 2472c8 bc3fbc 11a8cd e5e5e5 666666 f14c4c 23d18b f5f543 3b8eea d670d6 29b8db ffffff'.split(
+    ' ',
+  );
+const BACKDROPS = {
+  dark: { bg: '#14161d', fg: '#d0d5e0', dim: '#7c8599' },
+  light: { bg: '#ffffff', fg: '#24292f', dim: '#6e7781' },
+};
+
+/** Glyphs that terminals draw to the edges of their cell, as paths in a unit square: the viewer has no special font. */
+const SHAPES: Record<string, string> = {
+  '\ue0b0': 'M0 0L1 .5L0 1Z',
+  '\ue0b2': 'M1 0L0 .5L1 1Z',
+  '\ue0b1': 'M0 0h.15L1 .5L.15 1H0L.85 .5Z',
+  '\ue0b3': 'M1 0h-.15L0 .5L.85 1H1L.15 .5Z',
+  '\ue0b4': 'M0 0A1 .5 0 0 1 0 1Z',
+  '\ue0b6': 'M1 0A1 .5 0 0 0 1 1Z',
+  '\ue0bc': 'M0 0H1L0 1Z',
+  '\ue0ba': 'M1 0V1H0Z',
+  '\ue0bb': 'M.87 0H1L.13 1H0Z',
+  '▌': 'M0 0h.5V1H0Z',
+  '▐': 'M.5 0H1V1H.5Z',
+  '━': 'M0 .42h1.03v.16H0Z',
+  '─': 'M0 .48h1.03v.04H0Z',
+  '┃': 'M.36 .2h.28v.6h-.28Z',
+};
+
+const round = (value: number) => Number(value.toFixed(1));
+const escapeXml = (text: string) => text.replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`);
+const paintOf = (color: Cell['fg']) => (typeof color === 'number' ? `#${ANSI[color]}` : color);
+
+/** Neighbouring cells that look alike, with the column where they start. */
+function runsOf(cells: Cell[], keyOf: (cell: Cell) => string) {
+  const runs: (Cell & { column: number })[] = [];
+  let column = 0;
+  for (const [position, cell] of cells.entries()) {
+    const run = runs.at(-1);
+    if (run && keyOf(cells[position - 1]) === keyOf(cell) && !(cell.text in SHAPES))
+      Object.assign(run, { text: run.text + cell.text, width: run.width + cell.width });
+    else runs.push({ ...cell, column });
+    column += cell.width;
+  }
+  return runs;
+}
+
+function drawRow(cells: Cell[], top: number, defaultColor: string): string {
+  const left = (column: number) => round(MARGIN + column * CELL);
+  const backgrounds = runsOf(cells, ({ bg }) => String(bg))
+    .filter(({ bg }) => bg !== undefined)
+    .map(
+      ({ column, width, bg }) =>
+        `<rect x="${left(column)}" y="${top}" width="${round(width * CELL)}" height="${LINE}" fill="${paintOf(bg)}"/>`,
+    );
+  const glyphs = runsOf(cells, ({ fg, bold, text }) => `${fg} ${bold} ${text === ' ' || text in SHAPES ? text : ''}`)
+    .filter(({ text }) => text.trim() !== '')
+    .map(({ column, text, fg, bold }) => {
+      const fill = `fill="${paintOf(fg) ?? defaultColor}"`;
+      if (text in SHAPES)
+        return `<path d="${SHAPES[text]}" transform="matrix(${CELL + 0.3} 0 0 ${LINE} ${round(left(column) - 0.2)} ${top})" ${fill}/>`;
+      return `<text x="${left(column)}" y="${top + 16}" ${fill}${bold ? ' font-weight="bold"' : ''}>${escapeXml(text)}</text>`;
+    });
+  return [...backgrounds, ...glyphs].join('');
+}
+
+/** An SVG of bars as a terminal emulator draws them, each with a caption above it. */
+export async function picture(
+  bars: [caption: string, output: string][],
+  columns: number,
+  backdrop: keyof typeof BACKDROPS = 'dark',
+) {
+  const { bg, fg, dim } = BACKDROPS[backdrop];
+  const parts: string[] = [];
+  let top = MARGIN;
+  for (const [caption, output] of bars) {
+    if (caption) {
+      parts.push(`<text x="${MARGIN}" y="${top + 14}" font-size="12" fill="${dim}">${escapeXml(caption)}</text>`);
+      top += LINE;
+    }
+    for (const cells of await emulate(output, columns)) {
+      parts.push(drawRow(cells, top, fg));
+      top += PITCH;
+    }
+  }
+  const [width, height] = [Math.ceil(2 * MARGIN + (columns - 1) * CELL), top + MARGIN - (PITCH - LINE)];
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" font-family="'JetBrains Mono',Menlo,'DejaVu Sans Mono',Consolas,monospace" font-size="14">`,
+    '<style>rect+rect{shape-rendering:crispEdges}</style>',
+    `<rect width="${width}" height="${height}" rx="8" fill="${bg}"/>`,
+    ...parts,
+    '</svg>\n',
+  ].join('\n');
+}

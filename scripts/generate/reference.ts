@@ -1,0 +1,42 @@
+import { sampleBar } from '../../src/bar/sample';
+import { defaultConfig } from '../../src/config/config';
+import type { Settings } from '../../src/config/setting';
+import { COLORS, COMMON, LOOK, NOTIFY } from '../../src/config/settings';
+import { SEGMENTS } from '../../src/segments/registry';
+import type { Segment } from '../../src/segments/segment';
+
+const NOTICE = '<!-- Written by `npm run generate`. -->';
+const NOW = new Date(2026, 5, 10, 12, 30).getTime();
+
+function table(settings: Settings, prefix = ''): string {
+  const rows = Object.entries(settings).map(
+    ([key, { summary, expects, fallback }]) =>
+      `| \`${prefix}${key}\` | ${summary} | ${expects} | ${fallback === undefined ? '' : `\`${JSON.stringify(fallback)}\``} |`,
+  );
+  return ['| Key | Meaning | Takes | Default |', '| --- | --- | --- | --- |', ...rows].join('\n');
+}
+
+function describe({ id, summary, hiddenWhen, priority, options }: Segment): string {
+  const [{ blocks }] = sampleBar('calm', { ...defaultConfig(), rows: [[id]] }, 200, 0, NOW).segments;
+  const example = blocks[0] && `\`${blocks[0].forms[0]}\``;
+  const text = `${summary.replaceAll('*', '\\*').replaceAll('~', '\\~')}. Hidden when ${hiddenWhen}. Priority ${priority}.`;
+  return [`### ${id}`, example, text, options && table(options)].filter(Boolean).join('\n\n');
+}
+
+export function referencePage(): string {
+  return `${[
+    '# Segments and settings',
+    NOTICE,
+    'Every key of the config. [Configuration](configuration.md) shows how they go together.',
+    '## Look',
+    table(LOOK),
+    '## Options of every segment',
+    table(COMMON),
+    '## Segments',
+    ...SEGMENTS.map(describe),
+    '## Your own colours',
+    table(COLORS, 'colors.'),
+    '## Notifications',
+    table(NOTIFY, 'notify.'),
+  ].join('\n\n')}\n`;
+}

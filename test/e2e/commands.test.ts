@@ -1,0 +1,194 @@
+import { existsSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import {
+  CONFIG,
+  cli,
+  DATA,
+  filesIn,
+  inHome,
+  install,
+  processes,
+  read,
+  readIfThere,
+  SETTINGS,
+  STATE,
+  write,
+} from '../support/machine';
+import { fixtureFile, PERSONAL, payload } from '../support/payloads';
+
+describe('config', () => {
+  const config = (...args: string[]) => cli(['config', ...args]);
+
+  test('set, get and unset keep comments and a link', () => {
+    const original = '// mine\n{\n  "theme": "nord" // calm\n}\n';
+    mkdirSync(dirname(inHome(CONFIG)), { recursive: true });
+    symlinkSync(write('dotfiles/glance.json', original), inHome(CONFIG));
+    expect(config('set', 'segments.git.maxwidth', '24').status).toBe(0);
+    config('set', 'segments.text.text', '42');
+    expect([config('get', 'segments.git.maxWidth').stdout, config('get', 'style').stdout]).toEqual([
+      '24\n',
+      'arrows\n',
+    ]);
+    expect(read(CONFIG)).toContain('"text": "42"');
+    for (const key of ['segments.git.maxWidth', 'segments.text.text']) config('unset', key);
+    expect([read(CONFIG), lstatSync(inHome(CONFIG)).isSymbolicLink()]).toEqual([original, true]);
+    expect(config('path').stdout).toBe(`${inHome(CONFIG)}\n`);
+  });
+
+  test('sets rows, and one option inside them', () => {
+    config('set', 'rows', '[["model"], ["quota", "title"]]');
+    config('set', 'rows.1.0.window', '5h');
+    config('unset', 'rows.1.1');
+    expect(JSON.parse(read(CONFIG))).toEqual({ rows: [['model'], [{ type: 'quota', window: '5h' }]] });
+  });
+
+  test.each([
+    [['theme', 'nrod'], 'Did you mean "nord"?'],
+    [['thme', 'nord'], 'Did you mean "theme"?'],
+    [['rows', '[["modle"]]'], 'Did you mean "model"?'],
+    [['notify.timeout', 'soon'], 'expected a number'],
+  ])('set %j is refused', (args, message) => {
+    expect(config('set', ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+    expect(existsSync(inHome(CONFIG))).toBe(false);
+  });
+
+  test('a typo leaves the file untouched and the rest applied, and check finds it', () => {
+    const text = '{\n  "glyphs": "ascii",\n  "them": "nord"\n}';
+    write(CONFIG, text);
+    expect(install()(payload())).toMatch(/^\* working.*! config/);
+    expect(config('check')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/config\.json:3: .*Did you mean "theme"/),
+    });
+    expect(read(CONFIG)).toBe(text);
+    config('unset', 'them');
+    expect(config('check').status).toBe(0);
+  });
+
+  test('set does not touch a file that does not parse', () => {
+    write(CONFIG, '{"theme": "nord"');
+    expect([config('set', 'style', 'pills').status, read(CONFIG)]).toEqual([1, '{"theme": "nord"']);
+  });
+});
+
+describe('preview', () => {
+  test('draws the sample or a file, leaving no trace and running no command', () => {
+    write(CONFIG, {
+      rows: [['model', { type: 'command', run: ': > "$HOME/ran"' }]],
+      notify: { run: ': > "$HOME/ran"' },
+    });
+    expect(cli(['preview']).stdout).toContain('Gemini 3.8 Flash high │ output of');
+    const { stdout } = cli(['preview', fixtureFile('locked-out'), '--preset', 'Minimal', '--width', '40'], {
+      env: { AGY_GLANCE_DEBUG: '1' },
+    });
+    expect(stdout).toBe('▲ 7d 0% till Fri 23:20 │ Gemini 64%\n');
+    expect(filesIn('.')).toEqual([CONFIG]);
+  });
+
+  test('explains what is shown, shortened, dropped and hidden', () => {
+    const { stdout } = cli(['preview', fixtureFile('working'), '--width', '50', '--explain']);
+    expect(stdout).toMatch(/^model +3\.8 Flash high +\(shortened to fit, from: Gemini 3\.8 Flash high\)\n +The model/m);
+    expect(stdout).toMatch(/^title +dropped for lack of room, at priority 20: Tidy the cart/m);
+    expect(stdout).toMatch(/^vim +hidden: Vim keys are off/m);
+  });
+
+  test.each(['AGY_GLANCE_DEBUG', 'AGY_POWERLINE_DEBUG'])('replays what %s saved', (variable) => {
+    install()(payload(), { [variable]: '1' });
+    expect(read(`${STATE}/last-payload.json`)).not.toMatch(/dana|Tidy/);
+    expect(cli(['preview', inHome(STATE, 'last-payload.json')]).stdout).toContain('62% left · 22 under pace');
+  });
+});
+
+test.each([
+  ['frobnicate'],
+  ['preview', '--width', '0'],
+  ['preview', '--theme', 'x'],
+  ['init', '--force'],
+  ['config', 'get'],
+  ['configure'],
+  ['wait', '--until', 'done'],
+  ['wait', '--timeout', 'soon'],
+  ['quota', '--min', '5'],
+])('wrong usage exits 2: %s %s', (...args) =>
+  expect(cli(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(/\w/) }),
+);
+
+describe('the command segment', () => {
+  const withCommand = (options: object) => {
+    write(CONFIG, { rows: [['state', { type: 'command', ...options }]] });
+    const refresh = install();
+    return (env = {}) => refresh(payload({ cwd: inHome() }), env);
+  };
+
+  test("runs in agy's folder with its variables and the payload, once an interval, and shows clean text", async () => {
+    const refresh = withCommand({
+      run: 'cat >> input; printf "\\n\\033[31m%s\\007\\nmore" "$NODE_OPTIONS"',
+      interval: 600,
+    });
+    expect(refresh({ NODE_OPTIONS: '--no-deprecation' })).toBe('● working');
+    await expect.poll(refresh).toBe('● working │ --no-deprecation');
+    expect(JSON.parse(read('input')).conversation_title).toBe('Tidy the cart');
+    expect(read('input')).not.toMatch(PERSONAL);
+  });
+
+  test('at its timeout, all that it started is ended', async () => {
+    write('linger', '#!/bin/sh\necho >> "$HOME/started"; sleep 60; :', 0o755);
+    const refresh = withCommand({ run: '"$HOME/linger" & "$HOME/linger"', timeout: 3, interval: 0 });
+    expect([refresh(), refresh()]).toEqual(['● working', '● working']);
+    await expect.poll(() => readIfThere('started')).toBe('\n\n');
+    await expect.poll(processes).toEqual([]);
+    expect(cli(['doctor']).stdout).toContain('running a command segment: timed out');
+  });
+
+  test('is never taken from the project folder', () => {
+    for (const file of ['config.json', 'agy-glance/config.json', CONFIG])
+      write(`shop/${file}`, { rows: [[{ type: 'text', text: 'planted' }]] });
+    const options = {
+      input: JSON.stringify(payload({ cwd: inHome('shop') })),
+      cwd: inHome('shop'),
+      env: { XDG_CONFIG_HOME: '.' },
+    };
+    expect(cli(['render'], options).stdout).toContain('62% left');
+  });
+});
+
+describe('doctor', () => {
+  const edit = (change: object) =>
+    write(SETTINGS, { statusLine: { ...JSON.parse(read(SETTINGS)).statusLine, ...change } });
+
+  test('is unhealthy before init and healthy after, and leaves no trace', () => {
+    expect(cli(['doctor']).status).toBe(1);
+    install();
+    expect(cli(['doctor'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/answers in \d+ ms/) });
+    expect(filesIn(STATE)).toEqual([]);
+  });
+
+  test.each<[string, () => unknown]>([
+    ['switched off', () => edit({ enabled: false })],
+    ['overwritten', () => edit({ command: 'other' })],
+    ["don't parse", () => write(SETTINGS, '{')],
+    ['outdated', () => write(`${DATA}/runtime/worker.cjs`, '')],
+    ['exited with code 3', () => write(`${DATA}/statusline`, '#!/bin/sh\nexit 3')],
+    ['1 mistake', () => write(CONFIG, { theme: 'x' })],
+    ["can't be written", () => write(STATE, '')],
+  ])('finds "%s", with a remedy', (finding, breakIt) => {
+    install();
+    breakIt();
+    expect(cli(['doctor'])).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(new RegExp(`^fail .*${finding}.*\n( +.*\n)? +(Run|Quit|Mend|Make) `, 'm')),
+    });
+  });
+
+  test('its report has the payload and the log count, but no path, name or command', () => {
+    write(CONFIG, { rows: [['model', { type: 'command', run: 'true secret-token' }]], 'secret-key': 1 });
+    install()(payload({ cwd: inHome() }), { AGY_GLANCE_DEBUG: '1' });
+    edit({ command: 'secret-command' });
+    write('.gemini/antigravity-cli/log/cli-1.log', `I0101 statusline: ${inHome()} secret failed\n`);
+    expect(cli(['doctor']).stdout).toMatch(/secret-command.*secret failed/s);
+    const { stdout } = cli(['doctor', '--report']);
+    expect(stdout).toMatch(/1 statusline failure.*```json.*"agent_state": "working"/s);
+    expect(stdout).not.toMatch(new RegExp(`secret|dana|${inHome()}`));
+  });
+});

@@ -1,0 +1,173 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, statSync, truncateSync, utimesSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { seeded } from '../../scripts/backtest/simulate';
+import { HOUR, SECOND } from '../../src/text/time';
+import { repository } from '../support/git';
+import { start, startAgy } from '../support/host';
+import {
+  CONFIG,
+  DATA,
+  filesIn,
+  inHome,
+  install,
+  json,
+  processes,
+  read,
+  registered,
+  STATE,
+  shell,
+  write,
+} from '../support/machine';
+import { NOON, PERSONAL, payload, withQuota } from '../support/payloads';
+
+const busy = (step: number, fields = {}) =>
+  withQuota(
+    { 'gemini-5h': 0.9 - step / 1000 },
+    { cwd: inHome('shop'), agent_state: step % 7 ? 'working' : 'idle', ...fields },
+    NOON + step * SECOND,
+  );
+
+function installEverything() {
+  repository('shop');
+  write(CONFIG, {
+    rows: [['state', 'git', 'quota', { type: 'command', run: 'echo hi', interval: 2 }]],
+    notify: { run: 'true' },
+  });
+  return install();
+}
+
+test('300 runs killed at random moments corrupt nothing and leave nothing piling up', async () => {
+  const refresh = installEverything();
+  const random = seeded(7);
+  const began = performance.now();
+  refresh(busy(1));
+  const lifetime = performance.now() - began;
+
+  const outcomes = new Set();
+  for (let step = 2; step < 302; step++) {
+    const { child, done } = start('/bin/sh', ['-c', registered()]);
+    child.stdin.end(JSON.stringify(busy(step)));
+    await Promise.race([sleep(random(0.1, 1.2) * lifetime), done]);
+    child.kill('SIGKILL');
+    outcomes.add((await done).status);
+  }
+  expect([...outcomes].filter((status) => status !== 0)).toEqual([null]);
+  await expect.poll(processes).toEqual([]);
+  for (const file of filesIn(STATE).filter((name) => name.endsWith('.json')))
+    expect(JSON.parse(read(file)).version).toBe(1);
+
+  // An hour on, the next turn clears what the kills left.
+  write(`${STATE}/sessions/x.json.1.tmp`, '');
+  const anHourAgo = new Date(Date.now() - HOUR);
+  for (const file of filesIn(STATE)) utimesSync(inHome(file), anHourAgo, anHourAgo);
+  refresh(busy(307));
+  expect(refresh(busy(308))).toContain('59% left');
+  await expect.poll(() => filesIn('.local').filter((file) => /\.\d+\.tmp$|\.job$/.test(file))).toEqual([]);
+});
+
+test('eight sessions at once lose no reading and no session', async () => {
+  installEverything();
+  const hosts = Array.from({ length: 8 }, startAgy);
+  for (let round = 0; round < 3; round++) {
+    await Promise.all(hosts.map((host, position) => host.show(busy(round * 8 + position, { agent_state: 'working' }))));
+    expect(json('quota').accounts[0].buckets[0].remaining).toBe(0.9 - (round * 8 + 7) / 1000);
+  }
+  expect(json('status').sessions).toHaveLength(8);
+});
+
+test('every file we write is private and holds nothing personal; truncating them all loses no reading', async () => {
+  const refresh = installEverything();
+  const personal = { conversation_title: `For ${payload().email}`, tool_confirmation_pending: true };
+  refresh(busy(100, personal), { AGY_GLANCE_DEBUG: '1' });
+  await expect.poll(processes).toEqual([]);
+  expect(filesIn(STATE).length).toBeGreaterThan(7);
+  for (const file of filesIn('.local')) expect(file + read(file)).not.toMatch(PERSONAL);
+  for (const file of filesIn(STATE))
+    expect([file, dirname(file)].map((path) => statSync(inHome(path)).mode & 0o777)).toEqual([0o600, 0o700]);
+
+  for (const file of filesIn(STATE).filter((name) => !name.endsWith('.jsonl')))
+    truncateSync(inHome(file), statSync(inHome(file)).size >> 1);
+  expect(refresh(busy(99))).toMatch(/main.*80% left/);
+  expect(json('status').sessions).toHaveLength(1);
+});
+
+describe('the bar still shows', () => {
+  const run = (prefix: string) => shell(`${prefix}; ${registered()}`, { input: JSON.stringify(busy(100)) });
+  const BAR = { status: 0, stdout: expect.stringMatching(/main.*80% left/), stderr: '' };
+
+  test('when a file stands where the state folder should be', () => {
+    installEverything();
+    write(STATE, '');
+    expect(run('true')).toEqual(BAR);
+  });
+
+  test('when no file can grow, and what was stored stays whole', async () => {
+    installEverything()(busy(50));
+    await expect.poll(processes).toEqual([]);
+    const before = filesIn(STATE).map((file) => [file, read(file)]);
+    expect(run('ulimit -f 0')).toEqual(BAR);
+    expect(filesIn(STATE).map((file) => [file, read(file)])).toEqual(before);
+  });
+
+  test('when the state folder is read-only', ({ skip }) => {
+    // Permissions don't bind root, unless it gives up that power.
+    const unprivileged = process.getuid() === 0 ? 'setpriv --bounding-set=-dac_override' : 'env';
+    if (spawnSync('/bin/sh', ['-c', `${unprivileged} true`]).status !== 0) skip();
+    installEverything();
+    mkdirSync(inHome(STATE), { recursive: true, mode: 0o500 });
+    expect(shell(registered().replace('exec', `exec ${unprivileged}`), { input: JSON.stringify(busy(100)) })).toEqual(
+      BAR,
+    );
+    expect([filesIn(STATE), processes()]).toEqual([[], []]);
+  });
+
+  test('when its working folder has been deleted', () => {
+    installEverything();
+    expect(run('mkdir gone; cd gone; rmdir ../gone')).toMatchObject({ status: 0, stdout: BAR.stdout });
+  });
+});
+
+describe('the code cache', () => {
+  const CACHE = `${DATA}/runtime/statusline.cache`;
+  const BUNDLE = `${DATA}/runtime/statusline.cjs`;
+
+  test('never changes the output, however it is damaged', () => {
+    const refresh = install();
+    const expected = refresh(payload());
+    const intact = readFileSync(inHome(CACHE));
+    const random = seeded(11);
+    const flipped = () => {
+      const at = Math.floor(random(0, intact.length - 64));
+      return Buffer.concat([
+        intact.subarray(0, at),
+        intact.subarray(at, at + 64).map((byte) => ~byte),
+        intact.subarray(at + 64),
+      ]);
+    };
+    const otherNode = Buffer.from(
+      intact.toString('latin1').replace(process.version, 'v99'.padEnd(process.version.length, '9')),
+      'latin1',
+    );
+    for (const damaged of [
+      Buffer.alloc(0),
+      Buffer.alloc(intact.length),
+      intact.subarray(0, -2000),
+      otherNode,
+      ...Array.from({ length: 20 }, flipped),
+    ]) {
+      write(CACHE, damaged);
+      expect(refresh(payload())).toBe(expected);
+      expect(readFileSync(inHome(CACHE)).equals(damaged)).toBe(false);
+    }
+  });
+
+  test('does not run old code after an edit of the same length', () => {
+    const refresh = install();
+    refresh(payload());
+    write(BUNDLE, read(BUNDLE).replace('"ctx"', '"CTX"'));
+    expect(refresh(payload())).toContain('CTX 5%');
+  });
+});

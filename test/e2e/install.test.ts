@@ -1,0 +1,209 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  copyFileSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import {
+  CONFIG,
+  cli,
+  DATA,
+  EXECUTABLE,
+  filesIn,
+  inHome,
+  install,
+  PROJECT,
+  read,
+  registered,
+  SETTINGS,
+  STATE,
+  shell,
+  write,
+} from '../support/machine';
+import { payload } from '../support/payloads';
+
+const THEIRS =
+  '{\n    "a": [1,2],\n    "statusLine": { "type": "command", "command": "~/old.sh", "padding": 1 },\n    "z": 1e3\n}\n';
+const settings = () => JSON.parse(read(SETTINGS));
+const showsTheBar = (env = {}) =>
+  expect(shell(registered(), { input: JSON.stringify(payload()), env })).toEqual({
+    status: 0,
+    stdout: expect.stringContaining('62% left'),
+    stderr: '',
+  });
+
+describe('init', () => {
+  test('shows the bar, registers it, says what to do next and leaves no trace of its sample', () => {
+    const { stdout, status } = cli(['init', '--yes']);
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/3\.8 Flash.*Restart agy.*config set glyphs unicode.*stack_with_default/s);
+    expect(settings()).toEqual({
+      statusLine: { type: 'command', command: `exec ${inHome(DATA, 'statusline')}`, enabled: true },
+    });
+    expect([...filesIn(STATE), ...filesIn('.config')]).toEqual([]);
+    showsTheBar();
+  });
+
+  test('tells what it replaces and keeps a backup; after two inits, uninstall restores the file to the byte', () => {
+    write(SETTINGS, THEIRS);
+    expect(cli(['init', '--yes']).stdout).toContain('~/old.sh');
+    expect(read(SETTINGS)).toMatch(/^\{\n {4}"a": \[1,2\],\n.*"padding": 1.*\n {4}"z": 1e3\n\}\n$/s);
+    expect(filesIn(`${DATA}/backups`).map(read)).toEqual([THEIRS]);
+    expect(cli(['init', '--yes', '--title']).stdout).toContain('Updated');
+    expect(cli(['uninstall']).status).toBe(0);
+    expect(read(SETTINGS)).toBe(THEIRS);
+    expect(existsSync(inHome(DATA, 'runtime'))).toBe(false);
+  });
+
+  test('keeps a link, a mode and CRLF, and writes no BOM', () => {
+    const target = write('dotfiles/agy.json', '\ufeff{\r\n\t"名前": "é"\r\n}\r\n');
+    chmodSync(target, 0o640);
+    mkdirSync(dirname(inHome(SETTINGS)), { recursive: true });
+    symlinkSync(target, inHome(SETTINGS));
+    install();
+    expect([lstatSync(inHome(SETTINGS)).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o640]);
+    expect(read(SETTINGS)).toMatch(/^\{\r\n\t"名前": "é",\r\n(\t.*\r\n)+\}\r\n$/);
+  });
+
+  test.each(['true', 'false', '{"type":"","command":"","enabled":false}'])('takes %s for a free slot', (free) => {
+    write(SETTINGS, `{"statusLine":${free}}`);
+    expect(cli(['init', '--yes']).stdout).not.toContain('replaces');
+    expect(settings().statusLine.enabled).toBe(true);
+    cli(['uninstall']);
+    expect(read(SETTINGS)).toBe(`{"statusLine":${free}}`);
+  });
+
+  test.each([
+    ['{\n"a": 1,\n}', 'line 3: a key in double quotes is expected'],
+    ['{\n// mine\n}', 'line 2: comments are not allowed'],
+    ['{"statusline": true}', 'spelt "statusLine"'],
+    [Buffer.from('{"a":"é"}', 'latin1'), 'not UTF-8'],
+  ])('leaves settings %# alone, with the cause', (content, cause) => {
+    const file = write(SETTINGS, content);
+    expect(cli(['init', '--yes'])).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+    expect(readFileSync(file)).toEqual(Buffer.from(content));
+    expect(filesIn(DATA)).toEqual([]);
+  });
+
+  test('without a terminal, asks for --yes', () => {
+    write(SETTINGS, THEIRS);
+    expect(cli(['init'])).toMatchObject({ status: 2, stderr: expect.stringContaining('--yes') });
+    expect(read(SETTINGS)).toBe(THEIRS);
+  });
+
+  test("matches agy's colour scheme the first time only", () => {
+    write(SETTINGS, { colorScheme: 'solarized light' });
+    install();
+    expect(JSON.parse(read(CONFIG))).toEqual({ theme: 'solarized-light' });
+    rmSync(inHome(CONFIG));
+    install();
+    expect(existsSync(inHome(CONFIG))).toBe(false);
+  });
+
+  test('works in a home with spaces, quotes and a dollar, and honours XDG', () => {
+    process.env.HOME = inHome(`Zoë's "$HOME" \`x\``);
+    mkdirSync(inHome());
+    const env = { XDG_DATA_HOME: inHome('data'), XDG_STATE_HOME: inHome('state') };
+    expect(cli(['init', '--yes'], { env }).status).toBe(0);
+    showsTheBar(env);
+    expect([existsSync(inHome('state/agy-glance/quota')), existsSync(inHome('.local'))]).toEqual([true, false]);
+    expect(cli(['doctor'], { env }).status).toBe(0);
+  });
+});
+
+describe('the installed bar', () => {
+  test('outlives its package and its Node, and starts no package manager', () => {
+    for (const part of ['bin', 'dist']) cpSync(join(PROJECT, part), inHome('npx', part), { recursive: true });
+    const oldNode = inHome('npx/node');
+    copyFileSync(process.execPath, oldNode);
+    // A Node that is linked against libraries beside it finds them from its copy too.
+    const env = { ...process.env, LD_LIBRARY_PATH: join(process.execPath, '../../lib') };
+    execFileSync(oldNode, [inHome('npx/bin/agy-glance.js'), 'init', '--yes'], { env });
+    expect(read(`${DATA}/statusline`)).toContain(oldNode);
+    rmSync(inHome('npx'), { recursive: true });
+
+    for (const name of ['npm', 'npx']) write(`tools/${name}`, '#!/bin/sh\n: > "$HOME/started"', 0o755);
+    showsTheBar({ PATH: `${inHome('tools')}:${dirname(process.execPath)}` });
+    write('.nvm/versions/node/v22.1.0/bin/node', `#!/bin/sh\n: > "$HOME/nvm"; exec '${process.execPath}' "$@"`, 0o755);
+    showsTheBar({ PATH: inHome('tools') });
+    expect([existsSync(inHome('nvm')), existsSync(inHome('started'))]).toEqual([true, false]);
+  });
+
+  test('ignores a NODE_OPTIONS that would break Node', () => {
+    install();
+    showsTheBar({ NODE_OPTIONS: '--require /no/such/file', NODE_EXTRA_CA_CERTS: '/no/such/file' });
+  });
+
+  test('says what to do when its runtime is damaged or gone', () => {
+    const refresh = install();
+    write(`${DATA}/runtime/statusline.cjs`, read(`${DATA}/runtime/statusline.cjs`).slice(0, 5000));
+    expect(refresh(payload())).toBe('agy-glance: run init again');
+    rmSync(inHome(DATA, 'runtime'), { recursive: true });
+    expect(refresh(payload())).toBe('agy-glance: run init again');
+  });
+
+  test('has a plain title, which records nothing and which uninstall gives back', () => {
+    write(SETTINGS, { title: { type: 'command', command: 'old-title' } });
+    install('--title');
+    const title = (fields: object) =>
+      shell(registered('title'), {
+        input: JSON.stringify(payload(fields)),
+        env: { NO_COLOR: '', AGY_GLANCE_DEBUG: '1' },
+      }).stdout;
+    expect([title({}), title({ tool_confirmation_pending: true })]).toEqual([
+      '● shop · Tidy the cart',
+      '▲ needs approval · shop · Tidy the cart',
+    ]);
+    expect(filesIn(STATE)).toEqual([]);
+    cli(['uninstall']);
+    expect(settings()).toEqual({ title: { type: 'command', command: 'old-title' } });
+  });
+});
+
+describe('uninstall', () => {
+  test('leaves a statusline that the user has set since', () => {
+    write(SETTINGS, THEIRS);
+    install();
+    write(SETTINGS, { statusLine: { command: 'newer' } });
+    expect(cli(['uninstall']).stdout).toContain('alone');
+    expect(settings()).toEqual({ statusLine: { command: 'newer' } });
+  });
+
+  test('still knows the original after agy overwrote ours and init ran again', () => {
+    write(SETTINGS, THEIRS);
+    install();
+    write(SETTINGS, {});
+    install();
+    cli(['uninstall']);
+    expect(settings().statusLine.command).toBe('~/old.sh');
+  });
+
+  test('and doctor remember a moved settings file', () => {
+    write('elsewhere/settings.json', THEIRS);
+    spawnSync(process.execPath, [EXECUTABLE, 'init', '--yes', '--settings', 'settings.json'], {
+      cwd: inHome('elsewhere'),
+    });
+    expect(cli(['doctor']).status).toBe(0);
+    cli(['uninstall']);
+    expect([read('elsewhere/settings.json'), existsSync(inHome(SETTINGS))]).toEqual([THEIRS, false]);
+  });
+
+  test("keeps config and history; --purge removes them, but not the user's own files", () => {
+    write(CONFIG, '{}');
+    write('.config/agy-glance/my-script', '');
+    install()(payload());
+    cli(['uninstall']);
+    expect([filesIn('.config').length, filesIn(STATE).length > 0]).toEqual([2, true]);
+    cli(['uninstall', '--purge']);
+    expect([...filesIn('.config'), ...filesIn('.local')]).toEqual(['.config/agy-glance/my-script']);
+  });
+});

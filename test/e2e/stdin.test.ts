@@ -1,0 +1,83 @@
+import { execFileSync } from 'node:child_process';
+import { closeSync, constants, openSync, writeSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { beforeEach, describe, expect, test } from 'vitest';
+import { start } from '../support/host';
+import { cli, inHome, install, registered, shell } from '../support/machine';
+import { payload } from '../support/payloads';
+
+const TEXT = JSON.stringify(payload({ conversation_title: '測試' }));
+const BAR = { status: 0, stdout: expect.stringMatching(/62% left.*測試$/), stderr: '' };
+
+beforeEach(() => void install());
+
+/** Both ways in: Linux reads a real pipe directly, and anything else as a stream. Neither is ever closed. */
+const OPENERS = {
+  pipe() {
+    execFileSync('mkfifo', [inHome('pipe')]);
+    const pipe = openSync(inHome('pipe'), constants.O_RDWR);
+    const { done } = start('/bin/sh', ['-c', `${registered()} < pipe`]);
+    return { send: (bytes: Buffer) => writeSync(pipe, bytes), done: done.finally(() => closeSync(pipe)) };
+  },
+  socket() {
+    const { child, done } = start('/bin/sh', ['-c', registered()]);
+    return { send: (bytes: Buffer) => child.stdin.write(bytes), done };
+  },
+};
+
+describe.each(Object.entries(OPENERS))('a %s that stays open', (_, open) => {
+  test('with nothing written ends in silence', async () => {
+    expect(await open().done).toEqual({ status: 0, stdout: '', stderr: '' });
+  });
+
+  test('gives the bar for a whole payload behind a BOM', async () => {
+    const { send, done } = open();
+    send(Buffer.from(`\ufeff${TEXT}`));
+    expect(await done).toEqual(BAR);
+  });
+
+  test('takes a late payload in two pieces, split inside a character', async () => {
+    const { send, done } = open();
+    const bytes = Buffer.from(TEXT);
+    const middle = bytes.indexOf('測') + 1;
+    send(bytes.subarray(0, middle));
+    await sleep(400);
+    send(bytes.subarray(middle));
+    expect(await done).toEqual(BAR);
+  });
+
+  test('with half a payload says so', async () => {
+    const { send, done } = open();
+    send(Buffer.from(TEXT.slice(0, 200)));
+    expect(await done).toEqual({ status: 0, stdout: 'agy-glance: input is not a payload', stderr: '' });
+  });
+});
+
+test.each([
+  ['nothing', '', ''],
+  ['text', 'hello', 'agy-glance: input is not a payload'],
+  ['a list', '[{}]', 'agy-glance: input is not a payload'],
+  ['UTF-16', Buffer.from(TEXT, 'utf16le'), 'agy-glance: payload is not UTF-8'],
+  ['2 MB', JSON.stringify(payload({ more: 'x'.repeat(2e6) })), 'agy-glance: payload over 1 MB'],
+  ['an empty object', '{}', 'agy'],
+])('%s gives one short line at most', (_, input, stdout) => {
+  expect(shell(`cat | ${registered()}`, { input })).toEqual({ status: 0, stdout, stderr: '' });
+});
+
+test('endless input is refused, and input just under the limit is drawn', () => {
+  expect(shell(`yes | ${registered()}`).stdout).toBe('agy-glance: payload over 1 MB');
+  expect(shell(registered(), { input: `${TEXT.slice(0, -1)},"more":"${'x'.repeat(990_000)}"}` })).toEqual(BAR);
+});
+
+test('a closed stdout or stdin is no failure', async () => {
+  const cancelled = start('/bin/sh', ['-c', registered()]);
+  cancelled.done.catch(() => {});
+  cancelled.child.stdout.destroy();
+  cancelled.child.stdin.end(TEXT);
+  await expect.poll(() => cancelled.child.exitCode).toBe(0);
+  expect(shell(`${registered()} <&-`)).toEqual({ status: 0, stdout: '', stderr: '' });
+});
+
+test('the executable draws the bar with `render` or with no command', () => {
+  expect([cli(['render'], { input: TEXT }), cli([], { input: TEXT })]).toEqual([BAR, BAR]);
+});

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { CONFIG, inHome, read, SETTINGS, write } from '../support/machine';
+import { hasTmux, inTerminal } from '../support/tmux';
+
+const saved = () => JSON.parse(read(CONFIG));
+
+describe.runIf(hasTmux)('init in a terminal', () => {
+  test('asks one question, and turns the arrows off on a no', async () => {
+    const { sees, press } = inTerminal('init');
+    await sees('Do the arrows');
+    await press('n', /Restart agy.*exit 0/s);
+    expect(saved()).toEqual({ glyphs: 'unicode' });
+  });
+
+  test('asks before it replaces another statusline, and a no changes nothing', async () => {
+    write(SETTINGS, '{"statusLine":{"command":"old"}}');
+    const { sees, press } = inTerminal('init');
+    await sees('Replace it?');
+    await press('n', 'exit 1');
+    expect([read(SETTINGS), existsSync(inHome('.local'))]).toEqual(['{"statusLine":{"command":"old"}}', false]);
+  });
+});
+
+describe.runIf(hasTmux)('configure', () => {
+  test('gets to two rows in another theme, with the bar changing on the way', async () => {
+    const { sees, press, screen } = inTerminal('configure');
+    await sees(/Calm\n.*Flash.*\nWhen something needs you\n.*needs approval.*\nAt 40 columns/);
+    await press('Right Right', /Calm\n.*working.*\n.*62% left.*two-row/s);
+    await press('Down Enter Down Down Down Down', '> nord');
+    // Nord's accent, before it is chosen.
+    expect(screen('-e')).toContain('136;192;208');
+    await press('Enter w', /At 30 columns.*< nord >/s);
+    await press('s', /Saved.*exit 0/s);
+    expect(saved()).toEqual({ preset: 'two-row', theme: 'nord' });
+  });
+
+  test('adds, removes, moves and sets options, keeping comments', async () => {
+    write(CONFIG, '{\n  "rows": [\n    // top\n    ["state", "model", "cache"]\n  ]\n}\n');
+    const { sees, press } = inTerminal('configure');
+    await sees('your own');
+    await press('Up Up Enter Right', /Calm\n.*Flash.*working/);
+    await press('Down d a Enter', '> -- new row --');
+    await press('a Down Down Down Down Down Down Down Down Down', '> quota');
+    await press('Enter Enter Down Down Right', '38% used');
+    await press('Down Down Down Down Enter C-u x Enter', 'Expected a number from 0 to 100');
+    await press('BSpace 7 0 Enter', '△ 5h');
+    await press('s', 'exit 0');
+    expect(read(CONFIG)).toBe(
+      '{\n  // top\n  "rows": [\n    ["model", "state"],\n    [{ "type": "quota", "show": "used", "warn": 70 }]\n  ]\n}\n',
+    );
+  });
+
+  test.each(['Escape', 'C-c'])('%s saves nothing', async (key) => {
+    const { sees, press } = inTerminal('configure', 40, 14);
+    await sees('Preset');
+    await press('Left', 'minimal');
+    await press(key, /Nothing was saved.*exit 0/s);
+    expect(existsSync(inHome(CONFIG))).toBe(false);
+  });
+});

@@ -1,0 +1,24 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, beforeEach } from 'vitest';
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), 'agy-glance-test-')));
+
+for (const name of Object.keys(process.env)) {
+  if (
+    /^(XDG_|GIT_|SSH_|AGY_(?!GLANCE_CAPTURES)|NO_COLOR|FORCE_COLOR|NODE_OPTIONS|NODE_EXTRA|COLUMNS|NVM_|FNM_|WT_)/.test(
+      name,
+    )
+  )
+    delete process.env[name];
+}
+Object.assign(process.env, { HOME: root, TZ: 'UTC', GIT_CONFIG_NOSYSTEM: '1' });
+fc.configureGlobal({ seed: 20_261_225 });
+
+// Every test gets a home of its own.
+beforeEach(() => {
+  process.env.HOME = mkdtempSync(join(root, 'home-'));
+});
+afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 10 }));

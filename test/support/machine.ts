@@ -1,0 +1,76 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export const PROJECT = join(__dirname, '../..');
+export const EXECUTABLE = join(PROJECT, 'bin/agy-glance.js');
+export const SETTINGS = '.gemini/antigravity-cli/settings.json';
+export const CONFIG = '.config/agy-glance/config.json';
+export const DATA = '.local/share/agy-glance';
+export const STATE = '.local/state/agy-glance';
+
+/** A path in this test's own home. */
+export const inHome = (...parts: string[]) => join(process.env.HOME ?? '', ...parts);
+export const read = (path: string) => readFileSync(inHome(path), 'utf8');
+export const readIfThere = (path: string) => (existsSync(inHome(path)) ? read(path) : '');
+
+export function write(path: string, content: string | Buffer | object, mode?: number): string {
+  mkdirSync(dirname(inHome(path)), { recursive: true });
+  writeFileSync(
+    inHome(path),
+    typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+    { mode },
+  );
+  return inHome(path);
+}
+
+export function filesIn(path: string): string[] {
+  if (!existsSync(inHome(path))) return [];
+  const entries = readdirSync(inHome(path), { recursive: true, withFileTypes: true });
+  return entries
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name).slice(inHome().length + 1));
+}
+
+export const environment = (more: NodeJS.ProcessEnv = {}) => ({ ...process.env, NO_COLOR: '1', ...more });
+
+interface Options {
+  input?: string | Buffer;
+  env?: NodeJS.ProcessEnv;
+  cwd?: string;
+}
+
+function execute(program: string, args: string[], { input, env, cwd = inHome() }: Options) {
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    input,
+    cwd,
+    env: environment(env),
+    encoding: 'utf8',
+    timeout: 60_000,
+  });
+  return { status, stdout, stderr };
+}
+
+export const cli = (args: string[], options: Options = {}) => execute(process.execPath, [EXECUTABLE, ...args], options);
+export const shell = (command: string, options: Options = {}) => execute('/bin/sh', ['-c', command], options);
+export const json = (...args: string[]) => JSON.parse(cli([...args, '--json']).stdout);
+export const registered = (slot = 'statusLine'): string => JSON.parse(read(SETTINGS))[slot].command;
+
+/** Runs `init`, and returns a function that refreshes as agy does. This process is the agy. */
+export function install(...flags: string[]) {
+  const { status, stderr } = cli(['init', '--yes', ...flags]);
+  if (status !== 0) throw new Error(stderr);
+  const command = registered();
+  return (payload: object, env?: NodeJS.ProcessEnv) => {
+    const result = shell(command, { input: JSON.stringify(payload), env });
+    if (result.status !== 0 || result.stderr !== '')
+      throw new Error(`The bar failed: ${result.status} ${result.stderr}`);
+    return result.stdout;
+  };
+}
+
+/** The command lines of running processes that mention this test's home. */
+export function processes(pattern = ''): string[] {
+  const all = execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8' }).split('\n');
+  return all.filter((line) => line.includes(inHome()) && line.includes(pattern));
+}

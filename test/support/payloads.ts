@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DAY, formatIso, HOUR, SECOND } from '../../src/text/time';
+
+export const fixtureFile = (name: string) => join(__dirname, '../payloads', `${name}.json`);
+export const fixture = (name: string) => JSON.parse(readFileSync(fixtureFile(name), 'utf8'));
+
+/** The clock of the `working` fixture: Tuesday, noon. */
+export const NOON = Date.UTC(2026, 10, 3, 12);
+export const PERSONAL = /dana@example\.org|7f3c9a52|c41d08be/i;
+
+type Reading = number | undefined | [remaining: number | undefined, resetsAt: number];
+
+/** A `quota` field as agy would send it at `now`. Unless told, windows end an hour and a day after NOON. */
+function quotaAt(now: number, readings: Record<string, Reading>) {
+  const entries = Object.entries(readings).map(([name, reading]) => {
+    const [remaining, resetsAt] = Array.isArray(reading)
+      ? reading
+      : [reading, NOON + (name.endsWith('5h') ? HOUR : DAY)];
+    const wait = Math.max(0, Math.round((resetsAt - now) / SECOND));
+    return [name, { remaining_fraction: remaining, reset_time: formatIso(resetsAt), reset_in_seconds: wait }];
+  });
+  return Object.fromEntries(entries);
+}
+
+export const model = (id: string) => ({ id, display_name: id });
+
+/** A session in mid-turn, with any fields replaced. */
+export const payload = (fields: object = {}) => ({ ...fixture('working'), ...fields });
+export const withQuota = (readings: Record<string, Reading>, fields: object = {}, now = NOON) =>
+  payload({ quota: quotaAt(now, readings), ...fields });

@@ -1,0 +1,114 @@
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { parsePayload } from '../../src/payload/parse';
+import { withoutPersonalFields } from '../../src/payload/personal';
+import { redact } from '../../src/payload/redact';
+import { draw } from '../support/bar';
+import { fixture, model, NOON, PERSONAL, payload } from '../support/payloads';
+
+const sessionOf = (fields: object) => parsePayload(payload(fields)).session;
+
+describe('parsing', () => {
+  test('takes the clock from the buckets, and one odd bucket does not move it', () => {
+    const quota = { ...payload().quota, odd: { reset_time: '2031-01-01T00:00:00Z', reset_in_seconds: 5 } };
+    expect(sessionOf({ quota }).clock).toBe(NOON);
+  });
+
+  test('a wrong type costs only that field, bucket or subagent', () => {
+    const session = sessionOf({
+      terminal_width: 'wide',
+      model: { id: 'Gemini 4 Carbon', effort: 3 },
+      quota: { ...payload().quota, '3p-5h': 'none', 'gemini-5h': { remaining_fraction: '0.5' } },
+      subagents: [7, { name: [], role: 'Look', status: 'running' }],
+    });
+    expect(session).toMatchObject({
+      width: undefined,
+      model: { name: 'Gemini 4 Carbon' },
+      runningSubagents: [{ role: 'Look' }],
+    });
+    expect(session.buckets.map(({ name, remaining }) => [name, remaining])).toEqual([
+      ['3p-weekly', 0.7412003],
+      ['gemini-5h', undefined],
+      ['gemini-weekly', 0.7695512],
+    ]);
+  });
+
+  test.each([
+    [{ agent_state: 'initializing' }, 'starting'],
+    [{ agent_state: 'thinking' }, 'working'],
+    [{ agent_state: 'tool_use' }, 'working'],
+    [{ agent_state: 'tool_use', tool_confirmation_pending: true }, 'approval'],
+    [{ agent_state: 'Reviewing' }, 'review'],
+    [{ agent_state: 'constructor' }, 'unknown'],
+  ])('%j is the state %s', (fields, state) => expect(sessionOf(fields).state).toBe(state));
+
+  test('reads the folder from an old file URI', () => {
+    expect(parsePayload(fixture('api-key')).folder).toBe('/srv/dana/my shop');
+  });
+
+  test('removes escapes, controls and bidi characters, and keeps the words', () => {
+    const title = 'a\x1b[31mb\x07c\nd\x9b2Je\u202ef\u2066g\x1b]0;evil\x07h\x1bi\ud800';
+    expect(sessionOf({ conversation_title: title }).title).toBe('abc defgh');
+  });
+
+  test('holds nothing personal, even where a title or a path repeats it', () => {
+    const { conversation_id } = payload();
+    const session = sessionOf({
+      conversation_title: `Mail Dana@Example.org ${conversation_id}`,
+      cwd: '/drive-dana@example.org/x',
+    });
+    expect(JSON.stringify(session)).not.toMatch(PERSONAL);
+    expect(session.title).toBe('Mail [hidden] [hidden]');
+  });
+
+  test('hides the plan when agy is asked to', () => {
+    vi.stubEnv('AGY_CLI_HIDE_ACCOUNT_INFO', '1');
+    const all = [JSON.stringify(sessionOf({})), redact(payload()), withoutPersonalFields(payload())].join();
+    vi.unstubAllEnvs();
+    expect(all).not.toContain('Google AI Pro');
+    expect(sessionOf({}).plan).toBe('Google AI Pro');
+  });
+});
+
+describe('redacting', () => {
+  test('reveals new fields, and none of their text', () => {
+    const extra = {
+      fresh: {
+        count: 3,
+        on: true,
+        sync_status: 'behind',
+        viewMode: 'split',
+        note: 'my secret plan',
+        mode: 'two words',
+      },
+      open: { '/srv/dana/a.ts': 1, 'bob@corp.example': 2, '10.0.0.7': 3, 'db.corp.example': 4, 'notes.md': 5 },
+      nested: [{ email: 'bob@corp.example' }],
+    };
+    const text = redact(payload({ ...extra, model: model('my private tuning') }));
+    expect(JSON.parse(text).fresh).toEqual({
+      count: 3,
+      on: true,
+      sync_status: 'behind',
+      viewMode: 'split',
+      note: 'redacted',
+      mode: 'redacted',
+    });
+    expect(Object.values(JSON.parse(text).open)).toEqual([1, 2, 3, 4, 5]);
+    expect(text).not.toMatch(/dana|bob|corp|10\.0|notes|Tidy|suite|private|email|session_id|transcript/);
+  });
+
+  test('still replays to the same figures', () => {
+    const config = { rows: [['state', 'model', 'mode', 'context', 'cache', 'quota', 'plan', 'version']] };
+    expect(draw(JSON.parse(redact(payload())), config)).toBe(draw(payload(), config));
+  });
+
+  test('lets no free text through, wherever it is', () => {
+    fc.assert(
+      fc.property(fc.stringMatching(/^[a-z_]{1,12}$/), fc.string(), (key, text) => {
+        expect(redact({ [key]: { [key]: [`${text} canary 1`] }, model: { [key]: `${text}/canary` } })).not.toContain(
+          'canary',
+        );
+      }),
+    );
+  });
+});

@@ -1,0 +1,41 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { generatedFiles } from '../../scripts/generate/files';
+import { SEGMENTS } from '../../src/segments/registry';
+import { PROJECT } from '../support/machine';
+
+const readProject = (path: string) => readFileSync(join(PROJECT, path), 'utf8');
+
+test('the schema, the reference and the pictures are up to date: if not, `npm run generate`', async () => {
+  const stale = Object.entries(await generatedFiles()).filter(([path, content]) => readProject(path) !== content);
+  expect(stale.map(([path]) => path)).toEqual([]);
+});
+
+test('every segment file is in the registry, under its own name', () => {
+  const files = readdirSync(join(PROJECT, 'src/segments')).filter(
+    (name) => !['registry.ts', 'segment.ts'].includes(name),
+  );
+  expect(SEGMENTS.map(({ id }) => `${id}.ts`).sort()).toEqual(files.sort());
+});
+
+test('the hot bundle holds nothing of the CLI', () => {
+  // Texts that survive minifying, from commander, clack, write-file-atomic and our own commands.
+  const [hot, cli] = ['statusline', 'cli'].map((name) => readProject(`dist/${name}.cjs`));
+  for (const mark of [
+    'commander.',
+    'node:readline',
+    'signal-exit',
+    'Restart agy',
+    'Save and exit',
+    'stack_with_default',
+  ]) {
+    expect([cli.includes(mark), hot.includes(mark)], mark).toEqual([true, false]);
+  }
+  const modules = new Set([...hot.matchAll(/require\("([^"]+)"\)/g)].map(([, name]) => name));
+  expect([...modules].sort()).toEqual(['node:child_process', 'node:fs', 'node:os', 'node:path', 'node:querystring']);
+});
+
+test('the hot bundle is ASCII, as the code cache assumes', () => {
+  expect(readProject('dist/statusline.cjs')).not.toMatch(/[^\0-\x7f]/);
+});

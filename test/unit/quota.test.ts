@@ -1,0 +1,105 @@
+import { describe, expect, test } from 'vitest';
+import { kindOf, spentBy } from '../../src/quota/families';
+import { DAY, HOUR, MINUTE } from '../../src/text/time';
+import { draw, NOTHING, segment } from '../support/bar';
+import { fixture, model, NOON, payload, withQuota } from '../support/payloads';
+
+const BRIEF = { type: 'quota', meter: false, pace: false };
+const claude = { model: model('Claude Opus 4.6 (Thinking)') };
+
+describe('which buckets a model spends', () => {
+  const usual = ['gemini-5h', 'gemini-weekly', '3p-5h', '3p-weekly'];
+  const argon = [...usual, 'gemini-argon-wtu-weekly'];
+  test.each([
+    ['Gemini 3.8 Flash (High)', argon, ['gemini-5h', 'gemini-weekly']],
+    ['ORCHESTRATOR (Carbon)', argon, ['gemini-5h', 'gemini-weekly']],
+    ['Gemini 4 Argon (Low)', argon, ['gemini-argon-wtu-weekly']],
+    ['Gemini 4 Argon (Low)', usual, ['gemini-5h', 'gemini-weekly']],
+    ['GPT-OSS 120B (Medium)', argon, ['3p-5h', '3p-weekly']],
+    ['Llama Pro 9', usual, ['3p-5h', '3p-weekly']],
+    ['Gemini 4 Carbon (Medium)', ['gemini-4-carbon-high', 'gemini-4-carbon-medium'], ['gemini-4-carbon-medium']],
+    [
+      'Gemini 5 Neon',
+      ['gemini-5h', 'gemini-daily', 'gemini-neon-weekly', 'gemini-xenon-weekly'],
+      ['gemini-5h', 'gemini-daily', 'gemini-neon-weekly'],
+    ],
+  ])('%s', (id, names, expected) => {
+    const buckets = names.map((name) => ({ name, ...kindOf(name) }));
+    expect(spentBy(id, buckets).map(({ name }) => name)).toEqual(expected);
+  });
+});
+
+test('shows the share left, the meter with its mark, the pace and the reset', () => {
+  expect(segment('quota', payload())).toBe(
+    '5h ━━━┃━━─── 62% left · 22 under pace · resets 14:00 │ 7d ━━┃━━━━── 77% left · 48 under pace · resets Thu 12:00',
+  );
+});
+
+test.each<[string, object, string]>([
+  ['a warning at 25%', withQuota({ 'gemini-weekly': 0.25 }), '△ 7d 25% left · resets Wed 12:00'],
+  ['an alarm at 10%', withQuota({ 'gemini-5h': [0.1, NOON + 10 * MINUTE] }), '▲ 5h 10% left · resets 12:10'],
+  [
+    "an alarm in Claude's own bucket, with the way round",
+    withQuota({ 'gemini-5h': 0.9, 'gemini-weekly': 0.6, '3p-5h': 0.05 }, claude),
+    '▲ 5h 5% left · out ~12:12 · resets 13:00 │ → Gemini 60% left',
+  ],
+  [
+    'no alert for Flash from a low Argon bucket',
+    withQuota({ 'gemini-5h': 0.9, 'gemini-argon-wtu-weekly': 0.02 }),
+    '5h 90% left · resets 13:00',
+  ],
+  ['nothing for a bucket without a fraction', withQuota({ 'gemini-5h': undefined }), NOTHING],
+  ['nothing for no buckets', payload({ quota: {} }), NOTHING],
+  [
+    'a spent bucket with its reset, skipping the disabled one',
+    fixture('locked-out'),
+    '▲ 7d spent · resets Fri 23:20 │ → Gemini 64% left',
+  ],
+  [
+    'no way round through a family that is out too',
+    withQuota({ 'gemini-5h': 0, '3p-5h': 1, '3p-weekly': 0.03 }),
+    '▲ 5h spent · resets 13:00',
+  ],
+  ['no reset for an untouched bucket', withQuota({ 'gemini-5h': [1, NOON + 5 * HOUR] }), '5h 100% left · untouched'],
+  [
+    'no alert or time after the reset',
+    withQuota({ 'gemini-5h': [0.04, NOON - HOUR], '3p-weekly': 1 }),
+    '5h 4% left · old reading',
+  ],
+  [
+    'a forecast from the average, well over pace',
+    withQuota({ 'gemini-5h': [0.5, NOON + 4 * HOUR] }),
+    '△ 5h 50% left · out ~13:00 · resets 16:00',
+  ],
+  [
+    "no forecast in a window's first minutes",
+    withQuota({ 'gemini-5h': [0.7, NOON + 5 * HOUR - 4 * MINUTE] }),
+    '5h 70% left · resets 16:56',
+  ],
+  [
+    "no alarm from a week's first afternoon",
+    withQuota({ 'gemini-weekly': [0.88, NOON + 7 * DAY - 5 * HOUR] }),
+    '7d 88% left · resets Nov 10 07:00',
+  ],
+  ['a bucket we have never seen, by name', withQuota({ 'team-pool': 0.4 }), 'team-pool 40% left · resets Wed 12:00'],
+])('shows %s', (_, sent, expected) => expect(segment(BRIEF, sent as never)).toBe(expected));
+
+test.each<[object, string]>([
+  [{ window: 'weekly', show: 'used' }, '7d 23% used · resets Thu 12:00'],
+  [{ window: '5h', time: '12h' }, '5h 62% left · resets 2:00pm'],
+  [{ window: 'binding', time: 'countdown' }, '5h 62% left · resets in 2h00m'],
+  [{ window: 'weekly', family: 'claude' }, 'Claude/GPT 7d 74% left · resets Thu 19:33'],
+  [{ window: '5h', family: 'others' }, 'Claude/GPT 5h 100% left · untouched'],
+  [{ window: '5h', family: 'all' }, 'Gemini 5h 62% left · resets 14:00 │ Claude/GPT 5h 100% left · untouched'],
+  [{ window: '5h', warn: 70 }, '△ 5h 62% left · resets 14:00'],
+])('takes the options %j', (options, expected) => expect(segment({ ...BRIEF, ...options }, payload())).toBe(expected));
+
+test('the limit that binds is the last to go', () => {
+  const low = withQuota({ 'gemini-5h': 0.9, 'gemini-weekly': 0.04 }, { tool_confirmation_pending: true });
+  for (let width = 8; width <= 200; width++) expect(draw({ ...low, terminal_width: width })).toMatch(/▲ 7d (\S+ )?4%/);
+});
+
+test('of two spent windows, the later reset is the one that is kept', () => {
+  const bar = draw(withQuota({ 'gemini-5h': 0, 'gemini-weekly': 0 }, { terminal_width: 18 }));
+  expect(bar).toBe('▲ 7d spent');
+});

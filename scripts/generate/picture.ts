@@ -25,7 +25,6 @@ const SHAPES: Record<string, string> = {
   '▐': 'M.5 0H1V1H.5Z',
   '━': 'M0 .42h1.03v.16H0Z',
   '─': 'M0 .48h1.03v.04H0Z',
-  '┃': 'M.36 .2h.28v.6h-.28Z',
 };
 
 const round = (value: number) => Number(value.toFixed(1));

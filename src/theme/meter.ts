@@ -3,10 +3,10 @@ import type { GlyphSet } from './glyphs';
 
 /** Full cell, empty cell, and the mark where even spending would be. */
 const METERS = {
-  line: '━─┃',
-  blocks: '▰▱│',
-  squares: '■□│',
-  shade: '█░│',
+  line: '━─|',
+  blocks: '▰▱|',
+  squares: '■□|',
+  shade: '█░|',
   ascii: '#-|',
 };
 

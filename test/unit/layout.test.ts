@@ -77,7 +77,7 @@ describe('fitting', () => {
   test.each([
     [
       200,
-      '● working │ Gemini 3.8 Flash high │ accept-edits │ shop │ main │ ctx 5% 52k/1.0M │ cache 90% │ 5h ━━━┃━━─── 62% left · 22 under pace · resets 14:00 │ 7d 77% left · resets Thu 12:00 │ Tidy the cart',
+      '● working │ Gemini 3.8 Flash high │ accept-edits │ shop │ main │ ctx 5% 52k/1.0M │ cache 90% │ 5h ━━━|━━─── 62% left · 22 under pace · resets 14:00 │ 7d 77% left · resets Thu 12:00 │ Tidy the cart',
     ],
     [100, '● │ 3.8 Flash high │ accept-edits │ shop │ main │ ctx 5% │ cache 90% │ 5h 62% left │ 7d 77% left'],
     [60, '● │ 3.8 Flash │ main │ ctx 5% │ 5h 62% left │ 7d 77% left'],

@@ -31,7 +31,7 @@ describe('which buckets a model spends', () => {
 
 test('shows the share left, the meter with its mark, the pace and the reset', () => {
   expect(segment('quota', payload())).toBe(
-    '5h ━━━┃━━─── 62% left · 22 under pace · resets 14:00 │ 7d ━━┃━━━━── 77% left · 48 under pace · resets Thu 12:00',
+    '5h ━━━|━━─── 62% left · 22 under pace · resets 14:00 │ 7d ━━|━━━━── 77% left · 48 under pace · resets Thu 12:00',
   );
 });
 

@@ -1,0 +1,32 @@
+// What users have stored must open in every later release. The files in test/formats are never edited.
+import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CONFIG, cli, DATA, inHome, json, PROJECT, read, SETTINGS, STATE, write } from '../support/machine';
+import { NOON, withQuota } from '../support/payloads';
+
+describe('format 1', () => {
+  const stored = (name: string) => join(PROJECT, 'test/formats/1', name);
+
+  test.each(['with its summary', 'from the journal alone'])('config and history open %s', (how) => {
+    cpSync(stored('config.json'), inHome(CONFIG));
+    cpSync(stored('quota'), inHome(STATE, 'quota'), { recursive: true });
+    if (how === 'from the journal alone') rmSync(inHome(STATE, 'quota/d115290d/summary.json'));
+
+    expect(cli(['config', 'check']).status).toBe(0);
+    expect(json('quota').accounts).toMatchObject([
+      { id: 'd115290d', plan: 'Google AI Pro', readAt: '2026-11-03T12:30:00Z' },
+    ]);
+    // The window's average would say 14:08: this forecast needs the stored readings, under the same account key.
+    const input = JSON.stringify(withQuota({ 'gemini-5h': [0.32, NOON + 7_200_000] }, {}, NOON + 1_800_000));
+    expect(cli(['render'], { input }).stdout).toContain('▲ 5h 68% used · 2 under pace · out ~13:02');
+  });
+
+  test('the previous statusline comes back', () => {
+    const record = readFileSync(stored('install.json'), 'utf8').replaceAll('/home/user', inHome());
+    write(`${DATA}/install.json`, record);
+    write(SETTINGS, { statusLine: { type: 'command', command: `exec ${inHome(DATA, 'statusline')}` } });
+    cli(['uninstall']);
+    expect(JSON.parse(read(SETTINGS))).toEqual({ statusLine: { type: 'command', command: '~/old.sh' } });
+  });
+});

@@ -1,5 +1,5 @@
 // The launcher's entry: runs statusline.cjs from V8's code cache, which spares compiling it on every refresh.
-import { closeSync, openSync, readFileSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 const bundleFile = `${__dirname}/statusline.cjs`;
@@ -54,9 +54,18 @@ function writeCache(source: Buffer, script: Script): void {
   }
 }
 
+/** The bundle as a function of what it needs, marked with the Node that runs it. */
+function readSource(): Buffer {
+  const node = encodeURI(`${process.version} ${process.arch} ${process.execPath}`);
+  const [opening, closing] = [`(function(module,require,__dirname){//${node}\n`, '\n})'];
+  const { size } = statSync(bundleFile);
+  const source = Buffer.allocUnsafeSlow(opening.length + size + closing.length);
+  const end = source.write(opening) + readSync(openSync(bundleFile, 'r'), source, opening.length, size, 0);
+  return source.subarray(0, end + source.write(closing, end));
+}
+
 try {
-  const opening = `(function(module,require,__dirname){//${process.version} ${process.arch} ${JSON.stringify(process.execPath)}\n`;
-  const source = Buffer.concat([Buffer.from(opening), readFileSync(bundleFile), Buffer.from('\n})')]);
+  const source = readSource();
   const cachedData = readCache(source);
   // The bundler writes ASCII.
   const script = new Script(source.toString('latin1'), { filename: bundleFile, cachedData });

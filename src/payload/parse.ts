@@ -3,7 +3,7 @@ import { keyOf } from '../text/key';
 import { hidesPlan, scrubberFor } from './personal';
 import { parseQuota } from './quota';
 import type { RawPayload } from './read';
-import { type Payload, payloadSchema } from './schema';
+import { checkPayload, type Payload } from './schema';
 import type { AgentState, Session } from './session';
 
 const STATES = new Map<string | undefined, AgentState>([
@@ -41,7 +41,7 @@ export interface Parsed {
 }
 
 export function parsePayload(raw: RawPayload): Parsed {
-  const payload = payloadSchema.parse(raw);
+  const payload = checkPayload(raw);
   const scrub = scrubberFor(raw);
   const safe = (text: string | undefined) => (text && scrub(clean(text)).trim()) || undefined;
 

@@ -11,7 +11,7 @@ type Entry = NonNullable<NonNullable<Payload['quota']>[string]>;
 
 function resetTime(entry: Entry): number | undefined {
   // Date.parse takes nearly anything for a date, and agy sends 1970 for "none".
-  const time = /^2\d{3}-\d\d-\d\dT/.test(entry.reset_time ?? '') ? Date.parse(entry.reset_time ?? '') : Number.NaN;
+  const time = /^2\d{3}-\d\d-\d\d[T ]/.test(entry.reset_time ?? '') ? Date.parse(entry.reset_time ?? '') : Number.NaN;
   return Number.isNaN(time) ? undefined : time;
 }
 

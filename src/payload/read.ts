@@ -18,7 +18,7 @@ export function decodePayload(bytes: Buffer): Input {
   } catch {
     // The parser's message would quote the payload.
   }
-  return { refusal: text.includes('\0') ? 'payload is not UTF-8' : 'input is not a payload' };
+  return { refusal: text.includes('\0') ? 'payload is not UTF-8' : 'not a payload (bad JSON)' };
 }
 
 /** Gathers chunks, and tells as soon as they are a whole payload or too much. */

@@ -17,7 +17,7 @@ describe('format 1', () => {
     expect(json('quota').accounts).toMatchObject([
       { id: 'd115290d', plan: 'Google AI Pro', readAt: '2026-11-03T12:30:00Z' },
     ]);
-    // The window's average would say 14:08: this forecast needs the stored readings, under the same account key.
+    // The window's average would give none: this forecast needs the stored readings, under the same account key.
     const input = JSON.stringify(withQuota({ 'gemini-5h': [0.32, NOON + 7_200_000] }, {}, NOON + 1_800_000));
     expect(cli(['render'], { input }).stdout).toContain('▲ 5h 68% used · 2 under pace · out ~13:02');
   });

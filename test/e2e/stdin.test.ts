@@ -49,14 +49,14 @@ describe.each(Object.entries(OPENERS))('a %s that stays open', (_, open) => {
   test('with half a payload says so', async () => {
     const { send, done } = open();
     send(Buffer.from(TEXT.slice(0, 200)));
-    expect(await done).toEqual({ status: 0, stdout: 'agy-glance: input is not a payload', stderr: '' });
+    expect(await done).toEqual({ status: 0, stdout: 'agy-glance: not a payload (bad JSON)', stderr: '' });
   });
 });
 
 test.each([
   ['nothing', '', ''],
-  ['text', 'hello', 'agy-glance: input is not a payload'],
-  ['a list', '[{}]', 'agy-glance: input is not a payload'],
+  ['text', 'hello', 'agy-glance: not a payload (bad JSON)'],
+  ['a list', '[{}]', 'agy-glance: not a payload (bad JSON)'],
   ['UTF-16', Buffer.from(TEXT, 'utf16le'), 'agy-glance: payload is not UTF-8'],
   ['2 MB', JSON.stringify(payload({ more: 'x'.repeat(2e6) })), 'agy-glance: payload over 1 MB'],
   ['an empty object', '{}', 'agy'],

@@ -10,7 +10,7 @@ import { spentBy } from '../quota/families';
 import { recordReadings } from '../quota/history';
 import { assess, isKnown } from '../quota/window';
 import type { Facts } from '../segments/segment';
-import { observeSession } from '../sessions/observe';
+import { identifySession, observeSession } from '../sessions/observe';
 import { liveSessions } from '../sessions/records';
 import { attempt } from '../store/last-error';
 import { passiveFacts } from './facts';
@@ -21,11 +21,12 @@ export function liveFacts(payload: RawPayload, parsed: Parsed, config: Config, p
   const passive = passiveFacts(parsed);
   const { now } = passive;
 
-  const tracks = attempt('reading quota history', () => recordReadings(session, now));
+  const identity = attempt('reading the session', () => identifySession(parent, folder));
+  const tracks = attempt('reading quota history', () => recordReadings(session, now, identity?.before?.sent));
   const quota = tracks?.map((track) => assess(track, now)) ?? passive.quota;
   const windows = session.model ? spentBy(session.model.id, quota).filter(isKnown) : [];
   const { record, endsTurn = false } =
-    attempt('reading the session', () => observeSession(parsed, windows, now, parent)) ?? {};
+    attempt('reading the session', () => identity && observeSession(identity, parsed, windows, now)) ?? {};
   attempt('notifying', () => notify({ session, record, windows, tracks: tracks ?? [], now }, config.notify));
 
   // However many git segments there are, a run waits only once.

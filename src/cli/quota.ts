@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { loadConfig } from '../config/config';
 import { Failure, USAGE } from '../failure';
 import { hidesPlan } from '../payload/personal';
+import { lastSeenId } from '../quota/accounts';
 import { isKnownModel } from '../quota/families';
 import { judge } from '../quota/gate';
 import { loadStandings, type Standing } from '../quota/standing';
@@ -71,7 +72,8 @@ function gate(
 function quota(options: Options): void {
   const now = Date.now();
   const standings = loadStandings(now).map((standing) => (hidesPlan() ? { ...standing, plan: undefined } : standing));
-  if ((options.model ?? options.min ?? options.maxAge) !== undefined) gate(standings[0] ?? {}, options, now);
+  if ((options.model ?? options.min ?? options.maxAge) !== undefined)
+    gate(standings.find(({ id }) => id === lastSeenId()) ?? {}, options, now);
   else if (options.json) say(JSON.stringify({ version: 1, accounts: standings.map(toJson) }, null, 2));
   else if (standings.length === 0) {
     say(

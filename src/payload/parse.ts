@@ -53,6 +53,7 @@ export function parsePayload(raw: RawPayload): Parsed {
 
   const session: Session = {
     account: keyOf(payload.email?.trim().toLowerCase() ?? ''),
+    isSignedIn: Boolean(payload.email),
     ...parseQuota(payload.quota, safe),
     width: Math.floor(payload.terminal_width ?? 0) || undefined,
     state: payload.tool_confirmation_pending ? 'approval' : (STATES.get(activity) ?? 'unknown'),

@@ -14,6 +14,7 @@ export interface Bucket {
 export interface Session {
   /** A one-way key for the signed-in account. */
   account: string;
+  isSignedIn: boolean;
   /** The payload's own clock. */
   clock?: number;
   width?: number;

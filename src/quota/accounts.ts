@@ -30,11 +30,11 @@ const isTrack = (value: unknown) =>
 export const readAtOf = ({ tracks }: Account) =>
   tracks.length > 0 ? Math.max(...tracks.map((track) => track.confirmedAt)) : undefined;
 
-export function applyEntry(account: Account, { at, plan, buckets }: Entry): Account {
+export function applyEntry(account: Account, { at, plan, origin, buckets }: Entry): Account {
   // Another plan has other limits, so nothing carries over.
   const planChanged = plan !== undefined && account.plan !== undefined && plan !== account.plan;
   const tracks = new Map(planChanged ? [] : account.tracks.map((track) => [track.name, track]));
-  for (const bucket of buckets) tracks.set(bucket.name, absorb(tracks.get(bucket.name), bucket, at));
+  for (const bucket of buckets) tracks.set(bucket.name, absorb(tracks.get(bucket.name), bucket, at, origin));
   return { ...account, plan: plan ?? account.plan, tracks: [...tracks.values()] };
 }
 
@@ -57,7 +57,7 @@ export function saveAccount(account: Account): void {
 
 export const accountIds = () => listFolder(statePath('quota')).filter((name) => /^[0-9a-f]{8}$/.test(name));
 
-const lastSeenId = () => readText(lastSeenFile(), 8);
+export const lastSeenId = () => readText(lastSeenFile(), 8);
 
 export function markSeen(id: string): void {
   if (lastSeenId() !== id) replaceFile(lastSeenFile(), id);

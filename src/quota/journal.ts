@@ -4,11 +4,13 @@ import type { Bucket } from '../payload/session';
 import { listFolder, readBytes, remove, writePrivate } from '../store/files';
 import { formatRecord, isFields, parseRecord } from '../store/records';
 import { DAY, formatIso } from '../text/time';
+import type { Origin } from './track';
 
 /** One line of an account's journal: the buckets that changed. */
 export interface Entry {
   at: number;
   plan?: string;
+  origin?: Origin;
   buckets: Bucket[];
 }
 

@@ -11,55 +11,80 @@ export interface Track extends Bucket {
   trail: Trail;
   /** The last readings before a reset or refill, which an idle session may still send. */
   voided?: number[];
-  /** The last reading that we took for stale since `confirmedAt`. */
+  voidedReset?: number;
+  /** The last reading of this window that we took for stale. */
   doubted?: number;
 }
 
+/** Whether a session is sending its figures for the first time, or again. */
+export type Origin = 'fetched' | 'repeated';
+
 /** Two fetches of one window may name resets this far apart; two sessions' clocks, too. */
 const JITTER = MINUTE;
-const TRAIL_POINTS = 100;
+/** A smaller rise is noise in the last digits. */
+const ROUNDING = 1e-6;
+const TRAIL_POINTS = 150;
 /** How long a busy session may go without a refresh. */
 const QUIET = 5 * MINUTE;
+/** After this long without a confirmation, a session's new fetch outweighs what we believe. */
+const ABANDONED = 30 * MINUTE;
 
-/** Adds a point. The newest one replaces its predecessor while those are close, which bounds the trail. */
+const isSameReset = (one = 0, other = 0) => Math.abs(one - other) <= JITTER;
+
+/** Adds a point. One whose neighbours are both close goes, which bounds the trail and keeps the edges of a pause. */
 function extend(trail: Trail, point: Trail[number], length: number | undefined): Trail {
-  const [beforeLast, last] = [trail.at(-2), trail.at(-1)];
   if (length === undefined) return [...trail.slice(-3), point];
-  const crowded = beforeLast && last && last[0] - beforeLast[0] < length / TRAIL_POINTS;
+  const crowded = point[0] - (trail.at(-2)?.[0] ?? -Infinity) < (2 * length) / TRAIL_POINTS;
   return [...(crowded ? trail.slice(0, -1) : trail).slice(-TRAIL_POINTS - 1), point];
 }
 
 function begin(bucket: Bucket, at: number, before?: Track): Track {
-  const earlier = before?.trail.map(([, remaining]) => remaining).filter((remaining) => remaining < 1) ?? [];
-  const sameReset = before !== undefined && Math.abs((bucket.resetsAt ?? 0) - (before.resetsAt ?? 0)) <= JITTER;
+  const figures = [...(before?.trail.slice(-8).map(([, remaining]) => remaining) ?? []), before?.doubted ?? 1];
+  const wasUntouched = before?.remaining === 1;
   return {
     ...bucket,
     confirmedAt: at,
-    epoch: sameReset ? before.epoch + 1 : (bucket.resetsAt ?? 0),
+    epoch: before && isSameReset(bucket.resetsAt, before.resetsAt) ? before.epoch + 1 : (bucket.resetsAt ?? 0),
     trail: bucket.remaining === undefined ? [] : [[at, bucket.remaining]],
-    voided: before?.remaining === 1 ? before.voided : earlier.slice(-8),
+    voided: wasUntouched ? before.voided : figures.filter((figure) => figure < 1 && figure !== bucket.remaining),
+    voidedReset: wasUntouched ? before.voidedReset : before?.resetsAt,
   };
 }
 
-/** How a known reading stands to the one that we believe. */
-function relate(track: Track, believed: number, { resetsAt }: Bucket, remaining: number, at: number) {
+/** How a known reading stands to the one that we believe. Within a window quota only falls. */
+function relate(track: Track, believed: number, reading: Bucket & { remaining: number }, at: number, origin?: Origin) {
+  const { remaining, resetsAt } = reading;
+  const { voided = [] } = track;
   const shift = resetsAt === undefined || track.resetsAt === undefined ? 0 : resetsAt - track.resetsAt;
   if (shift > JITTER) return 'new';
-  const isFromBeforeRefill = track.voided?.includes(remaining) && believed - remaining > 0.1;
+  if (origin === 'repeated' && remaining !== believed) return 'stale';
+
   if (shift < -JITTER) {
-    // An untouched bucket's reset only slides, so the window that then begins may end earlier.
-    const begins = believed === 1 && remaining < 1 && (resetsAt ?? 0) > at && !isFromBeforeRefill;
-    return begins ? 'new' : 'stale';
+    const isVoided = isSameReset(resetsAt, track.voidedReset) && remaining <= Math.max(...voided);
+    // Otherwise it is a window that runs and that we have never seen, whatever we believed of another.
+    return remaining === 1 || (resetsAt ?? 0) <= at || isVoided ? 'stale' : 'new';
   }
-  if (remaining <= believed) return isFromBeforeRefill && at - track.confirmedAt < QUIET ? 'stale' : 'same';
+  if (remaining <= believed + ROUNDING) {
+    const isFromBeforeRefill = voided.includes(remaining) && believed > Math.max(0.5, remaining + 0.1);
+    return isFromBeforeRefill ? 'stale' : 'same';
+  }
   // Without a reset to tell windows apart, a rise after a pause is most likely one.
   if (resetsAt === undefined && at - track.confirmedAt > QUIET) return 'new';
   // A full bucket fetched before this window began names an earlier reset; a refill doesn't.
   return remaining === 1 && shift > -2 * SECOND ? 'new' : 'stale';
 }
 
-/** The track after one more reading. Within a window quota only falls, so a higher figure is an old one. */
-export function absorb(track: Track | undefined, bucket: Bucket, at: number): Track {
+/** A reading that looks stale is a refill that we missed, if nobody confirms ours and it is falling or newly fetched. */
+function doubt(track: Track, reading: Bucket & { remaining: number }, at: number, origin?: Origin): Track {
+  if (origin === 'repeated') return track;
+  const silence = at - track.confirmedAt;
+  const isFalling = reading.remaining < (track.doubted ?? 0);
+  const isLive = (isFalling && silence > QUIET) || (origin === 'fetched' && silence > ABANDONED);
+  return isLive ? begin(reading, at, track) : { ...track, doubted: reading.remaining };
+}
+
+/** The track after one more reading. */
+export function absorb(track: Track | undefined, bucket: Bucket, at: number, origin?: Origin): Track {
   if (!track || at < track.confirmedAt - JITTER) return begin(bucket, at);
   const { remaining } = bucket;
   const believed = track.trail.at(-1)?.[1];
@@ -69,13 +94,9 @@ export function absorb(track: Track | undefined, bucket: Bucket, at: number): Tr
   }
   if (believed === undefined) return begin(bucket, at);
 
-  const relation = relate(track, believed, bucket, remaining, at);
+  const relation = relate(track, believed, { ...bucket, remaining }, at, origin);
   if (relation === 'new') return begin(bucket, at, track);
-  if (relation === 'stale') {
-    // An old figure stands still. One that falls while ours goes unconfirmed is a refill that we missed.
-    const isLive = remaining < (track.doubted ?? 0) && at - track.confirmedAt > QUIET;
-    return isLive ? begin(bucket, at, track) : { ...track, doubted: remaining };
-  }
+  if (relation === 'stale') return doubt(track, { ...bucket, remaining }, at, origin);
 
   const { length } = kindOf(bucket.name);
   const held = track.confirmedAt > (track.trail.at(-1)?.[0] ?? 0);
@@ -87,5 +108,7 @@ export function absorb(track: Track | undefined, bucket: Bucket, at: number): Tr
     epoch: track.epoch,
     trail: remaining < believed ? extend(before, [confirmedAt, remaining], length) : track.trail,
     voided: track.voided,
+    voidedReset: track.voidedReset,
+    doubted: track.doubted,
   };
 }

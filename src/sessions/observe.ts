@@ -1,4 +1,5 @@
 import type { Parsed } from '../payload/parse';
+import { sentBy } from '../quota/history';
 import type { KnownWindow } from '../quota/window';
 import { attempt } from '../store/last-error';
 import { sweepState } from '../store/sweep';
@@ -11,17 +12,31 @@ import { advanceTurn } from './turn';
 /** An unchanged session is written down again this often, which is all that `seenAt` promises. */
 const HEARTBEAT = MINUTE;
 
-const essence = ({ state, cwd, title, model, turn }: SessionRecord) => JSON.stringify([state, cwd, title, model, turn]);
+const essence = ({ state, cwd, title, model, turn, sent }: SessionRecord) =>
+  JSON.stringify([state, cwd, title, model, turn, sent]);
 
-/** Records what this refresh shows of its session. `windows` are the active model's. */
-export function observeSession({ session, folder }: Parsed, windows: KnownWindow[], now: number, parent: number) {
+interface Identity extends Pick<SessionRecord, 'id' | 'host'> {
+  /** Its record from the last refresh. */
+  before?: SessionRecord;
+}
+
+/** The session that this refresh belongs to; undefined when its agy has already gone. */
+export function identifySession(parent: number, folder?: string): Identity | undefined {
   const found = findHost(parent);
   if (!found) return undefined;
   const host = found === 'unknowable' ? undefined : found;
   // Without a process to go by, a session is a folder in a terminal tab.
   const id = keyOf(host ? `${host.pid} ${host.startedAt}` : `${folder} ${process.env.WT_SESSION}`);
+  return { id, host, before: readSession(id) };
+}
 
-  const before = readSession(id);
+/** Records what this refresh shows of its session. `windows` are the active model's. */
+export function observeSession(
+  { id, host, before }: Identity,
+  { session, folder }: Parsed,
+  windows: KnownWindow[],
+  now: number,
+) {
   const seenAt = Date.now();
   const [window] = windows.toSorted((a, b) => (a.length ?? Infinity) - (b.length ?? Infinity));
   const record: SessionRecord = {
@@ -35,6 +50,7 @@ export function observeSession({ session, folder }: Parsed, windows: KnownWindow
     since: before?.state === session.state ? before.since : seenAt,
     seenAt,
     turn: advanceTurn(before?.turn, session.state, now, { account: session.account, window }),
+    sent: sentBy(session, before?.sent),
   };
   const endsTurn = record.turn?.endedAt !== undefined && before?.turn?.endedAt === undefined;
 

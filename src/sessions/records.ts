@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { AGENT_STATES, type AgentState } from '../payload/session';
+import type { Sent } from '../quota/history';
 import { listFolder, remove } from '../store/files';
 import { attempt } from '../store/last-error';
 import { statePath } from '../store/paths';
@@ -23,6 +24,7 @@ export interface SessionRecord {
   since: number;
   seenAt: number;
   turn?: Turn;
+  sent?: Sent;
 }
 
 const recordFile = (id: string) => statePath('sessions', `${id}.json`);

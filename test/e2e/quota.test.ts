@@ -100,7 +100,11 @@ test('the account seen last comes first and answers the gate; unknown is not eno
   expect([lefts()[0], gate('pro', 0).status]).toEqual([null, 3]);
 });
 
-test('a refresh without quota records no account', () => {
-  install()(payload({ quota: undefined }));
-  expect(json('quota').accounts).toEqual([]);
+test('an account without quota gets no history, and no answer from the one before it', () => {
+  const refresh = install();
+  refresh(withQuota({ 'gemini-5h': [0.9, NOW + HOUR] }, {}, NOW));
+  refresh(payload({ quota: undefined, email: undefined }));
+  expect(gate('flash', 50).status).toBe(0);
+  refresh(payload({ quota: {}, email: 'lee@example.org' }));
+  expect([json('quota').accounts.length, gate('flash', 50).status]).toEqual([1, 3]);
 });

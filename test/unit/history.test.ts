@@ -4,7 +4,7 @@ import { score } from '../../scripts/backtest/score';
 import { WINDOWS } from '../../scripts/backtest/simulate';
 import { parsePayload } from '../../src/payload/parse';
 import { accountFolder, accountIds, loadAccounts } from '../../src/quota/accounts';
-import { recordReadings } from '../../src/quota/history';
+import { recordReadings, type Sent, sentBy } from '../../src/quota/history';
 import { assess } from '../../src/quota/window';
 import { DAY, HOUR, MINUTE } from '../../src/text/time';
 import { filesIn, read, STATE, write } from '../support/machine';
@@ -20,6 +20,51 @@ function send(minutes: number, remaining: number, resetsAt = RESET, fields: obje
   return track && assess(track, now);
 }
 
+/** A session that remembers what it sent, as the installed bar does. */
+function tab() {
+  let sent: Sent | undefined;
+  return (minutes: number, remaining: number, resetsAt = NOON + 3 * DAY, fields: object = {}) => {
+    const now = NOON + minutes * MINUTE;
+    const { session } = parsePayload(withQuota({ 'gemini-weekly': [remaining, resetsAt] }, fields, now));
+    const [track] = recordReadings(session, now, sent);
+    sent = sentBy(session, sent);
+    return track?.remaining;
+  };
+}
+
+describe('tabs that repeat themselves', () => {
+  test('never undo a refill or a fall, however long the busy one is silent', () => {
+    const [busy, idle, other] = [tab(), tab(), tab()];
+    expect([idle(0, 0.7), other(1, 0.6), busy(2, 0.05), idle(300, 0.7), other(400, 0.6)]).toEqual([
+      0.7, 0.6, 0.05, 0.05, 0.05,
+    ]);
+    expect([busy(500, 1), busy(501, 0.99), idle(700, 0.7), other(800, 0.6), busy(801, 0.98)]).toEqual([
+      1, 0.99, 0.99, 0.99, 0.98,
+    ]);
+  });
+
+  test('a new fetch ends a lock-out that nobody has confirmed for long', () => {
+    const only = tab();
+    expect([only(0, 0), only(600, 0.97), only(610, 0.97)]).toEqual([0, 0.97, 0.97]);
+  });
+
+  test("an idle tab's old figure does not pass to the next account", () => {
+    const [busy, idle] = [tab(), tab()];
+    const lee = { email: 'lee@example.org' };
+    for (let step = 0; step < 6; step++) (step === 3 ? idle : busy)(step, (95 - step) / 100);
+    expect([idle(7, 0.92, undefined, lee), idle(8, 0.92, undefined, lee), idle(9, 0, NOON + DAY, lee)]).toEqual([
+      undefined,
+      undefined,
+      0,
+    ]);
+  });
+
+  test('a running window that we have never seen is believed, even if it ends earlier', () => {
+    const only = tab();
+    expect([only(0, 0.9), only(1, 0.05, NOON + DAY)]).toEqual([0.9, 0.05]);
+  });
+});
+
 describe('readings from several sessions', () => {
   test('an idle one causes no flicker and no rate, and a refill is believed', () => {
     const soon = NOON + HOUR;
@@ -30,9 +75,10 @@ describe('readings from several sessions', () => {
       send(3, 0.7, soon),
       send(20, 1, soon),
       send(21, 0.39, soon),
-      send(22, 0.99, soon),
+      send(28, 0.7, soon),
+      send(29, 0.99, soon),
     ];
-    expect(windows.map((window) => window.remaining)).toEqual([0.4, 0.4, 0.39, 0.39, 1, 1, 0.99]);
+    expect(windows.map((window) => window.remaining)).toEqual([0.4, 0.4, 0.39, 0.39, 1, 1, 1, 0.99]);
     expect(windows.filter((window) => window.runsOutAt)).toEqual([]);
   });
 
@@ -92,10 +138,10 @@ describe('the forecast', () => {
     expect(send(-110, 0.45).runsOutAt).toBeUndefined();
   });
 
-  test('counts the night in a week', () => {
+  test.each([7, 8])('counts the night in a week, after a working day of %i hours', (hours) => {
     const weekly = (hours: number, remaining: number) =>
       send(hours * 60, remaining, NOON + 3 * DAY, {}, 'gemini-weekly');
-    for (let hour = 0; hour <= 8; hour++) weekly(hour - 24, 0.7 - hour * 0.025);
+    for (let hour = 8 - hours; hour <= 8; hour++) weekly(hour - 24, 0.7 - hour * 0.025);
     for (let hour = 0; hour < 8; hour++) weekly(hour, 0.5 - hour * 0.025);
     expect((weekly(8, 0.3).runsOutAt - NOON) / HOUR).toBeCloseTo(8 + 36, 0);
   });

@@ -1,9 +1,11 @@
-import { isKnownModel } from '../quota/families';
 import { rewritePayload, scrubberFor } from './personal';
 import type { RawPayload } from './read';
 
 const ONE_WORD = /^[a-z][a-z_-]{0,31}$/i;
-const LABEL = /^[\w .()+-]{1,48}$/;
+/** A model or a plan can be any custom text, so each word of one is judged on its own. */
+const LABEL_FIELD = /^model\.(id|display_name)$|^subagents\.\.model$|^plan_tier$/;
+const FAMILIAR_WORD =
+  /^(\d{1,3}(\.\d\d?|b)?|gemini|flash|lite|pro|argon|carbon|hydrogen|orchestrator|claude|opus|sonnet|haiku|gpt|oss|low|medium|high|max|thinking|google|ai|ultra|free|antigravity|starter|quota|enterprise)$/i;
 // A dot only inside a version, as in `gemini-3.5-flash`: any other makes it a file, a host or an address.
 const FIELD_NAME = /^[\w-]{1,64}(?:(?<=\d)\.\d[\w-]{0,40})?$/;
 const LOOKS_LIKE_ID = /[0-9a-f]{8}-[0-9a-f]{4}|[0-9a-f]{16}/i;
@@ -12,8 +14,6 @@ const LOOKS_LIKE_ID = /[0-9a-f]{8}-[0-9a-f]{4}|[0-9a-f]{16}/i;
 const HARMLESS: [path: RegExp, isHarmless: (value: string) => boolean][] = [
   [/(^|[._-])(mode|state|status|type|effort)\.?$|^product$/i, (value) => ONE_WORD.test(value)],
   [/[a-z](Mode|State|Status|Type)$/, (value) => ONE_WORD.test(value)],
-  [/^model\.(id|display_name)$|^subagents\.\.model$/, (value) => LABEL.test(value) && isKnownModel(value)],
-  [/^plan_tier$/, (value) => LABEL.test(value) && /^(google|antigravity|pro$|ultra$|free$|enterprise$)/i.test(value)],
   [/^version$/, (value) => /^\d+\.\d+\.\d+(-[a-z\d.]{1,16})?$/.test(value)],
   [/\.reset_time$/, (value) => /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)$/.test(value)],
 ];
@@ -26,6 +26,9 @@ export function redact(payload: RawPayload): string {
       FIELD_NAME.test(name) && !LOOKS_LIKE_ID.test(name) && scrub(name) === name ? name : `redacted-${position}`,
     text(value, path) {
       const field = path.join('.');
+      if (LABEL_FIELD.test(field) && value.length < 100) {
+        return value.replace(/[^ ()-]+/g, (word) => (FAMILIAR_WORD.test(word) ? word : 'redacted'));
+      }
       const harmless = HARMLESS.some(([pattern, isHarmless]) => pattern.test(field) && isHarmless(value));
       if (value === '' || (harmless && scrub(value) === value)) return value;
       return /^cwd$|^workspace\.\w+_dir$/.test(field) ? '/redacted/project' : 'redacted';

@@ -2,7 +2,9 @@ import * as z from 'zod/mini';
 
 /** A wrong type costs only that field. This is `z.catch`, which as a function would bundle all of zod's utilities. */
 const lenient = <Schema extends z.ZodMiniType>(innerType: Schema) =>
-  new z.ZodMiniCatch({ type: 'catch', innerType, catchValue: () => undefined }) as z.ZodMiniCatch<z.ZodMiniOptional<Schema>>;
+  new z.ZodMiniCatch({ type: 'catch', innerType, catchValue: () => undefined }) as z.ZodMiniCatch<
+    z.ZodMiniOptional<Schema>
+  >;
 const group = <Shape extends z.core.$ZodShape>(shape: Shape) => lenient(z.object(shape));
 
 // Building a schema costs more than running it. So these are shared, and a field's is built only if the field is there.
@@ -35,18 +37,30 @@ const NESTED_FIELDS = {
       total_input_tokens: amount,
       total_output_tokens: amount,
       context_window_size: amount,
-      current_usage: group({ input_tokens: amount, cache_read_input_tokens: amount, cache_creation_input_tokens: amount }),
+      current_usage: group({
+        input_tokens: amount,
+        cache_read_input_tokens: amount,
+        cache_creation_input_tokens: amount,
+      }),
     }),
   subagents: () => lenient(z.array(group({ name: text, role: text, status: text }))),
   cost: () => group({ total_usd: amount, subagent_usd: amount, estimated: flag }),
   agent: () => group({ name: text }),
   sandbox: () => group({ enabled: flag }),
   vim: () => group({ mode: text }),
-  quota: () => lenient(z.record(z.string(), group({ remaining_fraction: amount, reset_time: text, reset_in_seconds: amount, disabled: flag }))),
+  quota: () =>
+    lenient(
+      z.record(
+        z.string(),
+        group({ remaining_fraction: amount, reset_time: text, reset_in_seconds: amount, disabled: flag }),
+      ),
+    ),
 };
 
 type Nested = typeof NESTED_FIELDS;
-export type Payload = z.infer<z.ZodMiniObject<typeof PLAIN_FIELDS>> & { [Key in keyof Nested]?: z.infer<ReturnType<Nested[Key]>> };
+export type Payload = z.infer<z.ZodMiniObject<typeof PLAIN_FIELDS>> & {
+  [Key in keyof Nested]?: z.infer<ReturnType<Nested[Key]>>;
+};
 
 /** Every field is optional, and unknown ones are ignored. */
 export function checkPayload(raw: Record<string, unknown>): Payload {

@@ -84,7 +84,7 @@ describe('redacting', () => {
       open: { '/srv/dana/a.ts': 1, 'bob@corp.example': 2, '10.0.0.7': 3, 'db.corp.example': 4, 'notes.md': 5 },
       nested: [{ email: 'bob@corp.example' }],
     };
-    const text = redact(payload({ ...extra, model: model('my private tuning') }));
+    const text = redact(payload({ ...extra, model: model('Gemini for dana (private 10.0.0.7)') }));
     expect(JSON.parse(text).fresh).toEqual({
       count: 3,
       on: true,

@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { loadConfig, parseConfig, rowsOf } from '../config/config';
-import { readEditableConfig, saveConfig, withoutValue, withTypedValue, withValue } from '../config/edit';
+import {
+  firstValid,
+  readEditableConfig,
+  refuseFaultyRows,
+  saveConfig,
+  withoutValue,
+  withTypedValue,
+  withValue,
+} from '../config/edit';
 import { nodeAt } from '../config/json-edit';
 import { lookUp } from '../config/keys';
 import { Failure } from '../failure';
@@ -19,11 +27,7 @@ function open(key: string): { text: string; path: string[] } {
   const config = parseConfig(text);
   const { path } = lookUp(config, key);
   if (path[0] !== 'rows' || path.length === 1) return { text, path };
-  if (config.problems.some((problem) => problem.key.startsWith('rows'))) {
-    throw new Failure(
-      'The rows have a mistake, so a position in them is ambiguous.\nRun `agy-glance config check`, or set `rows` as a whole.',
-    );
-  }
+  refuseFaultyRows(config);
   return {
     text: nodeAt(text, ['rows', '0'])?.type === 'array' ? text : withValue(text, ['rows'], rowsOf(config)),
     path,
@@ -44,7 +48,7 @@ function unset(key: string): void {
   const isLiteral = !/^rows\./i.test(key) && nodeAt(original, key.split('.'));
   const { text, path } = isLiteral ? { text: original, path: key.split('.') } : open(key);
   const edited = withoutValue(text, path);
-  if (edited !== text) saveConfig(edited);
+  if (edited !== text) saveConfig(firstValid(text, path, [edited]));
 }
 
 function check(): void {

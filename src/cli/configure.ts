@@ -1,6 +1,7 @@
 import { emitKeypressEvents } from 'node:readline';
 import type { Command } from 'commander';
-import { readEditableConfig, saveConfig } from '../config/edit';
+import { parseConfig } from '../config/config';
+import { readEditableConfig, refuseFaultyRows, saveConfig } from '../config/edit';
 import { type EditorState, initialState, type Key, press } from '../editor/state';
 import { drawEditor } from '../editor/view';
 import { Failure, USAGE } from '../failure';
@@ -42,6 +43,7 @@ async function configure(): Promise<void> {
   if (!isInteractive())
     throw new Failure('configure needs a terminal.\nFrom a script, use `agy-glance config set KEY VALUE`.', USAGE);
   const original = readEditableConfig();
+  refuseFaultyRows(parseConfig(original));
   const { draft, finish } = await runEditor(original);
   if (finish === 'cancel' || draft === original)
     return say(finish === 'cancel' ? 'Cancelled. Nothing was saved.' : 'Nothing to save.');

@@ -3,7 +3,7 @@ import { Failure, USAGE } from '../failure';
 import { configFile } from '../store/paths';
 import { isFields } from '../store/records';
 import { writeUserFile } from '../store/user-file';
-import { CONFIG_SYNTAX, MAX_CONFIG_BYTES, parseConfig } from './config';
+import { CONFIG_SYNTAX, type Config, MAX_CONFIG_BYTES, parseConfig } from './config';
 import { nodeAt, removeValue, setValue } from './json-edit';
 import { parseJsonText, readJsonText } from './json-text';
 
@@ -57,22 +57,51 @@ export function withoutValue(text: string, path: string[]): string {
   return parent?.children?.length === 0 ? withoutValue(removed, path.slice(0, -1)) : removed;
 }
 
-/** Sets a value as the user typed it: JSON where that is valid for the key, else plain text. Throws why neither is. */
+const mistakesIn = (text: string) =>
+  parseConfig(text).problems.map(({ key, describe }) => `${key && `${key}: `}${describe()}`);
+
+/** The mistakes that an edit would add, or leave in the very key that it sets. */
+function mistakesAfter(text: string, edited: string, key: string): string[] {
+  const known = new Set(mistakesIn(text));
+  return mistakesIn(edited).filter(
+    (mistake) => !known.has(mistake) || mistake.startsWith(`${key}:`) || mistake.startsWith(`${key}.`),
+  );
+}
+
+/** The first of some edits that is valid. Throws why the last one isn't. */
+export function firstValid(text: string, path: string[], edits: string[]): string {
+  const mistakes = edits.map((edited) => mistakesAfter(text, edited, path.join('.')));
+  const valid = edits[mistakes.findIndex((found) => found.length === 0)];
+  if (valid === undefined) throw new Failure([...(mistakes.at(-1) ?? []), 'Nothing was changed.'].join('\n'), USAGE);
+  return valid;
+}
+
+/** Sets a value as the user typed it: as text where the key takes that text, and else as JSON. */
 export function withTypedValue(text: string, path: string[], typed: string): string {
   const key = path.join('.');
+  const above = parseConfig(text).problems.find(
+    (it) => it.key !== '' && key.startsWith(`${it.key}.`) && nodeAt(text, it.key.split('.'))?.type !== 'object',
+  );
+  if (above)
+    throw new Failure(
+      `${above.key}: ${above.describe()}\nSetting ${key} would overwrite it, so mend or unset that first.`,
+    );
+
   const { root, problem } = parseJsonText(`{"value":${typed}\n}`, CONFIG_SYNTAX);
   const json = problem ? undefined : root?.children?.[0]?.children?.[1];
-  const candidates = json && json.type !== 'null' ? [getNodeValue(json), typed] : [typed];
+  const values = json && json.type !== 'null' ? [typed, getNodeValue(json)] : [typed];
+  return firstValid(
+    text,
+    path,
+    values.map((value) => withValue(text, path, value)),
+  );
+}
 
-  const edits = candidates.map((value) => withValue(text, path, value));
-  const mistakesIn = (edited: string) =>
-    parseConfig(edited).problems.filter((it) => `${it.key}.`.startsWith(`${key}.`));
-  const valid = edits.find((edited) => mistakesIn(edited).length === 0);
-  if (valid !== undefined) return valid;
+/** An edit of parsed rows would drop the entries that have mistakes, and count positions without them. */
+export function refuseFaultyRows({ problems }: Config): void {
+  const mistake = problems.find(({ key }) => key.startsWith('rows'));
+  if (!mistake) return;
   throw new Failure(
-    mistakesIn(edits[0] ?? '')
-      .map((mistake) => `${mistake.key}: ${mistake.describe()}`)
-      .join('\n'),
-    USAGE,
+    `${configFile()}:${mistake.line}: ${mistake.describe()}\nMend that line first, or set or unset \`rows\` as a whole. Nothing was changed.`,
   );
 }

@@ -1,4 +1,4 @@
-import { parseConfig, rowsOf } from '../config/config';
+import { type Config, parseConfig, rowsOf } from '../config/config';
 import { withoutValue, withValue } from '../config/edit';
 import { LOOK, type Look } from '../config/settings';
 import { plural } from '../text/numbers';
@@ -16,12 +16,12 @@ const LABELS: Record<keyof Look, string> = {
   ambiguousWidth: 'Ambiguous width',
 };
 
-/** `original` is the file as it was, so that the user's own rows stay on offer beside the presets. */
-export const homeScreen =
-  (original: string): Screen =>
-  (draft) => {
+export function homeScreen(): Screen {
+  // Remembered, so that the user's own rows stay on offer while they try the presets.
+  let ownRows: Config['rows'];
+  return (draft) => {
     const config = parseConfig(draft);
-    const ownRows = config.rows ?? parseConfig(original).rows;
+    ownRows = config.rows ?? ownRows;
     const store = (text: string, key: keyof Look, value: unknown) =>
       value === LOOK[key].fallback ? withoutValue(text, [key]) : withValue(text, [key], value);
 
@@ -71,3 +71,4 @@ export const homeScreen =
       ],
     };
   };
+}

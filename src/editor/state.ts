@@ -29,7 +29,7 @@ export interface Key {
 
 export const initialState = (draft: string): EditorState => ({
   draft,
-  stack: [{ screen: homeScreen(draft), cursor: 0 }],
+  stack: [{ screen: homeScreen(), cursor: 0 }],
   narrow: 0,
 });
 

@@ -66,6 +66,23 @@ describe('config', () => {
     expect(config('check').status).toBe(0);
   });
 
+  test('set keeps the quotes of a command', () => {
+    config('set', 'notify.run', '"/my tools/ping"');
+    expect(config('get', 'notify.run').stdout).toBe('"/my tools/ping"\n');
+  });
+
+  test.each([
+    [{ rows: [[{ type: 'quota', window: '5h' }]] }, ['set', 'rows.0.0.type', 'git']],
+    [{ rows: [[{ type: 'quota', window: '5h' }, 'git']] }, ['unset', 'rows.0.0.type']],
+    [{ rows: [['git']] }, ['unset', 'rows.0.0']],
+    [{ rows: [['gti', 'quota']] }, ['set', 'rows.0.0', 'model']],
+    [{ notify: 'my command' }, ['set', 'notify.timeout', '3']],
+  ])('on %j, %j would break or lose something, and is refused', (before, args) => {
+    write(CONFIG, before);
+    expect(config(...args).status).toBeGreaterThan(0);
+    expect(JSON.parse(read(CONFIG))).toEqual(before);
+  });
+
   test('set does not touch a file that does not parse', () => {
     write(CONFIG, '{"theme": "nord"');
     expect([config('set', 'style', 'pills').status, read(CONFIG)]).toEqual([1, '{"theme": "nord"']);

@@ -51,6 +51,19 @@ describe.runIf(hasTmux)('configure', () => {
     );
   });
 
+  test('does not open on rows with a mistake, which saving would drop', async () => {
+    write(CONFIG, { rows: [['state', { type: 'comand', run: 'mine' }]] });
+    await inTerminal('configure', 200).sees(/Did you mean "command".*exit 1/s);
+  });
+
+  test('keeps rows made in the editor on offer beside the presets', async () => {
+    const { sees, press } = inTerminal('configure');
+    await sees('Preset');
+    await press('Up Up Enter d q Down Down', '> Preset            < your own >');
+    await press('Right Left s', 'exit 0');
+    expect(saved().rows[0][0]).toBe('model');
+  });
+
   test.each(['Escape', 'C-c'])('%s saves nothing', async (key) => {
     const { sees, press } = inTerminal('configure', 40, 14);
     await sees('Preset');

@@ -85,6 +85,8 @@ async function init(options: Options): Promise<void> {
   if (configText) saveConfig(configText);
 
   say(`${colors.green(isOurSlot('statusLine') ? 'Updated' : 'Installed')} in ${file}`);
+  if (settings.text === undefined)
+    say(colors.yellow('That file did not exist. If agy keeps its settings elsewhere, name them with --settings.'));
   if (backup) say(colors.dim(`The file as it was: ${backup}`));
   if (theme) say(`Theme ${theme}, to match agy's colour scheme.`);
   say(colors.bold('Restart agy to see the bar.'), '', `Make it yours:      ${colors.cyan('agy-glance configure')}`);

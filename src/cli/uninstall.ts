@@ -5,6 +5,8 @@ import { say } from './terminal';
 
 function describe({ file, slot, outcome }: Restored): string {
   if (outcome === 'left') return `Left the ${slot} in ${file} alone: it has been changed since init.`;
+  if (outcome === 'unrecorded')
+    return `Removed the ${slot} from ${file}. The record of what it replaced is gone: see the backups.`;
   return outcome === 'restored' ? `Put the previous ${slot} back in ${file}` : `Removed the ${slot} from ${file}`;
 }
 

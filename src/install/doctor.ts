@@ -130,7 +130,9 @@ function checkLastError(): Finding {
   return {
     verdict: 'note',
     text,
-    remedy: 'If it comes back, open an issue with the output of `agy-glance doctor --report`.',
+    remedy: /command/.test(error.during)
+      ? 'Try that command of your config by hand, or raise its `timeout`.'
+      : 'If it comes back, open an issue with the output of `agy-glance doctor --report`.',
   };
 }
 

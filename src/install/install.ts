@@ -6,9 +6,17 @@ import { lastErrorFile } from '../store/last-error';
 import { configFile, dataPath, statePath } from '../store/paths';
 import { writeUserFile } from '../store/user-file';
 import { keyOf } from '../text/key';
-import { type Installation, isOurs, readInstallations, recordFile, writeInstallations } from './record';
+import { type Installation, isOurs, readInstallations, recordedBeside, recordFile, writeInstallations } from './record';
 import { commandFor, installRuntime, removeRuntime, tryCommand } from './runtime';
-import { defaultSettingsFile, readSettings, SLOTS, type SlotName, withCommand, withSource } from './settings';
+import {
+  defaultSettingsFile,
+  readSettings,
+  SLOTS,
+  type Slot,
+  type SlotName,
+  withCommand,
+  withSource,
+} from './settings';
 
 export const backupFolder = () => dataPath('backups');
 
@@ -19,6 +27,10 @@ function backUp(file: string): string | undefined {
   const backup = dataPath('backups', `settings-${keyOf(content.toString())}.json`);
   writeUserFile(backup, content);
   return backup;
+}
+
+function registration({ file, slots }: Installation, name: SlotName, slot: Slot) {
+  return (slot.command && isOurs(slot) && recordedBeside(slot.command, file, name)) || slots[name];
 }
 
 /** Installs or updates the runtime, and registers it in those slots of a settings file. Returns the backup, if one was needed. */
@@ -34,9 +46,12 @@ export function install(file: string, slotNames: SlotName[]): string | undefined
 
   const known = readInstallations();
   const installation: Installation = { file, slots: { ...known.find((it) => it.file === file)?.slots } };
+  // The user has taken the title back.
+  if (!slotNames.includes('title')) installation.slots.title = undefined;
   let text = settings.text ?? '';
   for (const name of slotNames) {
-    const [slot, earlier, command] = [settings.slots[name], installation.slots[name], commandFor(name)];
+    const [slot, command] = [settings.slots[name], commandFor(name)];
+    const earlier = registration(installation, name, slot);
     const wasOurs = isOurs(slot, earlier?.command);
     // What we first replaced stays on record, unless the user has since put a command of their own there.
     const keepsRecord = wasOurs || (earlier !== undefined && slot.command === undefined);
@@ -57,17 +72,18 @@ export function install(file: string, slotNames: SlotName[]): string | undefined
 export interface Restored {
   file: string;
   slot: SlotName;
-  outcome: 'restored' | 'removed' | 'left';
+  outcome: 'restored' | 'removed' | 'left' | 'unrecorded';
 }
 
-function restore({ file, slots }: Installation): Restored[] {
+function restore(installation: Installation): Restored[] {
+  const { file } = installation;
   const settings = readSettings(file);
   let text = settings.text ?? '';
   const results = SLOTS.flatMap((slot): Restored[] => {
-    const registered = slots[slot];
+    const registered = registration(installation, slot, settings.slots[slot]);
     if (!isOurs(settings.slots[slot], registered?.command)) return registered ? [{ file, slot, outcome: 'left' }] : [];
     text = withSource(text, slot, registered?.previous);
-    return [{ file, slot, outcome: registered?.previous ? 'restored' : 'removed' }];
+    return [{ file, slot, outcome: registered ? (registered.previous ? 'restored' : 'removed') : 'unrecorded' }];
   });
   if (text !== (settings.text ?? '')) writeUserFile(file, text);
   return results;

@@ -1,3 +1,4 @@
+import { dirname, join } from 'node:path';
 import { dataPath } from '../store/paths';
 import { formatRecord, isFields, readRecord } from '../store/records';
 import { writeUserFile } from '../store/user-file';
@@ -13,10 +14,10 @@ export interface Installation {
 export const recordFile = () => dataPath('install.json');
 
 /** The latest first. */
-export function readInstallations(): Installation[] {
+export function readInstallations(file = recordFile()): Installation[] {
   const isInstallation = (value: unknown) => isFields(value) && typeof value.file === 'string' && isFields(value.slots);
   const record = readRecord<{ installations: Installation[] }>(
-    recordFile(),
+    file,
     ({ installations }) => Array.isArray(installations) && installations.every(isInstallation),
   );
   return record?.installations ?? [];
@@ -32,4 +33,13 @@ export function isOurs({ command }: Slot, registered?: string): boolean {
   return (
     command === registered || /^(exec )?('.*|[^\s;|&]*)agy-glance[\\/]statusline(\.cmd)?'?( title)?$/.test(command)
   );
+}
+
+/** What our command replaced in a slot, from the record beside its launcher: XDG_DATA_HOME may have changed since. */
+export function recordedBeside(command: string, file: string, slot: SlotName) {
+  const launcher = command
+    .replace(/^exec | title$/g, '')
+    .replace(/^'|'$/g, '')
+    .replaceAll(`'\\''`, "'");
+  return readInstallations(join(dirname(launcher), 'install.json')).find((it) => it.file === file)?.slots[slot];
 }

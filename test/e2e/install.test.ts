@@ -187,6 +187,22 @@ describe('uninstall', () => {
     expect(settings().statusLine.command).toBe('~/old.sh');
   });
 
+  test.each([[[]], [['init', '--yes']]])('restores the original under another XDG_DATA_HOME, after %j', (args) => {
+    write(SETTINGS, THEIRS);
+    install();
+    const env = { XDG_DATA_HOME: inHome('moved') };
+    if (args.length > 0) cli(args, { env });
+    cli(['uninstall'], { env });
+    expect(read(SETTINGS)).toBe(THEIRS);
+  });
+
+  test('and doctor forget a title that the user took back', () => {
+    install('--title');
+    write(SETTINGS, { statusLine: settings().statusLine });
+    install();
+    expect([cli(['doctor']).status, settings().title]).toEqual([0, undefined]);
+  });
+
   test('and doctor remember a moved settings file', () => {
     write('elsewhere/settings.json', THEIRS);
     spawnSync(process.execPath, [EXECUTABLE, 'init', '--yes', '--settings', 'settings.json'], {

@@ -15,7 +15,7 @@ const MAX_OUTPUT_BYTES = 64_000;
 
 async function perform(job: Job, folder: string): Promise<void> {
   const startedAt = Date.now();
-  const shell = { shell: true, timeout: job.timeout, limit: MAX_OUTPUT_BYTES };
+  const shell = { shell: true, cwd: folder || undefined, timeout: job.timeout, limit: MAX_OUTPUT_BYTES };
 
   if (job.kind === 'git') {
     const status = await readStatus(folder, job.lines, job.timeout);
@@ -31,7 +31,6 @@ async function perform(job: Job, folder: string): Promise<void> {
   } else if (job.kind === 'command') {
     const { output, failure } = await run(job.run, [], {
       ...shell,
-      cwd: folder || undefined,
       env: userEnvironment(),
       input: job.input,
     });

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { defineConfig } from 'tsup';
 import { writeLicenses } from './scripts/licenses';
 
@@ -17,5 +18,17 @@ export default defineConfig({
     // V8 checks a \p{…} literal when it parses the file, even in code that never runs.
     options.supported = { 'regexp-unicode-property-escapes': false };
   },
-  esbuildPlugins: [writeLicenses('dist/THIRD-PARTY-LICENSES.txt')],
+  esbuildPlugins: [
+    {
+      // jsonc-parser's formatter, which we don't use, would fill its tables of blanks on every start.
+      name: 'unused-formatter',
+      setup(build) {
+        build.onResolve({ filter: /^\.\/string-intern/ }, ({ resolveDir }) => ({
+          path: join(resolveDir, 'string-intern.js'),
+          sideEffects: false,
+        }));
+      },
+    },
+    writeLicenses('dist/THIRD-PARTY-LICENSES.txt'),
+  ],
 });

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import type * as z from 'zod/mini';
 import { ANSI_NAMES } from '../theme/color';
 
 /** One thing that the user can set. The checks, the JSON Schema, the reference and the editor all follow from it. */
@@ -15,6 +15,9 @@ export interface Setting<Value = unknown> {
   schema(): z.ZodMiniType;
 }
 
+/** zod is set up on first use, so a refresh without a config doesn't pay for it. */
+const schemas = () => require('./schemas') as typeof import('./schemas');
+
 export type Settings = Record<string, Setting>;
 export type Values<Group extends Settings> = { [Key in keyof Group]: Group[Key]['fallback'] };
 
@@ -23,7 +26,7 @@ export function choice<const Name extends string>(
   names: readonly Name[],
   fallback: NoInfer<Name>,
 ): Setting<Name> {
-  return { summary, fallback, names, choices: names, expects: names.join(', '), schema: () => z.enum(names) };
+  return { summary, fallback, names, choices: names, expects: names.join(', '), schema: () => schemas().oneOf(names) };
 }
 
 export function someOf<const Name extends string>(summary: string, names: readonly Name[]): Setting<readonly Name[]> {
@@ -32,20 +35,18 @@ export function someOf<const Name extends string>(summary: string, names: readon
     fallback: names,
     names,
     expects: `a list of ${names.join(', ')}`,
-    schema: () => z.array(z.enum(names)),
+    schema: () => schemas().listOf(schemas().oneOf(names)),
   };
 }
 
 export function flag(summary: string, fallback: boolean): Setting<boolean> {
-  return { summary, fallback, choices: [false, true], expects: 'true or false', schema: () => z.boolean() };
+  return { summary, fallback, choices: [false, true], expects: 'true or false', schema: () => schemas().flag() };
 }
-
-const within = (low: number, high: number) => z.number().check(z.gte(low), z.lte(high));
 
 export function number(summary: string, low: number, high: number): Setting<number | undefined>;
 export function number(summary: string, low: number, high: number, fallback: number): Setting<number>;
 export function number(summary: string, low: number, high: number, fallback?: number): Setting<number | undefined> {
-  return { summary, fallback, expects: `a number from ${low} to ${high}`, schema: () => within(low, high) };
+  return { summary, fallback, expects: `a number from ${low} to ${high}`, schema: () => schemas().within(low, high) };
 }
 
 export function numbers(summary: string, low: number, high: number, fallback: number[]): Setting<number[]> {
@@ -53,16 +54,16 @@ export function numbers(summary: string, low: number, high: number, fallback: nu
     summary,
     fallback,
     expects: `a list of numbers from ${low} to ${high}`,
-    schema: () => z.array(within(low, high)),
+    schema: () => schemas().listOf(schemas().within(low, high)),
   };
 }
 
 export function oneOfNumbers(summary: string, choices: number[], fallback: number): Setting<number> {
-  return { summary, fallback, choices, expects: choices.join(' or '), schema: () => z.literal(choices) };
+  return { summary, fallback, choices, expects: choices.join(' or '), schema: () => schemas().exactly(choices) };
 }
 
 export function text(summary: string): Setting<string | undefined> {
-  return { summary, fallback: undefined, expects: 'text', schema: () => z.string() };
+  return { summary, fallback: undefined, expects: 'text', schema: () => schemas().text() };
 }
 
 export function color(summary: string): Setting<string | undefined> {
@@ -71,7 +72,7 @@ export function color(summary: string): Setting<string | undefined> {
     fallback: undefined,
     names: ANSI_NAMES,
     expects: `#rrggbb, #rgb or ${ANSI_NAMES.join(', ')}`,
-    schema: () => z.string().check(z.regex(new RegExp(`^(#([0-9a-fA-F]{3}){1,2}|${ANSI_NAMES.join('|')})$`))),
+    schema: () => schemas().text(new RegExp(`^(#([0-9a-fA-F]{3}){1,2}|${ANSI_NAMES.join('|')})$`)),
   };
 }
 

@@ -49,12 +49,12 @@ function readRebase(gitDir: string) {
 
 function readHead(gitDir: string, line: string): Head {
   const table = line === 'ref: refs/heads/.invalid' ? readReftableHead(gitDir) : undefined;
-  const target = table ? (table.get('HEAD') ?? '') : line.replace(/^ref: */, '');
+  const target = table ? (table.get('HEAD') ?? '') : line.replace('ref:', '').trim();
   const rebase = readRebase(gitDir);
   // A rebase detaches HEAD, but the user is still working on their branch.
   const ref = [target, rebase?.ref].find((name) => name?.startsWith('refs/'));
   return {
-    branch: ref && clean(ref.replace(/^refs\/(heads\/)?/, '')),
+    branch: ref && clean(ref.replace('refs/heads/', '')),
     commit: !ref && /^[0-9a-f]{40,}$/.test(target) ? target.slice(0, 7) : undefined,
     operation:
       rebase?.operation ?? OPERATIONS.find(([mark]) => table?.get(mark) || existsSync(`${gitDir}/${mark}`))?.[1],

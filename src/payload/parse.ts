@@ -3,8 +3,8 @@ import { keyOf } from '../text/key';
 import { hidesPlan, scrubberFor } from './personal';
 import { parseQuota } from './quota';
 import type { RawPayload } from './read';
-import { checkPayload, type Payload } from './schema';
 import type { AgentState, Session } from './session';
+import { conforms, PAYLOAD, type Payload } from './shape';
 
 const STATES = new Map<string | undefined, AgentState>([
   ['authenticating', 'starting'],
@@ -16,6 +16,12 @@ const STATES = new Map<string | undefined, AgentState>([
   ['reviewing', 'review'],
   ['error', 'error'],
 ]);
+
+function withoutWrongTypes(raw: RawPayload): Payload {
+  // Setting zod up adds a tenth to a refresh, so it waits for a payload that has something to mend.
+  if (conforms(raw, PAYLOAD)) return raw;
+  return (require('./schema') as typeof import('./schema')).payloadSchema.parse(raw);
+}
 
 function folderOf({ cwd, workspace }: Payload): string | undefined {
   const folder = cwd || workspace?.current_dir || workspace?.project_dir;
@@ -41,7 +47,7 @@ export interface Parsed {
 }
 
 export function parsePayload(raw: RawPayload): Parsed {
-  const payload = checkPayload(raw);
+  const payload = withoutWrongTypes(raw);
   const scrub = scrubberFor(raw);
   const safe = (text: string | undefined) => (text && scrub(clean(text)).trim()) || undefined;
 

@@ -1,6 +1,6 @@
 import { DAY, SECOND } from '../text/time';
-import type { Payload } from './schema';
 import type { Bucket } from './session';
+import type { Payload } from './shape';
 
 /** Enterprise plans send 32. */
 const MAX_BUCKETS = 512;

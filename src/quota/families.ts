@@ -50,8 +50,8 @@ export function spentBy<T extends { family: string; disabled?: boolean }>(modelI
   const shared = GEMINI_MODELS.test(model) || GEMINI_NICKNAMES.test(model) ? 'gemini' : '3p';
   // A new bucket that is named after the model, as `gemini-neon-weekly` for Neon, may well limit it too.
   const isNamedAfterModel = (family: string) => {
-    const name = squeeze(family.replace(/^gemini|wtu$/g, ''));
-    return !isKnownFamily(family) && name.length > 2 && slug.includes(name);
+    const name = isKnownFamily(family) ? '' : squeeze(family.replace(/^gemini|wtu$/g, ''));
+    return name.length > 2 && slug.includes(name);
   };
   return enabled.filter(({ family }) => family === shared || isNamedAfterModel(family));
 }

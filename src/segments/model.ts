@@ -1,6 +1,10 @@
 import { flag } from '../config/setting';
 import { defineSegment } from './segment';
 
+const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'thinking'];
+/** The words after these tell the model well enough. */
+const BRANDS = ['Gemini', 'Claude'];
+
 export const model = defineSegment({
   id: 'model',
   summary: 'The model, and its effort',
@@ -10,15 +14,17 @@ export const model = defineSegment({
   options: { effort: flag('Show the effort', true) },
   render({ session: { model }, cut }, options) {
     if (!model) return undefined;
-    const [, bare, bracket] = /^(.*\S) \((minimal|low|medium|x?high|max|thinking)\)$/i.exec(model.name) ?? [];
-    const name = cut(bare ?? model.name, 40);
-    const effort = options.effort ? cut(model.effort ?? bracket ?? '', 10).toLowerCase() : '';
-    const short = cut(name.replace(/^(Gemini|Claude) (?=\S+ \S)/i, ''), 20);
-    const word = /[a-z][\w-]+/i.exec(short)?.[0] ?? short;
+    const bracket = EFFORTS.find((effort) => model.name.toLowerCase().endsWith(` (${effort})`));
+    const name = cut(bracket ? model.name.slice(0, model.name.lastIndexOf(' (')) : model.name, 40);
+    const effort = options.effort ? cut(model.effort?.toLowerCase() ?? bracket ?? '', 10) : '';
+
+    const words = name.split(' ');
+    const telling = words.length > 2 && BRANDS.includes(words[0] ?? '') ? words.slice(1) : words;
+    const short = cut(telling.join(' '), 20);
     return {
       tone: 'accent',
       forms: [`${name} ${effort}`.trim(), `${short} ${effort}`.trim(), short],
-      tight: [cut(word, 10)],
+      tight: [cut(telling.find((word) => Number.isNaN(Number(word))) ?? short, 10)],
     };
   },
 });

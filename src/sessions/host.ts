@@ -18,10 +18,13 @@ function readProcessFile(pid: number, name: string): string | undefined {
 }
 
 function describeProcess(pid: number) {
-  const [, name = '', rest] = /^\d+ \((.*)\) (.*)/s.exec(readProcessFile(pid, 'stat') ?? '') ?? [];
-  const fields = rest?.split(' ');
-  const isZombie = fields?.[0] === 'Z';
-  return fields && !isZombie ? { name, parent: Number(fields[1]), startedAt: fields[19] } : undefined;
+  const stat = readProcessFile(pid, 'stat');
+  if (!stat) return undefined;
+  // The name is in brackets, and may hold brackets and spaces itself.
+  const name = stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')'));
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const isZombie = fields[0] === 'Z';
+  return isZombie ? undefined : { name, parent: Number(fields[1]), startedAt: fields[19] };
 }
 
 /**

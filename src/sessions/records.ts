@@ -62,7 +62,9 @@ function isLive({ host, seenAt }: SessionRecord): boolean {
 
 /** The sessions whose agy still runs. The records of the others are removed on the way. */
 export function liveSessions(except?: string): SessionRecord[] {
-  const ids = listFolder(statePath('sessions')).flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
+  const ids = listFolder(statePath('sessions'))
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => name.slice(0, -'.json'.length));
   return ids
     .filter((id) => id !== except)
     .flatMap((id) => {

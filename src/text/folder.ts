@@ -1,10 +1,12 @@
+const isSlash = (character?: string) => character === '/' || character === '\\';
+
 /** The folder with the home folder, and so the user's name, written as `~`. Takes either kind of slash. */
 export function abbreviateHome(folder: string, home: string): string {
-  const base = home.replace(/[\\/]+$/, '');
+  const base = isSlash(home.at(-1)) ? home.slice(0, -1) : home;
   const rest = folder.slice(base.length);
-  return base !== '' && folder.startsWith(base) && /^([\\/]|$)/.test(rest) ? `~${rest}` : folder;
+  return base !== '' && folder.startsWith(base) && (rest === '' || isSlash(rest[0])) ? `~${rest}` : folder;
 }
 
 export function folderName(folder: string, home: string): string {
-  return abbreviateHome(folder, home).split(/[\\/]/).findLast(Boolean) ?? folder;
+  return abbreviateHome(folder, home).replaceAll('\\', '/').split('/').findLast(Boolean) ?? folder;
 }

@@ -38,5 +38,5 @@ export function formatMoment(moment: number, now: number, style: ClockStyle = '2
 
 /** ISO 8601 in UTC, to the second. */
 export function formatIso(moment: number): string {
-  return new Date(moment).toISOString().replace(/\.\d+Z$/, 'Z');
+  return `${new Date(moment).toISOString().slice(0, -'.000Z'.length)}Z`;
 }

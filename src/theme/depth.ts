@@ -9,7 +9,10 @@ export function colorDepth(env: NodeJS.ProcessEnv = process.env, platform = proc
   if (typeof forced === 'number') return forced;
   const term = env.TERM ?? '';
   if (term === 'dumb') return 0;
-  if (/^(truecolor|24bit)$/i.test(env.COLORTERM ?? '') || /kitty|ghostty|alacritty|wezterm|foot|direct/.test(term))
+  if (
+    ['truecolor', '24bit'].includes(env.COLORTERM?.toLowerCase() ?? '') ||
+    /kitty|ghostty|alacritty|wezterm|foot|direct/.test(term)
+  )
     return 24;
   if (platform === 'win32' || env.WT_SESSION || /^(iTerm\.app|vscode|WezTerm|ghostty)$/.test(env.TERM_PROGRAM ?? ''))
     return 24;

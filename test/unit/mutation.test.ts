@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { liveFacts } from '../../src/bar/refresh';
 import { renderBar } from '../../src/bar/render';
 import { renderTitle } from '../../src/bar/title';
@@ -8,12 +8,14 @@ import { optionsOf, parseConfig } from '../../src/config/config';
 import { fallbacksOf } from '../../src/config/setting';
 import { COLORS, LOOK, NOTIFY } from '../../src/config/settings';
 import { parsePayload } from '../../src/payload/parse';
+import type { RawPayload } from '../../src/payload/read';
 import { redact } from '../../src/payload/redact';
+import { conforms, PAYLOAD } from '../../src/payload/shape';
 import { SEGMENTS } from '../../src/segments/registry';
 import { readLastError } from '../../src/store/last-error';
 import { draw } from '../support/bar';
 import { filesIn, read, STATE } from '../support/machine';
-import { PERSONAL, payload } from '../support/payloads';
+import { NOON, PERSONAL, payload } from '../support/payloads';
 
 const NASTY = [
   ...[null, true, [], {}, [[null]], '', ' ', '__proto__', 'constructor', '2999-99-99T99'],
@@ -79,6 +81,17 @@ test('whatever a payload holds, a real refresh fits, is clean, swallows no error
   }
   expect(readLastError()).toBeUndefined();
   for (const file of filesIn(STATE)) expect(file + read(file)).not.toMatch(PERSONAL);
+});
+
+test('skipping the schema for a payload that conforms never changes the session', () => {
+  vi.setSystemTime(NOON);
+  const conforming = mutantsOf(FULL, NASTY).filter((mutant) => conforms(mutant, PAYLOAD));
+  const known = (raw: RawPayload) => JSON.stringify(parsePayload(raw).session);
+  // A wrong type in a field that changes nothing forces the schema to run.
+  const usable = conforming.filter((mutant) => mutant.cycle_mode !== undefined);
+  for (const mutant of usable) expect(known(mutant)).toBe(known({ ...mutant, execution_mode: 5 }));
+  vi.useRealTimers();
+  expect(usable.length).toBeGreaterThan(300);
 });
 
 test('whatever a config holds, the bar fits and is clean', () => {

@@ -36,6 +36,12 @@ test('the hot bundle holds nothing of the CLI', () => {
   expect([...modules].sort()).toEqual(['node:child_process', 'node:fs', 'node:os', 'node:path', 'node:querystring']);
 });
 
+test("the hot bundle doesn't build jsonc-parser's tables of blanks", () => {
+  const tables = /new Array\(20\)\.fill\(0\)/;
+  expect(readProject('node_modules/jsonc-parser/lib/esm/impl/string-intern.js')).toMatch(tables);
+  expect(readProject('dist/statusline.cjs')).not.toMatch(tables);
+});
+
 test('the hot bundle is ASCII, as the code cache assumes', () => {
   expect(readProject('dist/statusline.cjs')).not.toMatch(/[^\0-\x7f]/);
 });

@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/build.ts',
     setupFiles: 'test/support/isolate.ts',
     testTimeout: 120_000,

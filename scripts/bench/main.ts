@@ -5,6 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { parseArgs } from 'node:util';
+import { PRESETS } from '../../src/config/presets';
 import { samplePayload } from '../../src/payload/samples';
 import { installedHome, payloadAt, repository } from './fixtures';
 import { type Case, compare } from './measure';
@@ -35,18 +36,32 @@ interface Variation {
   readingsPerDay?: number;
   fetchEvery?: number;
   socket?: boolean;
+  staleGit?: boolean;
 }
 
 let homes = 0;
 function ours(
   name: string,
-  { fields, variables, config, readingsPerDay = 240, fetchEvery = 30, socket }: Variation = {},
+  { fields, variables, config, readingsPerDay = 240, fetchEvery = 30, socket, staleGit }: Variation = {},
 ): Case {
   const home = `home-${homes++}`;
   const { env, command } = installedHome(executable('agy-glance'), join(scratch, home), readingsPerDay);
   if (config) file(`${home}/.config/agy-glance/config.json`, JSON.stringify(config));
   const payload = (round: number) => payloadAt({ ...base, ...fields }, round, fetchEvery);
-  return { name, command, env: { ...env, ...variables }, payload, expect: '% left', socket };
+  const forgetGit = () => {
+    // Once the job has ended, so that it doesn't slow the baseline.
+    execFileSync('sleep', ['0.25']);
+    rmSync(join(scratch, home, '.local/state/agy-glance/cache'), { recursive: true, force: true });
+  };
+  return {
+    name,
+    command,
+    env: { ...env, ...variables },
+    payload,
+    expect: '% left',
+    socket,
+    after: staleGit ? forgetGit : undefined,
+  };
 }
 
 function other(name: string, command: string, fields: object = {}): Case {
@@ -67,6 +82,11 @@ const cases = [
   ours('With a config: two rows, another theme', {
     config: { theme: 'nord', preset: 'two-row', segments: { git: { maxWidth: 24 } } },
   }),
+  ours('With ten times that config', { config: { theme: 'nord', rows: Array(10).fill(PRESETS['two-row']).flat() } }),
+  ours('With ten times the payload', {
+    fields: { subagents: Array(60).fill({ name: 'scout', role: 'Look. '.repeat(30), status: 'completed' }) },
+  }),
+  ours('Starting a git job every run', { staleGit: true }),
   ours('With CJK text', { fields: { conversation_title: '測試專案の結帳を直す' } }),
   ours('With emoji text', { fields: { conversation_title: '結帳 👩‍💻 fix 🚀' } }),
   ours('With Thai text, measured by string-width', { fields: { conversation_title: 'แก้ยอดรวมที่ชำระ' } }),

@@ -12,6 +12,8 @@ export interface Case {
   expect?: string;
   /** Node's own pipes are sockets, which take the path that macOS and Windows take. */
   socket?: boolean;
+  /** Runs after each run, untimed. */
+  after?(): void;
 }
 
 const WARM_UP = 5;
@@ -41,6 +43,7 @@ function run(subject: Case, round: number, scratch: string, wrapper: string[] = 
   });
   const milliseconds = performance.now() - began;
 
+  subject.after?.();
   for (const descriptor of [stdin, stdout]) closeSync(descriptor);
   const output = readFileSync(drain, 'utf8');
   closeSync(drain);

@@ -16,7 +16,7 @@ export interface Setting<Value = unknown> {
 }
 
 /** zod is set up on first use, so a refresh without a config doesn't pay for it. */
-const schemas = () => require('./schemas') as typeof import('./schemas');
+const schemas = () => (require('./schemas') as typeof import('./schemas')).builders;
 
 export type Settings = Record<string, Setting>;
 export type Values<Group extends Settings> = { [Key in keyof Group]: Group[Key]['fallback'] };

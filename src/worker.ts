@@ -1,6 +1,6 @@
 // The background process. It does one job, named by its claim file, and ends on its own deadline.
 import { truncateSync } from 'node:fs';
-import type { GitResult } from './git/cache';
+import { saveResult } from './git/cache';
 import { readStatus } from './git/status';
 import { type CommandResult, readCommandResult } from './jobs/command';
 import { userEnvironment } from './jobs/environment';
@@ -18,16 +18,7 @@ async function perform(job: Job, folder: string): Promise<void> {
   const shell = { shell: true, cwd: folder || undefined, timeout: job.timeout, limit: MAX_OUTPUT_BYTES };
 
   if (job.kind === 'git') {
-    const status = await readStatus(folder, job.lines, job.timeout);
-    const { stamp, branch, lines } = job;
-    writeRecord(job.result, {
-      startedAt,
-      took: Date.now() - startedAt,
-      stamp,
-      branch,
-      lines,
-      status,
-    } satisfies GitResult);
+    saveResult(job, startedAt, await readStatus(folder, job.lines, job.timeout));
   } else if (job.kind === 'command') {
     const { output, failure } = await run(job.run, [], {
       ...shell,

@@ -104,15 +104,9 @@ console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, ${
 console.log('| Case | Times empty Node | Median | p95 | Empty Node: median, p95 | Extra peak memory |');
 console.log('| --- | --: | --: | --: | --: | --: |');
 for (const subject of cases) {
-  const { own, base } = compare(subject, empty, Number(values.rounds), scratch);
+  const { own, base, ratio } = compare(subject, empty, Number(values.rounds), scratch);
   const ms = (time: number) => `${time.toFixed(0)} ms`;
   const memory = own.megabytes ? `${(own.megabytes - base.megabytes).toFixed(1)} MB` : 'needs GNU time';
-  const cells = [
-    (own.median / base.median).toFixed(2),
-    ms(own.median),
-    ms(own.p95),
-    `${ms(base.median)}, ${ms(base.p95)}`,
-    memory,
-  ];
+  const cells = [ratio.toFixed(2), ms(own.median), ms(own.p95), `${ms(base.median)}, ${ms(base.p95)}`, memory];
   console.log(`| ${subject.name} | ${cells.join(' | ')} |`);
 }

@@ -79,5 +79,7 @@ export function compare(subject: Case, baseline: Case, rounds: number, scratch: 
     p95: quantile(samples, 0.95),
     megabytes: peakMegabytes(it, WARM_UP + rounds, scratch),
   }));
-  return { own, base };
+  // The median of each round's ratio: a shared machine changes speed by more than we are measuring.
+  const ratios = times.get(subject).map((time, round) => time / times.get(baseline)[round]);
+  return { own, base, ratio: quantile(ratios, 0.5) };
 }

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config';
-import { cachedStatus } from '../git/cache';
+import { cachedStatus, renewStatus } from '../git/cache';
 import { findRepository } from '../git/repository';
 import { commandOutput } from '../jobs/command';
 import { notify } from '../notify/notify';
@@ -12,11 +12,19 @@ import { assess, isKnown } from '../quota/window';
 import type { Facts } from '../segments/segment';
 import { identifySession, observeSession } from '../sessions/observe';
 import { liveSessions } from '../sessions/records';
-import { attempt } from '../store/last-error';
+import { attempt, noteError } from '../store/last-error';
 import { passiveFacts } from './facts';
 
+export interface LiveFacts extends Facts {
+  /**
+   * Set while drawing, when a fact is being renewed and the bar is worth drawing again once it is.
+   * agy doesn't refresh while idle, so the run that ends a turn is the last chance to show that turn's edits.
+   */
+  renewal?: Promise<void>;
+}
+
 /** Records a real refresh, notifies, and returns its facts. Any step may fail: the bar shows without it. */
-export function liveFacts(payload: RawPayload, parsed: Parsed, config: Config, parent: number): Facts {
+export function liveFacts(payload: RawPayload, parsed: Parsed, config: Config, parent: number): LiveFacts {
   const { session, folder } = parsed;
   const passive = passiveFacts(parsed);
   const { now } = passive;
@@ -29,21 +37,21 @@ export function liveFacts(payload: RawPayload, parsed: Parsed, config: Config, p
     attempt('reading the session', () => identity && observeSession(identity, parsed, windows, now)) ?? {};
   attempt('notifying', () => notify({ session, record, windows, tracks: tracks ?? [], now }, config.notify));
 
-  // However many git segments there are, a run waits only once.
-  let mayWait = endsTurn;
-  return {
+  const facts: LiveFacts = {
     ...passive,
     quota,
     turn: record?.turn,
     git(detail) {
       const repository = folder ? attempt('reading git files', () => findRepository(folder)) : undefined;
       if (!repository || !detail) return repository;
-      const status = attempt('asking git', () => cachedStatus(repository, detail === 'lines', mayWait));
-      mayWait = false;
+      const lines = detail === 'lines';
+      if (endsTurn) facts.renewal ??= renewStatus(repository, lines).catch((error) => noteError('asking git', error));
+      const status = attempt('asking git', () => cachedStatus(repository, lines, !endsTurn));
       return { head: repository.head, status };
     },
     command: (command) =>
       attempt('starting a command segment', () => commandOutput(command, folder, () => withoutPersonalFields(payload))),
     otherSessions: () => attempt('reading other sessions', () => liveSessions(record?.id)) ?? [],
   };
+  return facts;
 }

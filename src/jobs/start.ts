@@ -8,19 +8,26 @@ import { GRACE_MS, type Job } from './job';
 /** Starting a process takes milliseconds, so any more wait for the next refresh. */
 let startsLeft = 8;
 
-/** Starts the worker on a job, unless its claim file exists: whoever creates that file is the one to start it. */
-export function startOnce(claim: string, job: Job, folder = ''): void {
-  if (modifiedAt(claim) !== undefined || startsLeft-- <= 0) return;
-  const { spawn } = require('node:child_process') as typeof import('node:child_process');
+/** Whoever creates a job's claim file is the one to do it. */
+function claim(file: string, job: Job): boolean {
   try {
-    writePrivate(claim, formatRecord(job), 'wx');
+    writePrivate(file, formatRecord(job), 'wx');
+    return true;
   } catch (error) {
-    if (errorCode(error) === 'EEXIST') return;
-    remove(claim);
+    if (errorCode(error) === 'EEXIST') return false;
+    remove(file);
     throw error;
   }
+}
+
+/** Starts the worker on a job, unless it has been claimed. */
+export function startOnce(claimFile: string, job: Job, folder = ''): void {
+  if (modifiedAt(claimFile) !== undefined || startsLeft-- <= 0) return;
+  // Loaded first, so that a kill seldom falls between the claim and the start.
+  const { spawn } = require('node:child_process') as typeof import('node:child_process');
+  if (!claim(claimFile, job)) return;
   // agy waits for our pipes to close, so the worker must not inherit them.
-  spawn(process.execPath, [join(__dirname, 'worker.cjs'), claim, folder], {
+  spawn(process.execPath, [join(__dirname, 'worker.cjs'), claimFile, folder], {
     cwd: statePath(),
     detached: true,
     stdio: 'ignore',
@@ -30,10 +37,21 @@ export function startOnce(claim: string, job: Job, folder = ''): void {
     .unref();
 }
 
+type Refresh = Job & { result: string };
+
+/** The claim file for a cache file, cleared of any claim whose owner was killed. */
+function claimFileOf({ result, timeout }: Refresh): string {
+  const file = `${result}.job`;
+  const claimedAt = modifiedAt(file);
+  if (claimedAt !== undefined && Math.abs(Date.now() - claimedAt) > timeout + GRACE_MS) remove(file);
+  return file;
+}
+
 /** Refreshes a cache file in the background, one job at a time. The worker gives the claim back when it ends. */
-export function startRefresh(job: Job & { result: string }, folder?: string): void {
-  const claim = `${job.result}.job`;
-  const claimedAt = modifiedAt(claim);
-  if (claimedAt !== undefined && Math.abs(Date.now() - claimedAt) > job.timeout + GRACE_MS) remove(claim);
-  startOnce(claim, job, folder);
+export const startRefresh = (job: Refresh, folder?: string) => startOnce(claimFileOf(job), job, folder);
+
+/** Claims a refresh for this process. Returns the way to give it back, or undefined if another has it. */
+export function claimRefresh(job: Refresh): (() => void) | undefined {
+  const file = claimFileOf(job);
+  return claim(file, job) ? () => remove(file) : undefined;
 }

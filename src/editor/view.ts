@@ -25,7 +25,7 @@ export function drawEditor(state: EditorState, columns: number, rows: number): s
     ...sampleBar(mood, config, width, colorDepth()).text.split('\n'),
   ];
   const bars = [
-    bar('Calm', 'calm', columns),
+    bar(colorDepth() < 8 ? 'Calm (themes need 256 colours: try COLORTERM=truecolor)' : 'Calm', 'calm', columns),
     bar('When something needs you', 'alarmed', columns),
     bar(`At ${narrow} columns`, 'calm', narrow),
   ];

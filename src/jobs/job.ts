@@ -1,8 +1,7 @@
 /** Work for the background. `result` is the cache file to fill; `timeout` is in milliseconds. */
 export type Job = {
   timeout: number;
-} & /** `stamp` holds the times of HEAD and the index, and `branch` is a key for the branch that the status is of. */
-(
+} /** `stamp` holds the times of HEAD and the index, and `branch` is a key for the branch that the status is of. */ & (
   | { kind: 'git'; result: string; stamp: string; branch: string; lines: boolean }
   | { kind: 'command'; result: string; run: string; input: string }
   | { kind: 'notify'; run: string; variables: Record<string, string> }

@@ -164,6 +164,12 @@ describe('the code cache', () => {
     }
   });
 
+  test('is used once it is there, and seldom written again', () => {
+    const refresh = install();
+    const writtenAt = () => refresh(payload()) && statSync(inHome(CACHE)).mtimeMs;
+    expect(new Set(Array.from({ length: 8 }, writtenAt)).size).toBeLessThan(5);
+  });
+
   test('does not run old code after an edit of the same length', () => {
     const refresh = install();
     refresh(payload());

@@ -1,5 +1,5 @@
 // The background process. It does one job, named by its claim file, and ends on its own deadline.
-import { truncateSync } from 'node:fs';
+import { existsSync, truncateSync } from 'node:fs';
 import { saveResult } from './git/cache';
 import { readStatus } from './git/status';
 import { type CommandResult, readCommandResult } from './jobs/command';
@@ -8,6 +8,7 @@ import { GRACE_MS, type Job } from './jobs/job';
 import { run } from './jobs/run';
 import { remove } from './store/files';
 import { noteError } from './store/last-error';
+import { homeFolder } from './store/paths';
 import { readRecord, writeRecord } from './store/records';
 import { clean } from './text/clean';
 
@@ -15,7 +16,12 @@ const MAX_OUTPUT_BYTES = 64_000;
 
 async function perform(job: Job, folder: string): Promise<void> {
   const startedAt = Date.now();
-  const shell = { shell: true, cwd: folder || undefined, timeout: job.timeout, limit: MAX_OUTPUT_BYTES };
+  const shell = {
+    shell: true,
+    cwd: existsSync(folder) ? folder : homeFolder(),
+    timeout: job.timeout,
+    limit: MAX_OUTPUT_BYTES,
+  };
 
   if (job.kind === 'git') {
     saveResult(job, startedAt, await readStatus(folder, job.lines, job.timeout));

@@ -39,6 +39,6 @@ export function notify({ session, record, windows, tracks, now }: Situation, set
       AGY_GLANCE_SESSION: record?.id ?? '',
     };
     const claim = statePath('events', `${kind}-${keyOf(identity)}.${scope}-event`);
-    startOnce(claim, { kind: 'notify', run, variables, timeout: settings.timeout * SECOND }, homeFolder());
+    startOnce(claim, { kind: 'notify', run, variables, timeout: settings.timeout * SECOND });
   }
 }

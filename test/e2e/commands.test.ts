@@ -149,6 +149,12 @@ describe('the command segment', () => {
     expect(read('input')).not.toMatch(PERSONAL);
   });
 
+  test("runs in the home folder when agy's is gone", async () => {
+    write(CONFIG, { rows: [[{ type: 'command', run: 'test "$(pwd)" = "$HOME" && echo home' }]] });
+    const refresh = install();
+    await expect.poll(() => refresh(payload({ cwd: inHome('deleted') }))).toBe('home');
+  });
+
   test('at its timeout, all that it started is ended', async () => {
     write('linger', '#!/bin/sh\necho >> "$HOME/started"; sleep 60; :', 0o755);
     const refresh = withCommand({ run: '"$HOME/linger" & "$HOME/linger"', timeout: 3, interval: 0 });

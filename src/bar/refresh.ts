@@ -8,12 +8,12 @@ import { withoutPersonalFields } from '../payload/personal';
 import type { RawPayload } from '../payload/read';
 import { spentBy } from '../quota/families';
 import { recordReadings } from '../quota/history';
-import { assess, isKnown } from '../quota/window';
+import { isKnown } from '../quota/window';
 import type { Facts } from '../segments/segment';
 import { identifySession, observeSession } from '../sessions/observe';
 import { liveSessions } from '../sessions/records';
 import { attempt, noteError } from '../store/last-error';
-import { passiveFacts } from './facts';
+import { nowOf, passiveFacts } from './facts';
 
 export interface LiveFacts extends Facts {
   /**
@@ -26,20 +26,18 @@ export interface LiveFacts extends Facts {
 /** Records a real refresh, notifies, and returns its facts. Any step may fail: the bar shows without it. */
 export function liveFacts(payload: RawPayload, parsed: Parsed, config: Config, parent: number): LiveFacts {
   const { session, folder } = parsed;
-  const passive = passiveFacts(parsed);
-  const { now } = passive;
+  const now = nowOf(session);
 
   const identity = attempt('reading the session', () => identifySession(parent, folder));
   const tracks = attempt('reading quota history', () => recordReadings(session, now, identity?.before?.sent));
-  const quota = tracks?.map((track) => assess(track, now)) ?? passive.quota;
-  const windows = session.model ? spentBy(session.model.id, quota).filter(isKnown) : [];
+  const passive = passiveFacts(parsed, now, tracks);
+  const windows = session.model ? spentBy(session.model.id, passive.quota).filter(isKnown) : [];
   const { record, endsTurn = false } =
     attempt('reading the session', () => identity && observeSession(identity, parsed, windows, now)) ?? {};
   attempt('notifying', () => notify({ session, record, windows, tracks: tracks ?? [], now }, config.notify));
 
   const facts: LiveFacts = {
     ...passive,
-    quota,
     turn: record?.turn,
     git(detail) {
       const repository = folder ? attempt('reading git files', () => findRepository(folder)) : undefined;

@@ -1,4 +1,4 @@
-import { type Config, segmentById, typeOf } from '../config/config';
+import { type Config, givenOptions, segmentById, typeOf } from '../config/config';
 import type { RowItem } from '../config/presets';
 import { fallbacksOf } from '../config/setting';
 import type { CommonOptions } from '../config/settings';
@@ -49,7 +49,7 @@ function dress(
 export function blocksOf(item: RowItem, config: Config, context: Context, ruler: Ruler): Dressed[] {
   const segment = segmentById(typeOf(item));
   if (!segment) return [];
-  const own = { ...config.segments[segment.id], ...(typeof item === 'string' ? {} : item) } as Partial<CommonOptions>;
+  const own = givenOptions(config, item) as Partial<CommonOptions>;
   const blocks = [segment.render(context, { ...fallbacksOf(segment.options ?? {}), ...own }) ?? []].flat();
 
   const usualIcon = config.icons && config.glyphs === 'powerline' ? segment.icon : undefined;

@@ -1,6 +1,6 @@
 import { type Config, rowsOf, SPACER, typeOf } from '../config/config';
 import { frameFor } from '../layout/frames';
-import { createRuler, type Ruler } from '../layout/width';
+import { type Ruler, rulerFor } from '../layout/width';
 import type { Session } from '../payload/session';
 import type { Context, Facts } from '../segments/segment';
 import type { Depth } from '../theme/color';
@@ -38,7 +38,7 @@ function contextFor(session: Session, facts: Facts, config: Config, ruler: Ruler
 
 /** The whole bar, as a pure function. The refresh, `preview`, `configure` and the tests all draw with it. */
 export function renderBar(session: Session, config: Config, facts: Facts, depth: Depth): Bar {
-  const ruler = createRuler(config.ambiguousWidth, glyphsFor(config.glyphs).ellipsis);
+  const ruler = rulerFor(config);
   const context = contextFor(session, facts, config, ruler);
   const segments: Bar['segments'] = [];
 

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config';
-import { createRuler } from '../layout/width';
+import { rulerFor } from '../layout/width';
 import type { Session } from '../payload/session';
 import { folderName } from '../text/folder';
 import { glyphsFor } from '../theme/glyphs';
@@ -7,7 +7,7 @@ import { glyphsFor } from '../theme/glyphs';
 /** One plain line for the window title. The mark leads, because a tab shows only the start. */
 export function renderTitle({ state, cwd, title }: Session, config: Config, home: string): string {
   const glyphs = glyphsFor(config.glyphs);
-  const { cut } = createRuler(config.ambiguousWidth, glyphs.ellipsis);
+  const { cut } = rulerFor(config);
   const parts = [
     state === 'approval' && 'needs approval',
     cut(cwd ? folderName(cwd, home) : 'agy', 40),

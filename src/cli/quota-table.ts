@@ -1,4 +1,5 @@
 import type { Config } from '../config/config';
+import { rulerFor } from '../layout/width';
 import { windowLabel } from '../quota/families';
 import type { Standing, StoredWindow } from '../quota/standing';
 import { describePace, isKnown, levelOf, paceOf } from '../quota/window';
@@ -7,7 +8,7 @@ import { formatDuration, formatMoment } from '../text/time';
 import { glyphsFor } from '../theme/glyphs';
 import { drawMeter } from '../theme/meter';
 import { drawCharts } from './quota-chart';
-import { colors, LEVEL_COLORS, rulerFor, table, terminalWidth } from './terminal';
+import { colors, LEVEL_COLORS, table, terminalWidth } from './terminal';
 
 const METER_CELLS = 10;
 

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { loadConfig } from '../config/config';
+import { rulerFor } from '../layout/width';
 import type { AgentState } from '../payload/session';
 import { liveSessions, type SessionRecord } from '../sessions/records';
 import { homeFolder } from '../store/paths';
 import { abbreviateHome, folderName } from '../text/folder';
 import { formatDuration, formatIso } from '../text/time';
 import { glyphsFor } from '../theme/glyphs';
-import { colors, rulerFor, say, table, terminalWidth } from './terminal';
+import { colors, say, table, terminalWidth } from './terminal';
 
 /** Those that need the user come first. */
 const URGENCY: AgentState[] = ['approval', 'error', 'review', 'idle', 'working', 'starting', 'unknown'];

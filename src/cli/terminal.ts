@@ -1,9 +1,7 @@
 import picocolors from 'picocolors';
 import stripAnsi from 'strip-ansi';
-import type { Config } from '../config/config';
-import { createRuler, type Ruler } from '../layout/width';
+import type { Ruler } from '../layout/width';
 import { colorDepth } from '../theme/depth';
-import { glyphsFor } from '../theme/glyphs';
 
 // Left to itself, picocolors also colours a pipe on Windows and in CI.
 export const colors = picocolors.createColors(
@@ -14,7 +12,6 @@ export const LEVEL_COLORS = { calm: colors.green, warn: colors.yellow, alarm: co
 
 export const isInteractive = () => Boolean(process.stdin.isTTY && process.stdout.isTTY);
 export const terminalWidth = (fallback: number) => process.stdout.columns || Number(process.env.COLUMNS) || fallback;
-export const rulerFor = (config: Config) => createRuler(config.ambiguousWidth, glyphsFor(config.glyphs).ellipsis);
 
 export function say(...lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);

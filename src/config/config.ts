@@ -30,6 +30,11 @@ export const optionsOf = (segment: Segment): Settings => ({ ...segment.options, 
 export const rowsOf = (config: Config): RowItem[][] => config.rows ?? PRESETS[config.preset];
 export const typeOf = (item: RowItem) => (typeof item === 'string' ? item : item.type);
 
+/** The options that the user gave an item: those for its type, and over them its own. */
+export function givenOptions(config: Config, item: RowItem): Record<string, unknown> {
+  return { ...config.segments[typeOf(item)], ...(typeof item === 'string' ? {} : item) };
+}
+
 export function defaultConfig(): Config {
   return { ...fallbacksOf(LOOK), segments: {}, colors: {}, notify: fallbacksOf(NOTIFY), problems: [] };
 }

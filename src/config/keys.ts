@@ -2,7 +2,7 @@ import { Failure, USAGE } from '../failure';
 import { SEGMENTS } from '../segments/registry';
 import { isFields } from '../store/records';
 import { findName, suggest } from '../text/names';
-import { type Config, optionsOf, rowsOf, segmentById, typeOf } from './config';
+import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf } from './config';
 import type { RowItem } from './presets';
 import { fallbacksOf } from './setting';
 import { COLORS, META } from './settings';
@@ -12,7 +12,7 @@ export function optionsInEffect(config: Config, item: RowItem): Record<string, u
   const segment = segmentById(typeOf(item));
   if (!segment) return {};
   const defaults = { ...fallbacksOf(optionsOf(segment)), priority: segment.priority, label: segment.label };
-  return { ...defaults, ...config.segments[segment.id], ...(typeof item === 'string' ? {} : item) };
+  return { ...defaults, ...givenOptions(config, item) };
 }
 
 function inEffect(config: Config): Record<string, unknown> {

@@ -40,20 +40,13 @@ export function focusOf({ stack: [top], draft }: EditorState) {
 }
 
 function perform(state: EditorState, { draft = state.draft, open, back, cursor, ask, finish }: Action): EditorState {
-  const [current, below, ...rest] = state.stack;
+  const [, below, ...rest] = state.stack;
   if (back && !below) return { ...state, finish: 'cancel' };
-  const [top, ...under] = open
-    ? [{ screen: open, cursor: 0 }, ...state.stack]
-    : back && below
-      ? [below, ...rest]
-      : state.stack;
-  return {
-    ...state,
-    draft,
-    question: ask,
-    finish,
-    stack: [{ ...(top ?? current), ...(cursor !== undefined && { cursor }) }, ...under],
-  };
+  let { stack } = state;
+  if (open) stack = [{ screen: open, cursor: 0 }, ...stack];
+  else if (back && below) stack = [below, ...rest];
+  const [top, ...under] = stack;
+  return { ...state, draft, question: ask, finish, stack: [{ ...top, cursor: cursor ?? top.cursor }, ...under] };
 }
 
 function type(state: EditorState, question: Question, { name, ctrl, text = '' }: Key): EditorState {

@@ -1,6 +1,7 @@
 import { sampleBar } from '../bar/sample';
-import { colors, pad, rulerFor } from '../cli/terminal';
+import { colors, pad } from '../cli/terminal';
 import { parseConfig } from '../config/config';
+import { rulerFor } from '../layout/width';
 import type { Mood } from '../payload/samples';
 import { clamp } from '../text/numbers';
 import { colorDepth } from '../theme/depth';

@@ -1,4 +1,5 @@
 import { eastAsianWidth } from 'get-east-asian-width';
+import { type GlyphSet, glyphsFor } from '../theme/glyphs';
 
 /** Letters, punctuation, symbols, kana, ideographs and Hangul syllables that never join a neighbour. */
 const STANDALONE =
@@ -84,3 +85,6 @@ export function createRuler(ambiguousWidth: number, ellipsis: string): Ruler {
 
   return { width, cut };
 }
+
+export const rulerFor = (look: { ambiguousWidth: number; glyphs: GlyphSet }) =>
+  createRuler(look.ambiguousWidth, glyphsFor(look.glyphs).ellipsis);

@@ -14,8 +14,7 @@ export interface Verdict {
 export function judge(all: StoredWindow[], model: string, min: number, maxAge: number, now: number): Verdict {
   const unsure = (reason: string): Verdict => ({ answer: 'no fresh reading', reason });
   const windows = spentBy(model, all);
-  const known = windows.filter((window): window is StoredWindow & { remaining: number } => isKnown(window));
-  const fresh = known.filter(({ readAt }) => now - readAt <= maxAge);
+  const fresh = windows.filter(isKnown).filter(({ readAt }) => now - readAt <= maxAge);
   const [tightest] = fresh.toSorted((a, b) => roomIn(a) - roomIn(b));
 
   // One fresh window that falls short settles it, whatever is unknown of the others.

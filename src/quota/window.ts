@@ -17,7 +17,10 @@ export interface QuotaWindow extends Bucket, BucketKind {
 /** A window with a figure to show. */
 export type KnownWindow = QuotaWindow & { remaining: number };
 
-export const isKnown = (window: QuotaWindow): window is KnownWindow => window.remaining !== undefined;
+export const isKnown = <T extends QuotaWindow>(window: T): window is T & KnownWindow => window.remaining !== undefined;
+
+/** Orders windows by length, with those of unknown length last. */
+export const shortestFirst = (a: QuotaWindow, b: QuotaWindow) => (a.length ?? Infinity) - (b.length ?? Infinity);
 
 export function assess(bucket: Bucket & { trail?: Trail; confirmedAt?: number }, now: number): QuotaWindow {
   const { name, remaining, resetsAt, disabled } = bucket;

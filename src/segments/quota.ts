@@ -1,7 +1,14 @@
 import { choice, flag, number } from '../config/setting';
 import { familyLabel, isKnownFamily, spentBy } from '../quota/families';
 import { bindingWindow, groupByFamily, wayRound } from '../quota/limits';
-import { DEFAULT_THRESHOLDS, isKnown, type KnownWindow, levelOf, type QuotaWindow } from '../quota/window';
+import {
+  DEFAULT_THRESHOLDS,
+  isKnown,
+  type KnownWindow,
+  levelOf,
+  type QuotaWindow,
+  shortestFirst,
+} from '../quota/window';
 import { wayRoundForms, windowForms } from '../quota/wording';
 import { CLOCK_STYLES } from '../text/time';
 import { type Block, defineSegment } from './segment';
@@ -53,7 +60,7 @@ export const quota = defineSegment({
     const instead = limit && level(limit) === 'alarm' ? wayRound(facts.quota, active, level) : undefined;
 
     const pick = (family: KnownWindow[]) => {
-      if (options.window === 'both') return family.toSorted((a, b) => (a.length ?? Infinity) - (b.length ?? Infinity));
+      if (options.window === 'both') return family.toSorted(shortestFirst);
       if (options.window === 'binding') return bindingWindow(family, level) ?? [];
       return family.filter(({ period }) => period === (options.window === 'weekly' ? '7d' : '5h'));
     };
@@ -65,7 +72,7 @@ export const quota = defineSegment({
       const isActive = active.includes(window);
       const isPlain = isActive && options.family === 'active' && families.length === 1;
       const family = isPlain ? undefined : context.cut(familyLabel(window.family), 24);
-      // Only what the model spends can lock the user out, and of two spent windows only the later reset matters.
+      // Only what the model spends can lock the user out, and once one window is spent the others can't be used.
       const isMoot = !isActive || (limit?.status === 'spent' && window !== limit && window.status !== 'spent');
       const alert = isMoot ? 'calm' : level(window);
       return {

@@ -1,6 +1,6 @@
 import type { Parsed } from '../payload/parse';
 import { sentBy } from '../quota/history';
-import type { KnownWindow } from '../quota/window';
+import { type KnownWindow, shortestFirst } from '../quota/window';
 import { attempt } from '../store/last-error';
 import { sweepState } from '../store/sweep';
 import { keyOf } from '../text/key';
@@ -38,7 +38,7 @@ export function observeSession(
   now: number,
 ) {
   const seenAt = Date.now();
-  const [window] = windows.toSorted((a, b) => (a.length ?? Infinity) - (b.length ?? Infinity));
+  const [window] = windows.toSorted(shortestFirst);
   const record: SessionRecord = {
     id,
     host,

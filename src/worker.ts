@@ -4,17 +4,23 @@ import { saveResult } from './git/cache';
 import { readStatus } from './git/status';
 import { type CommandResult, readCommandResult } from './jobs/command';
 import { userEnvironment } from './jobs/environment';
-import { GRACE_MS, type Job } from './jobs/job';
+import { GRACE_MS, type Job, PRIVATE_VARIABLE } from './jobs/job';
 import { run } from './jobs/run';
 import { remove } from './store/files';
-import { noteError } from './store/last-error';
+import { noteError, noteFailure } from './store/last-error';
 import { homeFolder } from './store/paths';
 import { readRecord, writeRecord } from './store/records';
-import { clean } from './text/clean';
+import { sanitizerFor } from './text/sanitize';
 
 const MAX_OUTPUT_BYTES = 64_000;
 
-async function perform(job: Job, folder: string): Promise<void> {
+const EXIT_MEANINGS: Record<number, string> = { 126: ' (not executable)', 127: ' (command not found)' };
+
+function describeExit(exitCode: number | undefined): string {
+  return exitCode === undefined ? 'was killed' : `exit code ${exitCode}${EXIT_MEANINGS[exitCode] ?? ''}`;
+}
+
+async function perform(job: Job, folder: string, secrets: string[]): Promise<void> {
   const startedAt = Date.now();
   const shell = {
     shell: true,
@@ -26,30 +32,34 @@ async function perform(job: Job, folder: string): Promise<void> {
   if (job.kind === 'git') {
     saveResult(job, startedAt, await readStatus(folder, job.lines, job.timeout));
   } else if (job.kind === 'command') {
-    const { output, failure } = await run(job.run, [], {
+    const { output, exitCode, failure } = await run(job.run, [], {
       ...shell,
       env: userEnvironment(),
       input: job.input,
     });
+    const sanitize = sanitizerFor(secrets);
     const firstLine = output
       .split(/\r?\n/)
-      .map((line) => clean(line).trim())
+      .map((line) => sanitize(line).trim())
       .find(Boolean);
     const kept = failure ? readCommandResult(job.result)?.output : firstLine;
-    writeRecord(job.result, { startedAt, output: kept ?? '' } satisfies CommandResult);
-    if (failure) noteError('running a command segment', failure);
+    // A command that has something to show may use its exit code as it likes.
+    const problem = failure ?? (exitCode === 0 || firstLine ? undefined : describeExit(exitCode));
+    writeRecord(job.result, { startedAt, output: kept ?? '', failure: problem } satisfies CommandResult);
   } else {
     const { exitCode, failure } = await run(job.run, [], { ...shell, env: { ...userEnvironment(), ...job.variables } });
-    if (exitCode !== 0) noteError('running the notify command', failure ?? `exit code ${exitCode}`);
+    if (exitCode !== 0) noteFailure('running the notify command', failure ?? describeExit(exitCode));
   }
 }
 
-const [claim = '', folder = ''] = process.argv.slice(2);
+const [claim = ''] = process.argv.slice(2);
+const { folder, secrets }: { folder: string; secrets: string[] } = JSON.parse(process.env[PRIVATE_VARIABLE] ?? '{}');
+delete process.env[PRIVATE_VARIABLE];
 const job = readRecord<Job>(claim, ({ timeout }) => typeof timeout === 'number');
 if (job) {
   // An event's claim stays, empty, so that the event never fires again.
   if (job.kind === 'notify') truncateSync(claim);
   else process.on('exit', () => remove(claim));
   setTimeout(() => process.exit(), job.timeout + GRACE_MS / 2).unref();
-  perform(job, folder).catch((error) => noteError(`running a ${job.kind} job`, error));
+  perform(job, folder, secrets).catch((error) => noteError(`running a ${job.kind} job`, error));
 }

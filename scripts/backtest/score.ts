@@ -1,4 +1,4 @@
-import { absorb, type Track } from '../../src/quota/track';
+import { follow, type Track } from '../../src/quota/track';
 import { assess, isKnown, levelOf, paceOf, type QuotaWindow } from '../../src/quota/window';
 import { type Run, seeded, simulate, type Window } from './simulate';
 
@@ -16,7 +16,7 @@ function firstAlerts({ bucket, length }: Window, { refreshes }: Run): Map<string
   const alerts = new Map<string, number>();
   let track: Track | undefined;
   for (const { at, remaining } of refreshes) {
-    track = absorb(track, { name: bucket, remaining, resetsAt: EPOCH + length }, EPOCH + at);
+    track = follow(track, { name: bucket, remaining, resetsAt: EPOCH + length }, EPOCH + at);
     const window = assess(track, EPOCH + at);
     for (const [name, isUp] of Object.entries(METHODS))
       if (!alerts.has(name) && isUp(window, EPOCH + at)) alerts.set(name, at);

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { accountFolder, loadAccount, saveAccount } from '../../src/quota/accounts';
-import { appendEntry } from '../../src/quota/journal';
+import { type Account, withFetch } from '../../src/quota/account';
+import { saveFetch } from '../../src/sources/history';
 import { keyOf } from '../../src/text/key';
 import { DAY, formatIso, HOUR, SECOND } from '../../src/text/time';
 
@@ -39,9 +39,12 @@ export function installedHome(executable: string, home: string, readingsPerDay: 
   execFileSync(executable, ['init', '--yes'], { env });
 
   process.env.XDG_STATE_HOME = join(home, '.local/state');
-  for (let at = START - 35 * DAY; at < START; at += DAY / readingsPerDay)
-    appendEntry(accountFolder(keyOf(EMAIL)), { at, buckets: bucketsAt(at) });
-  saveAccount(loadAccount(keyOf(EMAIL), START));
+  let account: Account = { id: keyOf(EMAIL), tracks: [] };
+  for (let at = START - 35 * DAY; at < START; at += DAY / readingsPerDay) {
+    const fetch = { at, buckets: bucketsAt(at) };
+    account = withFetch(account, fetch);
+    saveFetch(account, fetch);
+  }
   const settings = JSON.parse(readFileSync(join(home, '.gemini/antigravity-cli/settings.json'), 'utf8'));
   return { env, command: settings.statusLine.command as string };
 }

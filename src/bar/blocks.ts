@@ -28,8 +28,8 @@ function dress(
   const { level = 'calm', weight = 0, tight = [] } = block;
   const { maxWidth = Infinity, fg, bg } = options;
   // An alert is never told by colour alone.
-  const prefix = [level !== 'calm' && context.glyphs[level], options.icon, options.label];
-  const whole = (form: string) => [...prefix, form].filter(Boolean).join(' ');
+  const prefix = [level !== 'calm' && context.glyphs[level], ...(block.isAside ? [] : [options.icon, options.label])];
+  const whole = (form: string) => [...prefix, form.trim()].filter(Boolean).join(' ');
 
   const forms: string[] = [];
   let [narrowest, comfortable] = [maxWidth + 1, 0];

@@ -7,13 +7,15 @@ import type { Parsed } from '../payload/parse';
 import { withoutPersonalFields } from '../payload/personal';
 import type { RawPayload } from '../payload/read';
 import { spentBy } from '../quota/families';
-import { recordReadings } from '../quota/history';
 import { isKnown } from '../quota/window';
 import type { Facts } from '../segments/segment';
-import { identifySession, observeSession } from '../sessions/observe';
+import { identifySession } from '../sessions/identity';
+import { observeSession } from '../sessions/observe';
 import { liveSessions } from '../sessions/records';
+import { observeQuota, ownTracks } from '../sources/quota';
+import { costOfTurn } from '../sources/turns';
 import { attempt, noteError } from '../store/last-error';
-import { nowOf, passiveFacts } from './facts';
+import { nowOf, passiveFacts, safeHead } from './facts';
 
 export interface LiveFacts extends Facts {
   /**
@@ -29,27 +31,36 @@ export function liveFacts(payload: RawPayload, parsed: Parsed, config: Config, p
   const now = nowOf(session);
 
   const identity = attempt('reading the session', () => identifySession(parent, folder));
-  const tracks = attempt('reading quota history', () => recordReadings(session, now, identity?.before?.sent));
+  if (!identity) return passiveFacts(parsed, now);
+
+  // If history fails, the figures count as new again at the next refresh, and the payload's own are shown.
+  const sent = identity.before?.sent;
+  const quota = attempt('keeping quota history', () => observeQuota(session, sent, now));
+  const tracks = quota?.tracks ?? ownTracks(session, now);
   const passive = passiveFacts(parsed, now, tracks);
   const windows = session.model ? spentBy(session.model.id, passive.quota).filter(isKnown) : [];
-  const { record, endsTurn = false } =
-    attempt('reading the session', () => identity && observeSession(identity, parsed, windows, now)) ?? {};
-  attempt('notifying', () => notify({ session, record, windows, tracks: tracks ?? [], now }, config.notify));
+  const buckets = windows.map(({ name }) => name);
+  const { record, endsTurn } = observeSession(identity, parsed, { sent: quota?.sent, buckets }, now);
+  attempt('notifying', () => notify({ session, record, windows, tracks, now }, config.notify));
 
   const facts: LiveFacts = {
     ...passive,
-    turn: record?.turn,
+    turn: record.turn,
+    turnCost: () => attempt('reading turns', () => costOfTurn(record, now)),
     git(detail) {
       const repository = folder ? attempt('reading git files', () => findRepository(folder)) : undefined;
-      if (!repository || !detail) return repository;
+      if (!repository) return undefined;
+      const head = safeHead(repository.head, parsed.sanitize);
+      if (!detail) return { head };
       const lines = detail === 'lines';
       if (endsTurn) facts.renewal ??= renewStatus(repository, lines).catch((error) => noteError('asking git', error));
       const status = attempt('asking git', () => cachedStatus(repository, lines, !endsTurn));
-      return { head: repository.head, status };
+      return { head, status };
     },
     command: (command) =>
-      attempt('starting a command segment', () => commandOutput(command, folder, () => withoutPersonalFields(payload))),
-    otherSessions: () => attempt('reading other sessions', () => liveSessions(record?.id)) ?? [],
+      attempt('starting a command segment', () => commandOutput(command, parsed, () => withoutPersonalFields(payload))),
+    otherSessions: () =>
+      attempt('reading other sessions', () => liveSessions().filter(({ id }) => id !== record.id)) ?? [],
   };
   return facts;
 }

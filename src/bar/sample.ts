@@ -25,11 +25,8 @@ export function sampleBar(mood: Mood, config: Config, width: number, depth: Dept
   const facts: Facts = {
     ...passive,
     home: '/home/user',
-    turn: {
-      number: 4,
-      startedAt: passive.now - 134 * SECOND,
-      quota: { bucket: 'gemini-5h', account: '', before: 0.65, spent: 0.03 },
-    },
+    turn: { number: 4, startedAt: passive.now - 134 * SECOND },
+    turnCost: () => ({ shares: { 'gemini-5h': 0.03 }, isShared: false }),
     git: (detail) => ({ head: { branch: 'main' }, status: detail ? STATUS : undefined }),
     command: ({ run }) => `output of ${clean(run)}`,
     machine: () => ({ name: 'devbox', remote: true }),

@@ -5,11 +5,11 @@ import { folderName } from '../text/folder';
 import { glyphsFor } from '../theme/glyphs';
 
 /** One plain line for the window title. The mark leads, because a tab shows only the start. */
-export function renderTitle({ state, cwd, title }: Session, config: Config, home: string): string {
+export function renderTitle({ state, asksApproval, cwd, title }: Session, config: Config, home: string): string {
   const glyphs = glyphsFor(config.glyphs);
   const { cut } = rulerFor(config);
   const parts = [
-    state === 'approval' && 'needs approval',
+    state === 'approval' && (asksApproval ? 'needs approval' : 'needs you'),
     cut(cwd ? folderName(cwd, home) : 'agy', 40),
     title && cut(title, 60),
   ];

@@ -1,6 +1,7 @@
 import type { Dressed } from '../bar/blocks';
 import type { Bar } from '../bar/render';
 import { type Config, segmentById } from '../config/config';
+import { failingCommands } from './failing-commands';
 import { colors, terminalWidth, wrap } from './terminal';
 
 const NAME_CELLS = 11;
@@ -23,6 +24,9 @@ export function explain({ segments, shown }: Bar, config: Config): string[] {
       (line, position) => colors.bold((position === 0 ? type : '').padEnd(NAME_CELLS)) + line,
     );
   });
+  for (const { run, failure } of failingCommands(config)) {
+    lines.push(`${colors.bold('command'.padEnd(NAME_CELLS))}${colors.red('failed')}, ${failure}: ${run}`);
+  }
   const [mistake] = config.problems;
   return mistake
     ? [...lines, `${colors.bold('config'.padEnd(NAME_CELLS))}line ${mistake.line}: ${mistake.describe()}`]

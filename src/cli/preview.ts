@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { passiveFacts } from '../bar/facts';
+import { passiveFacts, safeHead } from '../bar/facts';
 import { type Bar, MAX_WIDTH, renderBar } from '../bar/render';
 import { sampleBar } from '../bar/sample';
 import { type Config, loadConfig } from '../config/config';
@@ -11,6 +11,7 @@ import { findRepository } from '../git/repository';
 import { readStatus } from '../git/status';
 import { parsePayload } from '../payload/parse';
 import { decodePayload, MAX_PAYLOAD_BYTES } from '../payload/read';
+import { looksLikePayload } from '../payload/shape';
 import type { Facts } from '../segments/segment';
 import { errorCode } from '../store/files';
 import { colorDepth } from '../theme/depth';
@@ -40,13 +41,19 @@ async function barForFile(file: string, config: Config, width?: number): Promise
       `${file}: ${input === 'nothing' ? 'the file is empty' : input.refusal}.\nA payload is one object of plain JSON in UTF-8, without comments or trailing commas, as agy sends it.`,
     );
   }
+  if (!looksLikePayload(input.payload)) {
+    throw new Failure(
+      `${file}: not a payload (it has none of the fields that agy sends).\nTo save a real one, start agy with AGY_GLANCE_DEBUG=1.`,
+    );
+  }
   const parsed = parsePayload(input.payload);
   const repository = parsed.folder ? findRepository(parsed.folder) : undefined;
   // Asked directly, because the cache would be a trace.
   const status = repository && (await readStatus(repository.root, true, GIT_TIMEOUT));
   const facts: Facts = {
     ...passiveFacts(parsed),
-    git: (detail) => repository && { ...repository, status: detail ? status : undefined },
+    git: (detail) =>
+      repository && { head: safeHead(repository.head, parsed.sanitize), status: detail ? status : undefined },
   };
   return renderBar({ ...parsed.session, width: width ?? parsed.session.width }, config, facts, colorDepth());
 }

@@ -2,7 +2,7 @@ import type { Config } from '../config/config';
 import { rulerFor } from '../layout/width';
 import { windowLabel } from '../quota/families';
 import { levelAt } from '../quota/forecast';
-import type { StoredWindow } from '../quota/standing';
+import type { StoredWindow } from '../quota/report';
 import { levelOf } from '../quota/window';
 import { clamp } from '../text/numbers';
 import { formatMoment } from '../text/time';

@@ -1,7 +1,8 @@
 import type { Config } from '../config/config';
 import { rulerFor } from '../layout/width';
 import { windowLabel } from '../quota/families';
-import type { Standing, StoredWindow } from '../quota/standing';
+import { isFromTheFuture } from '../quota/newest';
+import type { AccountReport, StoredWindow } from '../quota/report';
 import { describePace, isKnown, levelOf, paceOf } from '../quota/window';
 import { formatPercent } from '../text/numbers';
 import { formatDuration, formatMoment } from '../text/time';
@@ -39,9 +40,14 @@ function row(window: StoredWindow, config: Config, now: number): string[] {
   ];
 }
 
+function describeAge(readAt: number | undefined, now: number): string {
+  if (readAt === undefined) return 'no reading yet';
+  return isFromTheFuture(readAt, now) ? 'read while the clock was wrong' : `read ${formatDuration(now - readAt)} ago`;
+}
+
 /** One account: its heading, a line for each bucket, and the charts of the windows under way. */
-export function drawAccount({ id, plan, readAt, windows }: Standing, config: Config, now: number): string[] {
-  const age = readAt === undefined ? 'no reading of its own yet' : `read ${formatDuration(now - readAt)} ago`;
+export function drawAccount({ id, plan, readAt, windows }: AccountReport, config: Config, now: number): string[] {
+  const age = describeAge(readAt, now);
   const heading = [colors.bold(`Account ${id}`), plan, age].filter(Boolean).join(glyphsFor(config.glyphs).dot);
   if (windows.length === 0) return [heading];
   const header = ['', 'Left', 'Pace', 'Resets', 'Runs out'].map((cell) => cell && colors.dim(cell));

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { loadConfig } from '../config/config';
 import { Failure, USAGE } from '../failure';
 import { hidesPlan } from '../payload/personal';
-import { lastSeenId } from '../quota/accounts';
 import { isKnownModel } from '../quota/families';
 import { judge } from '../quota/gate';
-import { loadStandings, type Standing } from '../quota/standing';
+import { type AccountReport, reportOn } from '../quota/report';
+import { lastSeenId, loadAccounts } from '../sources/history';
 import { findName } from '../text/names';
 import { formatIso, MINUTE } from '../text/time';
 import { duration, percent } from './arguments';
@@ -25,7 +25,7 @@ interface Options {
 
 const isoOrNull = (moment?: number) => (moment === undefined ? null : formatIso(moment));
 
-const toJson = ({ id, plan, readAt, windows }: Standing) => ({
+const toJson = ({ id, plan, readAt, windows }: AccountReport) => ({
   id,
   plan: plan ?? null,
   readAt: isoOrNull(readAt),
@@ -42,7 +42,7 @@ const toJson = ({ id, plan, readAt, windows }: Standing) => ({
 });
 
 function gate(
-  { windows = [] }: Partial<Standing>,
+  { windows = [] }: Partial<AccountReport>,
   { model, min, maxAge = DEFAULT_MAX_AGE, json }: Options,
   now: number,
 ): void {
@@ -64,25 +64,27 @@ function gate(
       USAGE,
     );
   }
-  const { answer, reason } = judge(windows, model, min, maxAge, now);
+  const { answer, reason } = judge(windows, { model, min, maxAge }, now);
   say(`${answer}: ${reason}`);
   process.exitCode = EXIT_CODES[answer];
 }
 
 function quota(options: Options): void {
   const now = Date.now();
-  const standings = loadStandings(now).map((standing) => (hidesPlan() ? { ...standing, plan: undefined } : standing));
+  const reports = loadAccounts(now)
+    .map((account) => reportOn(account, now))
+    .map((report) => (hidesPlan() ? { ...report, plan: undefined } : report));
   if ((options.model ?? options.min ?? options.maxAge) !== undefined)
-    gate(standings.find(({ id }) => id === lastSeenId()) ?? {}, options, now);
-  else if (options.json) say(JSON.stringify({ version: 1, accounts: standings.map(toJson) }, null, 2));
-  else if (standings.length === 0) {
+    gate(reports.find(({ id }) => id === lastSeenId()) ?? {}, options, now);
+  else if (options.json) say(JSON.stringify({ version: 1, accounts: reports.map(toJson) }, null, 2));
+  else if (reports.length === 0) {
     say(
       'No readings yet. Run `agy-glance init`, then start agy and sign in:',
       'the bar records your quota as it refreshes. API keys have no quota.',
     );
   } else {
     const config = { ...loadConfig(), ...(options.ascii && { glyphs: 'ascii' as const }) };
-    say(standings.map((standing) => drawAccount(standing, config, now).join('\n')).join('\n\n'));
+    say(reports.map((report) => drawAccount(report, config, now).join('\n')).join('\n\n'));
   }
 }
 

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { loadConfig } from '../config/config';
 import { rulerFor } from '../layout/width';
 import type { AgentState } from '../payload/session';
-import { liveSessions, type SessionRecord } from '../sessions/records';
+import { liveSessions, removeEndedSessions, type SessionRecord } from '../sessions/records';
+import { attempt } from '../store/last-error';
 import { homeFolder } from '../store/paths';
 import { abbreviateHome, folderName } from '../text/folder';
 import { formatDuration, formatIso } from '../text/time';
@@ -55,6 +56,7 @@ export function addStatus(program: Command): void {
     .description('list the running agy sessions, those that need you first')
     .option('--json', 'print JSON')
     .action((options: { json?: boolean }) => {
+      attempt('removing ended sessions', removeEndedSessions);
       const sessions = liveSessions().sort(
         (a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state) || a.since - b.since,
       );

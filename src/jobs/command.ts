@@ -1,3 +1,5 @@
+import type { Parsed } from '../payload/parse';
+import { listFolder } from '../store/files';
 import { statePath } from '../store/paths';
 import { readRecord } from '../store/records';
 import { keyOf } from '../text/key';
@@ -14,25 +16,34 @@ export interface UserCommand {
 export interface CommandResult {
   startedAt: number;
   output: string;
+  /** Why the last run went wrong, if it did. */
+  failure?: string;
 }
 
-const resultFile = (run: string, folder = '') => statePath('cache', `command-${keyOf(`${folder}\0${run}`)}.json`);
+const prefixFor = (run: string) => `command-${keyOf(run)}-`;
+const resultFile = (run: string, folder = '') => statePath('cache', `${prefixFor(run)}${keyOf(folder)}.json`);
 
 export function readCommandResult(file: string): CommandResult | undefined {
   return readRecord(file, ({ startedAt, output }) => typeof startedAt === 'number' && typeof output === 'string');
 }
 
-export const lastOutput = (run: string, folder?: string) => readCommandResult(resultFile(run, folder))?.output;
+export const lastResult = (run: string, folder?: string) => readCommandResult(resultFile(run, folder));
+
+/** Why a command's latest run went wrong, in whichever folder that was. */
+export function lastFailure(run: string): string | undefined {
+  const results = listFolder(statePath('cache'))
+    .filter((name) => name.startsWith(prefixFor(run)) && name.endsWith('.json'))
+    .flatMap((name) => readCommandResult(statePath('cache', name)) ?? []);
+  return results.sort((a, b) => b.startedAt - a.startedAt)[0]?.failure;
+}
 
 /** The command's last output. Runs it again in the background when its interval has passed. */
-export function commandOutput(command: UserCommand, folder: string | undefined, input: () => string) {
+export function commandOutput(command: UserCommand, { folder, secrets, sanitize }: Parsed, input: () => string) {
   const result = resultFile(command.run, folder);
   const last = readCommandResult(result);
   if (!last || Math.abs(Date.now() - last.startedAt) >= command.interval * SECOND) {
-    startRefresh(
-      { kind: 'command', result, run: command.run, input: input(), timeout: command.timeout * SECOND },
-      folder,
-    );
+    const timeout = command.timeout * SECOND;
+    startRefresh({ kind: 'command', result, run: command.run, input: input(), timeout }, folder, secrets);
   }
-  return last?.output;
+  return last && sanitize(last.output);
 }

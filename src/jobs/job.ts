@@ -9,3 +9,6 @@ export type Job = {
 
 /** How long after its timeout a job may still be winding up. */
 export const GRACE_MS = 2000;
+
+/** The variable that hands the worker a job's folder and the personal values to hide. */
+export const PRIVATE_VARIABLE = 'AGY_GLANCE_PRIVATE';

@@ -3,7 +3,7 @@ import { errorCode, modifiedAt, remove, writePrivate } from '../store/files';
 import { noteError } from '../store/last-error';
 import { statePath } from '../store/paths';
 import { formatRecord } from '../store/records';
-import { GRACE_MS, type Job } from './job';
+import { GRACE_MS, type Job, PRIVATE_VARIABLE } from './job';
 
 /** Starting a process takes milliseconds, so any more wait for the next refresh. */
 let startsLeft = 8;
@@ -21,13 +21,15 @@ function claim(file: string, job: Job): boolean {
 }
 
 /** Starts the worker on a job, unless it has been claimed. */
-export function startOnce(claimFile: string, job: Job, folder = ''): void {
+export function startOnce(claimFile: string, job: Job, folder = '', secrets: string[] = []): void {
   if (modifiedAt(claimFile) !== undefined || startsLeft-- <= 0) return;
   // Loaded first, so that a kill seldom falls between the claim and the start.
   const { spawn } = require('node:child_process') as typeof import('node:child_process');
   if (!claim(claimFile, job)) return;
   // agy waits for our pipes to close, so the worker must not inherit them.
-  spawn(process.execPath, [join(__dirname, 'worker.cjs'), claimFile, folder], {
+  spawn(process.execPath, [join(__dirname, 'worker.cjs'), claimFile], {
+    // These may be personal, so they go neither into the claim file nor onto a command line, which others can read.
+    env: { ...process.env, [PRIVATE_VARIABLE]: JSON.stringify({ folder, secrets }) },
     cwd: statePath(),
     detached: true,
     stdio: 'ignore',
@@ -48,7 +50,8 @@ function claimFileOf({ result, timeout }: Refresh): string {
 }
 
 /** Refreshes a cache file in the background, one job at a time. The worker gives the claim back when it ends. */
-export const startRefresh = (job: Refresh, folder?: string) => startOnce(claimFileOf(job), job, folder);
+export const startRefresh = (job: Refresh, folder?: string, secrets?: string[]) =>
+  startOnce(claimFileOf(job), job, folder, secrets);
 
 /** Claims a refresh for this process. Returns the way to give it back, or undefined if another has it. */
 export function claimRefresh(job: Refresh): (() => void) | undefined {

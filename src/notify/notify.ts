@@ -12,7 +12,7 @@ import { quotaEvents, sessionEvents } from './events';
 
 interface Situation {
   session: Session;
-  record?: SessionRecord;
+  record: SessionRecord;
   /** The active model's windows, and what history knows of them. */
   windows: KnownWindow[];
   tracks: Track[];
@@ -24,10 +24,12 @@ export function notify({ session, record, windows, tracks, now }: Situation, set
   const { run } = settings;
   if (!run) return;
   const project = session.cwd ? folderName(session.cwd, homeFolder()) : 'agy';
-  const periodOf = (name: string) => `${session.account} ${name} ${tracks.find((track) => track.name === name)?.epoch}`;
   const events = [
-    ...(record ? sessionEvents(record, project, now, settings) : []),
-    ...windows.flatMap((window) => quotaEvents(window, periodOf(window.name), now, settings)),
+    ...sessionEvents(record, project, session.asksApproval, now, settings),
+    ...windows.flatMap((window) => {
+      const track = tracks.find(({ name }) => name === window.name);
+      return track ? quotaEvents(window, track, session.account, now, settings) : [];
+    }),
   ];
 
   for (const { kind, identity, text } of events.filter((event) => settings.on.includes(event.kind))) {
@@ -36,7 +38,7 @@ export function notify({ session, record, windows, tracks, now }: Situation, set
       AGY_GLANCE_EVENT: kind,
       AGY_GLANCE_MESSAGE: text,
       AGY_GLANCE_PROJECT: project,
-      AGY_GLANCE_SESSION: record?.id ?? '',
+      AGY_GLANCE_SESSION: record.id,
     };
     const claim = statePath('events', `${kind}-${keyOf(identity)}.${scope}-event`);
     startOnce(claim, { kind: 'notify', run, variables, timeout: settings.timeout * SECOND });

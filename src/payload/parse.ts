@@ -1,6 +1,6 @@
-import { clean } from '../text/clean';
 import { keyOf } from '../text/key';
-import { hidesPlan, scrubberFor } from './personal';
+import { type Sanitizer, sanitizerFor } from '../text/sanitize';
+import { hidesPlan, secretsOf } from './personal';
 import { parseQuota } from './quota';
 import type { RawPayload } from './read';
 import type { AgentState, Session } from './session';
@@ -12,7 +12,8 @@ const STATES = new Map<string | undefined, AgentState>([
   ['idle', 'idle'],
   ['working', 'working'],
   ['thinking', 'working'],
-  ['tool_use', 'working'],
+  // A running tool is `working`. This is agy waiting for the user, whether or not it says what for.
+  ['tool_use', 'approval'],
   ['reviewing', 'review'],
   ['error', 'error'],
 ]);
@@ -21,6 +22,12 @@ function withoutWrongTypes(raw: RawPayload): Payload {
   // Setting zod up adds a tenth to a refresh, so it waits for a payload that has something to mend.
   if (conforms(raw, PAYLOAD)) return raw;
   return (require('./schema') as typeof import('./schema')).payloadSchema.parse(raw);
+}
+
+function stateOf(payload: Payload, activity: string | undefined, hasRunningSubagents: boolean): AgentState {
+  if (payload.tool_confirmation_pending) return 'approval';
+  const state = STATES.get(activity) ?? 'unknown';
+  return state === 'idle' && hasRunningSubagents ? 'working' : state;
 }
 
 function folderOf({ cwd, workspace }: Payload): string | undefined {
@@ -44,26 +51,37 @@ export interface Parsed {
   session: Session;
   /** agy's folder exactly as named, for git and commands to run in. It may hold an email: never show or store it. */
   folder?: string;
+  /** The payload's personal values. They stay in memory, only to be hidden from other text. */
+  secrets: string[];
+  /** Makes any other outside text safe, as the session's own texts are. */
+  sanitize: Sanitizer;
 }
 
 export function parsePayload(raw: RawPayload): Parsed {
   const payload = withoutWrongTypes(raw);
-  const scrub = scrubberFor(raw);
-  const safe = (text: string | undefined) => (text && scrub(clean(text)).trim()) || undefined;
+  const secrets = secretsOf(raw);
+  const sanitize = sanitizerFor(secrets);
+  const safe = (text: string | undefined) => (text && sanitize(text).trim()) || undefined;
 
   const folder = folderOf(payload);
   const activity = safe(payload.agent_state)?.toLowerCase();
   const modelName = safe(payload.model?.display_name) ?? safe(payload.model?.id);
   const usage = payload.context_window?.current_usage;
   const { cost } = payload;
+  const runningSubagents = (payload.subagents ?? [])
+    .filter((subagent) => ['running', 'waiting'].includes(subagent?.status?.toLowerCase() ?? ''))
+    .map((subagent) => ({ name: safe(subagent?.name), role: safe(subagent?.role) }));
+  const state = stateOf(payload, activity, runningSubagents.length > 0);
 
   const session: Session = {
     account: keyOf(payload.email?.trim().toLowerCase() ?? ''),
     isSignedIn: Boolean(payload.email),
+    conversation: payload.conversation_id ? keyOf(payload.conversation_id) : undefined,
     ...parseQuota(payload.quota, safe),
     width: Math.floor(payload.terminal_width ?? 0) || undefined,
-    state: payload.tool_confirmation_pending ? 'approval' : (STATES.get(activity) ?? 'unknown'),
-    activity,
+    state,
+    asksApproval: payload.tool_confirmation_pending ?? false,
+    activity: state === 'working' && activity === 'idle' ? 'working' : activity,
     model: modelName
       ? { id: safe(payload.model?.id) ?? modelName, name: modelName, effort: safe(payload.model?.effort) }
       : undefined,
@@ -88,12 +106,10 @@ export function parsePayload(raw: RawPayload): Parsed {
     cost: cost?.total_usd
       ? { total: cost.total_usd, subagents: cost.subagent_usd, estimated: cost.estimated ?? false }
       : undefined,
-    runningSubagents: (payload.subagents ?? [])
-      .filter((subagent) => subagent?.status?.toLowerCase() === 'running')
-      .map((subagent) => ({ name: safe(subagent?.name), role: safe(subagent?.role) })),
+    runningSubagents,
     tasks: Math.floor(payload.task_count ?? 0),
     artifacts: Math.floor(payload.artifact_count ?? 0),
     queuedInputs: Math.floor(payload.pending_input_count ?? 0),
   };
-  return { session, folder };
+  return { session, folder, secrets, sanitize };
 }

@@ -1,5 +1,6 @@
 import { isFields } from '../store/records';
 import { clean } from '../text/clean';
+import { hiderFor } from '../text/sanitize';
 import type { RawPayload } from './read';
 
 const PERSONAL_FIELDS = ['email', 'session_id', 'conversation_id', 'transcript_path'];
@@ -11,19 +12,11 @@ export function hidesPlan(): boolean {
   return !['', '0', 'false'].includes(process.env.AGY_CLI_HIDE_ACCOUNT_INFO ?? '');
 }
 
-/** Returns a function that blanks this payload's personal values wherever they turn up, as in a title or a path. */
-export function scrubberFor(payload: RawPayload): (text: string) => string {
-  const secrets = PERSONAL_FIELDS.map((field) => payload[field])
-    .map((value) => (typeof value === 'string' ? clean(value).trim().toLowerCase() : ''))
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .sort((a, b) => b.length - a.length);
-
-  return (text) => {
-    const lowered = text.toLowerCase();
-    const found = secrets.filter((secret) => lowered.includes(secret));
-    if (found.length === 0) return text;
-    return text.replace(new RegExp(found.map((secret) => secret.replace(/\W/g, '\\$&')).join('|'), 'gi'), '[hidden]');
-  };
+/** The personal values of a payload, to be hidden wherever else they turn up, as in a title or a path. */
+export function secretsOf(payload: RawPayload): string[] {
+  return PERSONAL_FIELDS.map((field) => payload[field])
+    .map((value) => (typeof value === 'string' ? clean(value).trim() : ''))
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH);
 }
 
 interface Rewrite {
@@ -49,6 +42,6 @@ export function rewritePayload(payload: RawPayload, rewrite: Rewrite): unknown {
 
 /** The payload as the user's own commands get it. */
 export function withoutPersonalFields(payload: RawPayload): string {
-  const scrub = scrubberFor(payload);
+  const scrub = hiderFor(secretsOf(payload));
   return JSON.stringify(rewritePayload(payload, { key: scrub, text: scrub }));
 }

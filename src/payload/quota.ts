@@ -1,3 +1,4 @@
+import { keyOf } from '../text/key';
 import { DAY, SECOND } from '../text/time';
 import type { Bucket } from './session';
 import type { Payload } from './shape';
@@ -47,5 +48,7 @@ export function parseQuota(quota: Payload['quota'], safe: (text: string) => stri
       disabled: entry.disabled || undefined,
     };
   });
-  return { clock, buckets };
+  // A reset that we worked out moves with the clock, so only what agy sent may count.
+  const figures = entries.map(({ name, entry }) => [name, entry.remaining_fraction, resetTime(entry), entry.disabled]);
+  return { clock, buckets, bucketsKey: keyOf(figures.map(String).sort().join()) };
 }

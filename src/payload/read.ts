@@ -1,14 +1,14 @@
 import { constants, openSync, readSync } from 'node:fs';
 import { isFields } from '../store/records';
 
-export const MAX_PAYLOAD_BYTES = 1_000_000;
+export const MAX_PAYLOAD_BYTES = 16_000_000;
 const DEADLINE_MS = 1000;
 
 export type RawPayload = Record<string, unknown>;
 export type Input = { payload: RawPayload } | { refusal: string } | 'nothing';
 
 export function decodePayload(bytes: Buffer): Input {
-  if (bytes.length > MAX_PAYLOAD_BYTES) return { refusal: 'payload over 1 MB' };
+  if (bytes.length > MAX_PAYLOAD_BYTES) return { refusal: 'payload over 16 MB' };
   // Trimming takes a BOM too.
   const text = bytes.toString().trim();
   if (text === '') return 'nothing';
@@ -29,8 +29,11 @@ class Collector {
   add(chunk: Buffer): Input | undefined {
     this.chunks.push(chunk);
     this.size += chunk.length;
+    if (this.size > MAX_PAYLOAD_BYTES) return this.finish();
+    // Decoding after every chunk would take quadratic time, and only a closing brace can complete a payload.
+    if (!chunk.toString('latin1').trimEnd().endsWith('}')) return undefined;
     const input = this.finish();
-    return this.size > MAX_PAYLOAD_BYTES || (input !== 'nothing' && 'payload' in input) ? input : undefined;
+    return input !== 'nothing' && 'payload' in input ? input : undefined;
   }
 
   finish(): Input {

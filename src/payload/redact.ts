@@ -1,11 +1,12 @@
-import { rewritePayload, scrubberFor } from './personal';
+import { hiderFor } from '../text/sanitize';
+import { rewritePayload, secretsOf } from './personal';
 import type { RawPayload } from './read';
 
 const ONE_WORD = /^[a-z][a-z_-]{0,31}$/i;
 /** A model or a plan can be any custom text, so each word of one is judged on its own. */
 const LABEL_FIELD = /^model\.(id|display_name)$|^subagents\.\.model$|^plan_tier$/;
 const FAMILIAR_WORD =
-  /^(\d{1,3}(\.\d\d?|b)?|gemini|flash|lite|pro|argon|carbon|hydrogen|orchestrator|claude|opus|sonnet|haiku|gpt|oss|low|medium|high|max|thinking|google|ai|ultra|free|antigravity|starter|quota|enterprise)$/i;
+  /^(\d{1,3}(\.\d\d?|b)?|gemini|flash|lite|pro|argon|carbon|neon|hydrogen|orchestrator|claude|opus|sonnet|haiku|gpt|oss|low|medium|high|max|thinking|google|ai|ultra|free|antigravity|starter|quota|enterprise)$/i;
 // A dot only inside a version, as in `gemini-3.5-flash`: any other makes it a file, a host or an address.
 const FIELD_NAME = /^[\w-]{1,64}(?:(?<=\d)\.\d[\w-]{0,40})?$/;
 const LOOKS_LIKE_ID = /[0-9a-f]{8}-[0-9a-f]{4}|[0-9a-f]{16}/i;
@@ -20,7 +21,7 @@ const HARMLESS: [path: RegExp, isHarmless: (value: string) => boolean][] = [
 
 /** The payload made safe for a public issue. It keeps its shape, so that new fields show and it still replays. */
 export function redact(payload: RawPayload): string {
-  const scrub = scrubberFor(payload);
+  const scrub = hiderFor(secretsOf(payload));
   const copy = rewritePayload(payload, {
     key: (name, position) =>
       FIELD_NAME.test(name) && !LOOKS_LIKE_ID.test(name) && scrub(name) === name ? name : `redacted-${position}`,

@@ -1,3 +1,8 @@
+import { keyOf } from '../text/key';
+
+/** The account of a payload without an email. */
+export const NO_ACCOUNT = keyOf('');
+
 export const AGENT_STATES = ['starting', 'idle', 'working', 'approval', 'review', 'error', 'unknown'] as const;
 export type AgentState = (typeof AGENT_STATES)[number];
 
@@ -15,10 +20,15 @@ export interface Session {
   /** A one-way key for the signed-in account. */
   account: string;
   isSignedIn: boolean;
+  /** A one-way key for the conversation; undefined until the first prompt. */
+  conversation?: string;
   /** The payload's own clock. */
   clock?: number;
   width?: number;
+  /** `approval` is any wait for the user, and `working` includes the work of subagents. */
   state: AgentState;
+  /** agy says that the wait is for an approval. Otherwise it may as well be for an answer. */
+  asksApproval: boolean;
   /** agy's finer word for the state, such as `thinking`. */
   activity?: string;
   model?: { id: string; name: string; effort?: string };
@@ -39,4 +49,6 @@ export interface Session {
   artifacts: number;
   queuedInputs: number;
   buckets: Bucket[];
+  /** Changes when agy fetches: a key for every bucket's figure and reset time. */
+  bucketsKey: string;
 }

@@ -9,6 +9,7 @@ export const ANY_KEY = '*';
 /** The fields that we read. Every one is optional, and unknown ones are ignored. */
 export const PAYLOAD = {
   email: 'text',
+  conversation_id: 'text',
   cwd: 'text',
   workspace: { current_dir: 'text', project_dir: 'text' },
   model: { id: 'text', display_name: 'text', effort: 'text' },
@@ -39,6 +40,11 @@ export const PAYLOAD = {
     [ANY_KEY]: { remaining_fraction: 'amount', reset_time: 'text', reset_in_seconds: 'amount', disabled: 'flag' },
   },
 } as const satisfies Shape;
+
+/** Whether an object has any field of a payload. Any other JSON would draw an empty bar, with no word of why. */
+export function looksLikePayload(value: object): boolean {
+  return Object.keys(value).some((key) => Object.hasOwn(PAYLOAD, key) && key !== 'version');
+}
 
 type Value<Of> = Of extends 'text'
   ? string

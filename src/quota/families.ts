@@ -16,7 +16,7 @@ const FAMILY_LABELS = new Map([
 ]);
 
 const GEMINI_MODELS = /gemini|orchestrator|argon/;
-const GEMINI_NICKNAMES = /^(\d[\d.]*[ -])?(flash|pro|carbon|hydrogen)\b/;
+const GEMINI_NICKNAMES = /^(\d[\d.]*[ -])?(flash|pro|carbon|neon|hydrogen)\b/;
 const THIRD_PARTY_MODELS = /claude|opus|sonnet|haiku|gpt|^3p$/;
 
 export function kindOf(bucketName: string): BucketKind {
@@ -45,6 +45,10 @@ export function spentBy<T extends { family: string; disabled?: boolean }>(modelI
   const enabled = buckets.filter((bucket) => !bucket.disabled);
 
   const own = enabled.filter(({ family }) => squeeze(family) === slug || (family === 'argon' && slug.includes(family)));
+  // Argon's orchestrator hands steps to a Gemini model, so it spends both.
+  if (own.length > 0 && /orchestrator.*argon/.test(model)) {
+    return [...own, ...enabled.filter((bucket) => bucket.family === 'gemini')];
+  }
   if (own.length > 0) return own;
 
   const shared = GEMINI_MODELS.test(model) || GEMINI_NICKNAMES.test(model) ? 'gemini' : '3p';

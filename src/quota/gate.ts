@@ -2,29 +2,49 @@ import { formatPercent } from '../text/numbers';
 import { formatDuration, formatMoment } from '../text/time';
 import { spentBy, windowLabel } from './families';
 import { roomIn } from './limits';
-import type { StoredWindow } from './standing';
-import { isKnown, percentLeft } from './window';
+import { isFromTheFuture } from './newest';
+import { isKnown, type KnownWindow, percentLeft, type QuotaWindow } from './window';
+
+export interface Question {
+  model: string;
+  /** The percentage that each of the model's windows must have left. */
+  min: number;
+  maxAge: number;
+}
 
 export interface Verdict {
   answer: 'enough' | 'not enough' | 'no fresh reading';
   reason: string;
 }
 
-/** Whether each of a model's windows has at least `min` percent left, by readings no older than `maxAge`. */
-export function judge(all: StoredWindow[], model: string, min: number, maxAge: number, now: number): Verdict {
-  const unsure = (reason: string): Verdict => ({ answer: 'no fresh reading', reason });
+function isFresh(window: QuotaWindow, maxAge: number, now: number): window is KnownWindow {
+  if (!isKnown(window) || isFromTheFuture(window.readAt, now)) return false;
+  // A lock-out doesn't age: it holds until its reset.
+  const isLockedOut = window.status === 'spent' && window.resetsAt !== undefined;
+  return isLockedOut || now - window.readAt <= maxAge;
+}
+
+function whyStale(window: QuotaWindow, now: number): string {
+  if (!isKnown(window)) return 'is unknown';
+  if (isFromTheFuture(window.readAt, now)) return 'was read while the clock was wrong';
+  return `was last read ${formatDuration(now - window.readAt)} ago`;
+}
+
+/** Of two spent windows, the one that comes back last is the tighter. */
+function tightestFirst(a: KnownWindow, b: KnownWindow): number {
+  return roomIn(a) - roomIn(b) || (b.resetsAt ?? 0) - (a.resetsAt ?? 0);
+}
+
+/** Whether each of a model's windows has enough left, by readings that are fresh enough. */
+export function judge(all: QuotaWindow[], { model, min, maxAge }: Question, now: number): Verdict {
   const windows = spentBy(model, all);
-  const fresh = windows.filter(isKnown).filter(({ readAt }) => now - readAt <= maxAge);
-  const [tightest] = fresh.toSorted((a, b) => roomIn(a) - roomIn(b));
+  const [tightest] = windows.filter((window) => isFresh(window, maxAge, now)).sort(tightestFirst);
+  const stale = windows.find((window) => !isFresh(window, maxAge, now));
 
   // One fresh window that falls short settles it, whatever is unknown of the others.
-  const isShort = tightest && tightest.status !== 'expired' && percentLeft(tightest) < min;
-  const missing = windows.find((window) => !fresh.some(({ name }) => name === window.name));
-  if (missing && !isShort) {
-    const age = formatDuration(now - missing.readAt);
-    return unsure(`${windowLabel(missing)} ${isKnown(missing) ? `was last read ${age} ago` : 'is unknown'}`);
-  }
-  if (!tightest) return unsure('agy has not reported quota for this model');
+  const isShort = tightest !== undefined && tightest.status !== 'expired' && percentLeft(tightest.remaining) < min;
+  if (stale && !isShort) return { answer: 'no fresh reading', reason: `${windowLabel(stale)} ${whyStale(stale, now)}` };
+  if (!tightest) return { answer: 'no fresh reading', reason: 'agy has not reported quota for this model' };
 
   const { status, remaining, resetsAt, readAt } = tightest;
   const left = status === 'expired' ? 'has reset since its reading' : `has ${formatPercent(remaining)} left`;

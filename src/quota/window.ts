@@ -1,7 +1,9 @@
 import type { Bucket } from '../payload/session';
 import { clamp } from '../text/numbers';
+import { MINUTE } from '../text/time';
 import { type BucketKind, kindOf } from './families';
-import { forecast, methodFor, type Trail } from './forecast';
+import { forecast, methodFor } from './forecast';
+import type { Track } from './track';
 
 export type Level = 'calm' | 'warn' | 'alarm';
 
@@ -9,6 +11,8 @@ export type Level = 'calm' | 'warn' | 'alarm';
 export interface QuotaWindow extends Bucket, BucketKind {
   /** `expired`: the window has reset since this reading. */
   status: 'running' | 'spent' | 'untouched' | 'expired' | 'disabled' | 'unknown';
+  /** When agy fetched the figure. */
+  readAt: number;
   /** Share of the window's time that has passed. */
   elapsed?: number;
   runsOutAt?: number;
@@ -20,24 +24,29 @@ export type KnownWindow = QuotaWindow & { remaining: number };
 export const isKnown = <T extends QuotaWindow>(window: T): window is T & KnownWindow => window.remaining !== undefined;
 
 /** Orders windows by length, with those of unknown length last. */
-export const shortestFirst = (a: QuotaWindow, b: QuotaWindow) => (a.length ?? Infinity) - (b.length ?? Infinity);
+export const shortestFirst = (a: BucketKind, b: BucketKind) => (a.length ?? Infinity) - (b.length ?? Infinity);
 
-export function assess(bucket: Bucket & { trail?: Trail; confirmedAt?: number }, now: number): QuotaWindow {
-  const { name, remaining, resetsAt, disabled } = bucket;
-  const window = { name, ...kindOf(name) };
+/** How far the payload's clock may be behind the server's. */
+const CLOCK_SLACK = 5 * MINUTE;
+
+export function assess(track: Track, now: number): QuotaWindow {
+  const { name, remaining, resetsAt, disabled, confirmedAt: readAt } = track;
+  const window = { name, ...kindOf(name), readAt };
   if (disabled) return { ...window, disabled, status: 'disabled' };
   if (remaining === undefined) return { ...window, status: 'unknown' };
   // The reset of an untouched bucket slides forward: its window hasn't begun.
   if (remaining === 1) return { ...window, remaining, status: 'untouched' };
   if (resetsAt !== undefined && resetsAt <= now) return { ...window, remaining, resetsAt, status: 'expired' };
 
-  const status = remaining === 0 ? 'spent' : 'running';
+  const started = { ...window, remaining, resetsAt, status: remaining === 0 ? 'spent' : 'running' } as const;
   const { length } = window;
-  if (resetsAt === undefined || length === undefined) return { ...window, remaining, resetsAt, status };
+  // A reset further off than the window is long means that the length or the clock is wrong.
+  if (resetsAt === undefined || length === undefined || resetsAt - now > length + CLOCK_SLACK) return started;
+
   const elapsed = clamp(1 - (resetsAt - now) / length, 0, 1);
-  const runsOutAt = forecast({ remaining, resetsAt, length, at: bucket.confirmedAt ?? now }, bucket.trail ?? []);
+  const runsOutAt = forecast({ remaining, resetsAt, length, at: readAt }, track.trail);
   // A moment that passed without a newer reading is no forecast any more.
-  return { ...window, remaining, resetsAt, status, elapsed, runsOutAt: (runsOutAt ?? 0) > now ? runsOutAt : undefined };
+  return { ...started, elapsed, runsOutAt: (runsOutAt ?? 0) > now ? runsOutAt : undefined };
 }
 
 /** Points of the window by which spending is ahead of time: positive is over pace. */
@@ -53,11 +62,12 @@ export function describePace(pace: number): string {
 export const DEFAULT_THRESHOLDS = { warn: 25, alarm: 10 };
 
 /** The share left in percent, without the binary noise that would put 0.07 above 7. */
-export const percentLeft = (window: KnownWindow) => Math.round(window.remaining * 1e8) / 1e6;
+export const percentLeft = (remaining: number) => Math.round(remaining * 1e8) / 1e6;
 
 export function levelOf(window: KnownWindow, now: number, thresholds = DEFAULT_THRESHOLDS): Level {
   if (window.status !== 'running') return window.status === 'spent' ? 'alarm' : 'calm';
   const timeLeft = (window.runsOutAt ?? Infinity) - now;
-  if (percentLeft(window) <= thresholds.alarm || timeLeft <= methodFor(window.length ?? 0).imminent) return 'alarm';
-  return percentLeft(window) <= thresholds.warn || window.runsOutAt !== undefined ? 'warn' : 'calm';
+  if (percentLeft(window.remaining) <= thresholds.alarm || timeLeft <= methodFor(window.length ?? 0).imminent)
+    return 'alarm';
+  return percentLeft(window.remaining) <= thresholds.warn || window.runsOutAt !== undefined ? 'warn' : 'calm';
 }

@@ -9,6 +9,8 @@ type Forms = Pick<Block, 'forms' | 'tight'>;
 interface Options {
   /** Named when it isn't plain whose window this is. */
   family?: string;
+  /** The user's own label stands before the figure, so the window needs no name. */
+  isLabelled: boolean;
   show: 'left' | 'used';
   time: ClockStyle;
   meter: boolean;
@@ -19,7 +21,7 @@ interface Options {
 /** The ways to say how one window stands, widest first. */
 export function windowForms(window: KnownWindow, options: Options, { facts, meter, list }: Context): Forms {
   const { remaining, elapsed, resetsAt, runsOutAt, status } = window;
-  const name = [options.family, window.period].filter(Boolean).join(' ') || 'quota';
+  const name = options.isLabelled ? '' : [options.family, window.period].filter(Boolean).join(' ') || 'quota';
   const moment = (time: number) => formatMoment(time, facts.now, options.time);
   const isLeft = options.show === 'left';
   const share = isLeft ? remaining : 1 - remaining;
@@ -28,7 +30,7 @@ export function windowForms(window: KnownWindow, options: Options, { facts, mete
   // A bare figure always means left.
   const bare = isLeft && remaining > 0 ? `${name} ${formatPercent(share)}` : brief;
 
-  if (status === 'expired') return { forms: [list(brief, 'old reading')], tight: [`${bare}?`] };
+  if (status === 'expired') return { forms: [`${name} has reset`], tight: [`${name} reset`] };
   if (status === 'untouched') return { forms: [list(brief, 'untouched'), brief], tight: [bare] };
 
   const reset = resetsAt !== undefined && `resets ${moment(resetsAt)}`;

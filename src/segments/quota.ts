@@ -10,13 +10,27 @@ import {
   shortestFirst,
 } from '../quota/window';
 import { wayRoundForms, windowForms } from '../quota/wording';
-import { CLOCK_STYLES } from '../text/time';
+import { CLOCK_STYLES, formatDuration, MINUTE } from '../text/time';
 import { type Block, defineSegment } from './segment';
 
 /** With no bucket that we can tie to the model, the tightest few of the others stand in, by name. */
 const STAND_INS = 2;
 /** Lifts the way round into the alerts, just below the warnings. */
 const WAY_ROUND_WEIGHT = 50;
+
+/** agy fetches after a turn and not during one, so a figure this old may be well off. */
+const OLD_AFTER = 10 * MINUTE;
+const AGE_WEIGHT = -10;
+
+/** Says how old the figures are, once that matters. A lock-out doesn't age. */
+function ageBlocks(shown: KnownWindow[], now: number): Block[] {
+  const [first] = shown;
+  if (!first || now - first.readAt < OLD_AFTER) return [];
+  const isLockedOut = shown.some(({ status }) => status === 'spent');
+  if (isLockedOut || shown.every(({ status }) => status === 'expired')) return [];
+  const age = formatDuration(now - first.readAt);
+  return [{ tone: 'muted', weight: AGE_WEIGHT, isAside: true, forms: [`${age} old`] }];
+}
 
 function windowsToShow(family: string, all: QuotaWindow[], active: QuotaWindow[], hasModel: boolean): KnownWindow[] {
   if (family === 'all') return all.filter(isKnown);
@@ -68,6 +82,8 @@ export const quota = defineSegment({
     const families = groupByFamily(windowsToShow(options.family, facts.quota, active, !!session.model));
     const shown = families.sort((a, b) => isOwn(b) - isOwn(a)).flatMap(pick);
 
+    // One label can't tell several windows apart, so they keep their names.
+    const isLabelled = (options as { label?: string }).label !== undefined && shown.length === 1;
     const blocks = shown.map((window): Block => {
       const isActive = active.includes(window);
       const isPlain = isActive && options.family === 'active' && families.length === 1;
@@ -79,10 +95,11 @@ export const quota = defineSegment({
         tone: isMoot || window.status === 'expired' ? 'muted' : 'good',
         level: alert,
         weight: window === limit ? 0 : isActive ? -15 : -55,
-        ...windowForms(window, { ...options, family, level: alert }, context),
+        ...windowForms(window, { ...options, family, isLabelled, level: alert }, context),
       };
     });
+    blocks.push(...ageBlocks(shown, facts.now));
     if (!instead || !limit || !shown.includes(limit)) return blocks;
-    return [...blocks, { tone: 'info', weight: WAY_ROUND_WEIGHT, ...wayRoundForms(instead, context) }];
+    return [...blocks, { tone: 'info', weight: WAY_ROUND_WEIGHT, isAside: true, ...wayRoundForms(instead, context) }];
   },
 });

@@ -5,9 +5,10 @@ import type { UserCommand } from '../jobs/command';
 import type { Session } from '../payload/session';
 import type { Level, QuotaWindow } from '../quota/window';
 import type { SessionRecord } from '../sessions/records';
-import type { Turn } from '../sessions/turn';
 import type { Glyphs } from '../theme/glyphs';
 import type { Tone } from '../theme/theme';
+import type { Cost } from '../turns/cost';
+import type { Turn } from '../turns/turn';
 
 /** What the payload doesn't say. The functions do their work only when a segment asks. */
 export interface Facts {
@@ -15,6 +16,7 @@ export interface Facts {
   home: string;
   quota: QuotaWindow[];
   turn?: Turn;
+  turnCost(): Cost | undefined;
   /** `detail` is how much to ask of git itself; HEAD comes from files. */
   git(detail: false | 'files' | 'lines'): { head: Head; status?: Status } | undefined;
   command(command: UserCommand): string | undefined;
@@ -42,6 +44,8 @@ export interface Block {
   forms: string[];
   /** Shorter still, at some loss; used only to make room for something as important. */
   tight?: string[];
+  /** A remark beside the segment's own blocks, which takes neither its label nor its icon. */
+  isAside?: boolean;
   /** Added to the segment's priority. */
   weight?: number;
 }

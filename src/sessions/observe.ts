@@ -1,64 +1,74 @@
 import type { Parsed } from '../payload/parse';
-import { sentBy } from '../quota/history';
-import { type KnownWindow, shortestFirst } from '../quota/window';
+import type { Sent } from '../quota/newest';
+import { saveEndedTurn } from '../sources/turns';
 import { attempt } from '../store/last-error';
 import { sweepState } from '../store/sweep';
-import { keyOf } from '../text/key';
 import { MINUTE } from '../text/time';
-import { findHost } from './host';
-import { folderKey, liveSessions, readSession, type SessionRecord, writeSession } from './records';
-import { advanceTurn } from './turn';
+import { advanceTurn, hasWrittenSince, isOpen, type Output } from '../turns/turn';
+import type { Identity } from './identity';
+import { folderKey, removeEndedSessions, type SessionRecord, writeSession } from './records';
 
 /** An unchanged session is written down again this often, which is all that `seenAt` promises. */
 const HEARTBEAT = MINUTE;
 
-const essence = ({ state, cwd, title, model, turn, sent }: SessionRecord) =>
-  JSON.stringify([state, cwd, title, model, turn, sent]);
-
-interface Identity extends Pick<SessionRecord, 'id' | 'host'> {
-  /** Its record from the last refresh. */
-  before?: SessionRecord;
+/** The quota side of a refresh: the figures that the session sent, and the buckets that its model spends. */
+interface Quota {
+  sent?: Sent;
+  buckets: string[];
 }
 
-/** The session that this refresh belongs to; undefined when its agy has already gone. */
-export function identifySession(parent: number, folder?: string): Identity | undefined {
-  const found = findHost(parent);
-  if (!found) return undefined;
-  const host = found === 'unknowable' ? undefined : found;
-  // Without a process to go by, a session is a folder in a terminal tab.
-  const id = keyOf(host ? `${host.pid} ${host.startedAt}` : `${folder} ${process.env.WT_SESSION}`);
-  return { id, host, before: readSession(id) };
+export interface ObservedSession {
+  record: SessionRecord;
+  endsTurn: boolean;
 }
 
-/** Records what this refresh shows of its session. `windows` are the active model's. */
-export function observeSession(
-  { id, host, before }: Identity,
-  { session, folder }: Parsed,
-  windows: KnownWindow[],
-  now: number,
-) {
+function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota, now: number): SessionRecord {
+  const { session, folder } = parsed;
+  const { state, account } = session;
   const seenAt = Date.now();
-  const [window] = windows.toSorted(shortestFirst);
-  const record: SessionRecord = {
+  // While agy starts, it may still be loading an earlier conversation.
+  const output: Output | undefined =
+    state === 'starting' ? undefined : { conversation: session.conversation, tokens: session.tokens.output ?? 0 };
+  const turn = advanceTurn(before?.turn, {
+    state,
+    at: now,
+    hasWritten: output !== undefined && hasWrittenSince(before?.output, output),
+    spends: quota.buckets.length > 0 ? { account, buckets: quota.buckets } : undefined,
+  });
+  return {
     id,
     host,
     cwd: session.cwd,
     folderKey: before && before.cwd === session.cwd ? before.folderKey : folder && folderKey(folder),
     title: session.title,
     model: session.model?.name,
-    state: session.state,
-    since: before?.state === session.state ? before.since : seenAt,
+    state,
+    since: before?.state === state ? before.since : seenAt,
     seenAt,
-    turn: advanceTurn(before?.turn, session.state, now, { account: session.account, window }),
-    sent: sentBy(session, before?.sent),
+    turn,
+    // Inside a turn the count says nothing new, and leaving it out spares a write for each piece of a reply.
+    output: isOpen(turn) ? undefined : output,
+    sent: quota.sent,
   };
-  const endsTurn = record.turn?.endedAt !== undefined && before?.turn?.endedAt === undefined;
+}
 
+function essenceOf({ state, cwd, title, model, turn, output, sent }: SessionRecord): string {
+  return JSON.stringify([state, cwd, title, model, turn, output, sent]);
+}
+
+/** Records what this refresh shows of its session. */
+export function observeSession(identity: Identity, parsed: Parsed, quota: Quota, now: number): ObservedSession {
+  const { before } = identity;
+  const record = nextRecord(identity, parsed, quota, now);
+  const hasChangedTurn = isOpen(before?.turn) || record.turn?.number !== before?.turn?.number;
+  const endsTurn = hasChangedTurn && !isOpen(record.turn);
+  const isDue = !before || Math.abs(record.seenAt - before.seenAt) > HEARTBEAT;
+
+  if (endsTurn) attempt('saving the turn', () => saveEndedTurn(record));
   attempt('saving the session', () => {
-    const isDue = !before || Math.abs(seenAt - before.seenAt) > HEARTBEAT;
-    if (isDue || essence(before) !== essence(record)) writeSession(record);
+    if (isDue || essenceOf(before) !== essenceOf(record)) writeSession(record);
     if (isDue || endsTurn) {
-      liveSessions(id);
+      removeEndedSessions();
       sweepState();
     }
   });

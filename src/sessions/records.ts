@@ -1,20 +1,20 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { AGENT_STATES, type AgentState } from '../payload/session';
-import type { Sent } from '../quota/history';
+import type { Sent } from '../quota/newest';
 import { listFolder, remove } from '../store/files';
-import { attempt } from '../store/last-error';
 import { statePath } from '../store/paths';
-import { isFields, readRecord, writeRecord } from '../store/records';
+import { readRecord, writeRecord } from '../store/records';
 import { keyOf } from '../text/key';
 import { DAY, HOUR } from '../text/time';
-import { type Host, isRunning } from './host';
-import type { Turn } from './turn';
+import { isTurn, type Output, type Turn } from '../turns/turn';
+import { isRunning, type ProcessId } from './process';
 
 /** One running agy. `since` and `seenAt` are by the machine's clock. */
 export interface SessionRecord {
   id: string;
-  host?: Host;
+  /** agy's process, where it can be seen. */
+  host?: ProcessId;
   cwd?: string;
   /** Matches the folder under any of its names. */
   folderKey?: string;
@@ -24,6 +24,7 @@ export interface SessionRecord {
   since: number;
   seenAt: number;
   turn?: Turn;
+  output?: Output;
   sent?: Sent;
 }
 
@@ -47,7 +48,7 @@ export function readSession(id: string): SessionRecord | undefined {
       AGENT_STATES.includes(it.state as AgentState) &&
       typeof it.since === 'number' &&
       typeof it.seenAt === 'number' &&
-      isFields(it.turn ?? {}),
+      (it.turn === undefined || isTurn(it.turn)),
   );
 }
 
@@ -60,17 +61,24 @@ function isLive({ host, seenAt }: SessionRecord): boolean {
   return isRunning(host) && (host.startedAt !== undefined || silence < 7 * DAY);
 }
 
-/** The sessions whose agy still runs. The records of the others are removed on the way. */
-export function liveSessions(except?: string): SessionRecord[] {
-  const ids = listFolder(statePath('sessions'))
+function recordedIds(): string[] {
+  return listFolder(statePath('sessions'))
     .filter((name) => name.endsWith('.json'))
     .map((name) => name.slice(0, -'.json'.length));
-  return ids
-    .filter((id) => id !== except)
-    .flatMap((id) => {
-      const record = readSession(id);
-      if (record && isLive(record)) return record;
-      attempt('removing an ended session', () => remove(recordFile(id)));
-      return [];
-    });
+}
+
+function readLiveSession(id: string): SessionRecord | undefined {
+  const record = readSession(id);
+  return record && isLive(record) ? record : undefined;
+}
+
+/** The sessions whose agy still runs. */
+export function liveSessions(): SessionRecord[] {
+  return recordedIds().flatMap((id) => readLiveSession(id) ?? []);
+}
+
+export function removeEndedSessions(): void {
+  for (const id of recordedIds()) {
+    if (!readLiveSession(id)) remove(recordFile(id));
+  }
 }

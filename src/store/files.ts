@@ -59,6 +59,10 @@ export function modifiedAt(file: string): number | undefined {
   return statOf(file)?.mtimeMs;
 }
 
+export function sizeOf(file: string): number | undefined {
+  return statOf(file)?.size;
+}
+
 export function remove(path: string): void {
   rmSync(path, { force: true, recursive: true });
 }
@@ -75,6 +79,23 @@ export function writePrivate(file: string, text: string, flag: 'w' | 'wx' | 'a')
   }
 }
 
+/** Windows refuses to replace a file that another process has open, as a reader of ours does for an instant. */
+const BUSY_CODES = ['EPERM', 'EACCES', 'EBUSY'];
+const RETRY_PAUSES_MS = [2, 5, 10, 20, 40];
+
+function renameWithRetries(from: string, to: string): void {
+  for (const pause of RETRY_PAUSES_MS) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (!BUSY_CODES.includes(errorCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+  renameSync(from, to);
+}
+
 /**
  * Replaces a state file in one step, so that a killed run leaves the old one or the new one.
  * write-file-atomic is for the user's files: its signal hooks and fsync are too slow for a refresh.
@@ -83,7 +104,7 @@ export function replaceFile(file: string, text: string): void {
   const draft = `${file}.${process.pid}.tmp`;
   try {
     writePrivate(draft, text, 'w');
-    renameSync(draft, file);
+    renameWithRetries(draft, file);
   } catch (error) {
     remove(draft);
     throw error;

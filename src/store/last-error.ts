@@ -1,4 +1,3 @@
-import { clean } from '../text/clean';
 import { statePath } from './paths';
 import { readRecord, writeRecord } from './records';
 
@@ -10,15 +9,21 @@ interface LastError {
 
 export const lastErrorFile = () => statePath('last-error.json');
 
-/** Keeps an error that the bar swallowed, for `doctor`. */
-export function noteError(during: string, error: unknown): void {
-  // Node quotes paths and data in its messages, and those may be personal.
-  const message = clean(error instanceof Error ? error.message : String(error)).replace(/ ?['"].*/, '');
+/** Keeps a failure for `doctor`, whose report is public. So the message must be our own words alone. */
+export function noteFailure(during: string, message: string): void {
   try {
     writeRecord(lastErrorFile(), { at: Date.now(), during, message } satisfies LastError);
   } catch {
     // The state folder itself is failing, which doctor finds out on its own.
   }
+}
+
+/** Keeps the kind of an error that the bar swallowed. Its message can quote paths and data, so that is left out. */
+export function noteError(during: string, error: unknown): void {
+  const { code, name = 'an unknown error', syscall } = Object(error) as Partial<NodeJS.ErrnoException>;
+  // For a failed start, the call is followed by the program's path.
+  const [call] = syscall?.split(' ') ?? [];
+  noteFailure(during, call ? `${code} in ${call}` : (code ?? name));
 }
 
 /** Runs a step that the bar can do without. */

@@ -3,7 +3,8 @@ import { readText, replaceFile } from './files';
 /** The format of every JSON file in the state folder. Raising it takes a migration: see docs/architecture.md. */
 const FORMAT_VERSION = 1;
 
-const MAX_RECORD_BYTES = 4_000_000;
+/** A command's job holds a whole payload. */
+const MAX_RECORD_BYTES = 40_000_000;
 
 type Fields = Record<string, unknown>;
 

@@ -110,6 +110,14 @@ describe('preview', () => {
     expect(stdout).toMatch(/^vim +hidden: Vim keys are off/m);
   });
 
+  test('says so when a file is JSON but no payload', () => {
+    expect(cli(['preview', write('package.json', { name: 'shop', version: '1.0.0' })])).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringContaining('none of the fields that agy sends'),
+    });
+  });
+
   test.each(['AGY_GLANCE_DEBUG', 'AGY_POWERLINE_DEBUG'])('replays what %s saved', (variable) => {
     install()(payload(), { [variable]: '1' });
     expect(read(`${STATE}/last-payload.json`)).not.toMatch(/dana|Tidy/);
@@ -149,6 +157,24 @@ describe('the command segment', () => {
     expect(read('input')).not.toMatch(PERSONAL);
   });
 
+  test('hides personal values in what it prints, on the bar and in its cache', async () => {
+    write('whoami', `${payload().email} in ${payload().conversation_id}`);
+    const refresh = withCommand({ run: 'cat whoami; env > environment', interval: 600 });
+    await expect.poll(refresh).toBe('● working │ [hidden] in [hidden]');
+    await expect.poll(processes).toEqual([]);
+    for (const file of ['environment', ...filesIn(STATE)]) expect(read(file)).not.toMatch(PERSONAL);
+  });
+
+  test('that is not found is named by doctor and by --explain, until it works', async () => {
+    const refresh = withCommand({ run: './ci-status', interval: 0 });
+    refresh();
+    await expect.poll(() => cli(['doctor']).stdout).toMatch(/exit code 127 \(command not found\)\n +\.\/ci-status/);
+    expect(cli(['preview', '--explain']).stdout).toContain('failed, exit code 127 (command not found): ./ci-status');
+    write('ci-status', '#!/bin/sh\necho green', 0o755);
+    await expect.poll(refresh).toContain('green');
+    expect(cli(['doctor']).stdout).not.toContain('127');
+  });
+
   test("runs in the home folder when agy's is gone", async () => {
     write(CONFIG, { rows: [[{ type: 'command', run: 'test "$(pwd)" = "$HOME" && echo home' }]] });
     const refresh = install();
@@ -161,7 +187,7 @@ describe('the command segment', () => {
     expect([refresh(), refresh()]).toEqual(['● working', '● working']);
     await expect.poll(() => readIfThere('started')).toBe('\n\n');
     await expect.poll(processes).toEqual([]);
-    expect(cli(['doctor']).stdout).toContain('running a command segment: timed out');
+    expect(cli(['doctor']).stdout).toContain('A command segment failed: timed out');
   });
 
   test('is never taken from the project folder', () => {

@@ -70,11 +70,15 @@ test('300 runs killed at random moments corrupt nothing and leave nothing piling
 
 test('eight sessions at once lose no reading and no session', async () => {
   installEverything();
-  const hosts = Array.from({ length: 8 }, startAgy);
+  const hosts = Array.from({ length: 8 }, () => startAgy());
   for (let round = 0; round < 3; round++) {
     await Promise.all(hosts.map((host, position) => host.show(busy(round * 8 + position, { agent_state: 'working' }))));
-    expect(json('quota').accounts[0].buckets[0].remaining).toBe(0.9 - (round * 8 + 7) / 1000);
+    // They fetched at once, so any of them may be the newest.
+    const sent = hosts.map((_, position) => 0.9 - (round * 8 + position) / 1000);
+    expect(sent).toContain(json('quota').accounts[0].buckets[0].remaining);
   }
+  const journal = filesIn(`${STATE}/quota`).find((file) => file.endsWith('.jsonl'));
+  expect(read(journal).trim().split('\n')).toHaveLength(24);
   expect(json('status').sessions).toHaveLength(8);
 });
 
@@ -90,7 +94,8 @@ test('every file we write is private and holds nothing personal; truncating them
 
   for (const file of filesIn(STATE).filter((name) => !name.endsWith('.jsonl')))
     truncateSync(inHome(file), statSync(inHome(file)).size >> 1);
-  expect(refresh(busy(99))).toMatch(/main.*80% left/);
+  expect(json('quota').accounts[0].buckets[0].remaining).toBe(0.8);
+  expect(refresh(busy(200))).toMatch(/main.*70% left/);
   expect(json('status').sessions).toHaveLength(1);
 });
 

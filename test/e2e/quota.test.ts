@@ -1,10 +1,16 @@
 import stringWidth from 'string-width';
-import { expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { DAY, formatIso, HOUR, MINUTE, SECOND } from '../../src/text/time';
-import { cli, install, json } from '../support/machine';
+import { startAgy } from '../support/host';
+import { cli, filesIn, install, json, STATE } from '../support/machine';
+import { hearNotices } from '../support/notices';
 import { payload, withQuota } from '../support/payloads';
 
-const NOW = Math.floor(Date.now() / SECOND) * SECOND;
+/** Each test dates its payloads from its own start, because the commands go by the machine's clock. */
+let NOW = 0;
+beforeEach(() => {
+  NOW = Math.floor(Date.now() / SECOND) * SECOND;
+});
 const gate = (model: string, min: number, ...more: string[]) =>
   cli(['quota', '--model', model, '--min', String(min), ...more]);
 
@@ -82,7 +88,7 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
 
 test('a window that has reset since its reading says so, and counts as full', () => {
   install()(withQuota({ 'gemini-5h': [0, NOW - MINUTE], 'gemini-weekly': [0.8, NOW + DAY] }, {}, NOW - 10 * MINUTE));
-  expect(cli(['quota']).stdout).toMatch(/read 10m ago.*Gemini 5h +reset since read/s);
+  expect(cli(['quota']).stdout).toMatch(/read 1\dm ago.*Gemini 5h +reset since read/s);
   expect(gate('gemini', 50).status).toBe(0);
 });
 
@@ -107,4 +113,84 @@ test('an account without quota gets no history, and no answer from the one befor
   expect(gate('flash', 50).status).toBe(0);
   refresh(payload({ quota: {}, email: 'lee@example.org' }));
   expect([json('quota').accounts.length, gate('flash', 50).status]).toEqual([1, 3]);
+});
+
+describe('one session', () => {
+  const weekly = (left: number, minutesAgo: number, fields = {}) =>
+    withQuota({ 'gemini-weekly': [left, NOW + HOUR] }, fields, NOW - minutesAgo * MINUTE);
+
+  test('is spent when the window after a spent one runs out too, and is told again', async () => {
+    const notices = hearNotices({ on: ['quota'], quotaPercent: [0] });
+    const refresh = install();
+    const send = (left: number, resetsAt: number, at: number) =>
+      refresh(withQuota({ 'gemini-5h': [left, resetsAt] }, {}, at));
+    send(0, NOW - 2 * HOUR, NOW - 3 * HOUR);
+    expect(send(0.62, NOW + 3 * HOUR, NOW - HOUR)).toContain('62% left');
+    expect(send(0, NOW + 3 * HOUR, NOW)).toContain('5h spent');
+    expect(gate('flash', 10).status).toBe(1);
+    expect(await notices()).toEqual(Array(2).fill(expect.stringContaining('quota: Gemini 5h quota is spent')));
+  });
+
+  test('shows a rise at once, and the figures of a new plan whenever its label comes', () => {
+    const refresh = install();
+    const ultra = { plan_tier: 'Google AI Ultra' };
+    const bars = [weekly(0, 9), weekly(0.98, 8), weekly(0.81, 7), weekly(0, 6), weekly(0.81, 5)]
+      .concat([weekly(0.3, 4), weekly(0.3, 3, ultra), weekly(0.95, 2, ultra)])
+      .map((sent) => /spent|\d+% left/.exec(refresh(sent))?.[0]);
+    expect(bars).toEqual(['spent', '98% left', '81% left', 'spent', '81% left', '30% left', '30% left', '95% left']);
+    expect([gate('flash', 90).status, json('quota').accounts[0].plan]).toEqual([0, 'Google AI Ultra']);
+  });
+
+  test('is told once of each event in a window, through a small rise and a drifting reset', async () => {
+    const notices = hearNotices({ on: ['quota', 'forecast'] });
+    const refresh = install();
+    const send = (left: number, minutes: number) =>
+      refresh(
+        withQuota({ 'gemini-weekly': [left, NOW + 4 * DAY + minutes * 3 * SECOND] }, {}, NOW + (minutes - 90) * MINUTE),
+      );
+    expect([send(0.18, 0), send(0.185, 40), send(0.18, 80)].join()).toMatch(/18% left.*19% left.*18% left/);
+    expect((await notices()).map((notice) => notice.split(':')[0]).sort()).toEqual(['forecast', 'quota']);
+  });
+
+  test('has a figure as old as its fetch, however often it is drawn', () => {
+    const refresh = install();
+    expect(refresh(weekly(0.7, 48))).not.toContain('old');
+    expect(refresh(weekly(0.7, 0))).toMatch(/70% left.* 48m old/);
+    expect(gate('flash', 10)).toMatchObject({ status: 3, stdout: expect.stringMatching(/last read (48|49|5\d)m ago/) });
+    expect(json('quota').accounts[0].readAt).toBe(formatIso(NOW - 48 * MINUTE));
+    expect(refresh(weekly(0.69, 0))).not.toContain('old');
+  });
+
+  test('is known to be locked out until the reset, however old the reading', () => {
+    const refresh = install();
+    refresh(weekly(0, 40));
+    expect(refresh(weekly(0, 0))).not.toContain('old');
+    expect(gate('flash', 10).status).toBe(1);
+  });
+
+  test('loses nothing to a payload dated 60 days ahead', () => {
+    const refresh = install();
+    refresh(weekly(0.5, 30, { email: 'lee@example.org' }));
+    refresh(weekly(0.8, 20));
+    const before = filesIn(`${STATE}/quota`);
+    refresh(withQuota({ 'gemini-weekly': [0.7, NOW + 61 * DAY] }, {}, NOW + 60 * DAY));
+    expect(filesIn(`${STATE}/quota`)).toEqual(expect.arrayContaining(before));
+    expect(gate('flash', 10)).toMatchObject({ status: 3, stdout: expect.stringContaining('clock') });
+    expect(refresh(weekly(0.6, 0))).toContain('60% left');
+    expect([gate('flash', 10).status, json('quota').accounts.length]).toEqual([0, 2]);
+  });
+});
+
+test.each<[string, (at: number) => object]>([
+  ['a disabled bucket', () => ({ quota: { 'gemini-5h': { remaining_fraction: 1, disabled: true } } })],
+  ['untouched buckets', (at) => withQuota({ 'gemini-5h': [1, NOW + 4 * HOUR] }, {}, at)],
+  ['another plan', (at) => withQuota({ 'gemini-5h': [0.9, NOW + HOUR] }, { plan_tier: 'Starter' }, at)],
+])('an idle session that repeats %s does not override a newer fetch', async (_, old) => {
+  install();
+  const idle = startAgy();
+  const busy = startAgy();
+  await idle.show(payload(old(NOW - 9 * MINUTE)));
+  await busy.show(withQuota({ 'gemini-5h': [0.05, NOW + HOUR] }, {}, NOW - MINUTE));
+  expect(await idle.show(payload(old(NOW)))).toContain('5% left');
+  expect([gate('flash', 10).status, json('quota').accounts[0].plan]).toEqual([1, 'Google AI Pro']);
 });

@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { lineageOf } from '../../src/sessions/process';
 import { liveSessions, writeSession } from '../../src/sessions/records';
 import { HOUR, MINUTE } from '../../src/text/time';
-import { startAgy, startCli } from '../support/host';
+import { start, startAgy, startCli } from '../support/host';
 import { CONFIG, cli, filesIn, inHome, install, json, readIfThere, STATE, shell, write } from '../support/machine';
+import { hearNotices } from '../support/notices';
 import { NOON, payload, withQuota } from '../support/payloads';
 
 const NOTIFY = { run: 'echo "$AGY_GLANCE_EVENT: $AGY_GLANCE_MESSAGE" >> "$HOME/told"' };
@@ -44,13 +46,13 @@ test('two sessions, through start, work, approval, finish and kill', async () =>
   // The session is idle now, but that isn't the end of the turn that we are about to start.
   const approval = startCli('wait', '--cwd', 'shop', '--after-turn', '0');
   const finish = startCli('wait', '--session', id, '--after-turn', '0', '--until', 'idle');
-  await shop.show(at('shop', 1, 'working'), at('shop', 1, 'thinking'), at('shop', 1, 'tool_use'));
+  await shop.show(at('shop', 1, 'working'), at('shop', 1, 'thinking'));
   expect([states(), approval.child.exitCode]).toEqual([['blog idle 0', 'shop working 1'], null]);
 
   await shop.show(at('shop', 2, 'approval'));
   await shop.show(at('shop', 2, 'approval', 0.9, { terminal_width: 90 }));
   expect(await approval.done).toMatchObject({ status: 0, stdout: 'approval\n' });
-  expect(await blog.show(at('blog', 2, 'working'))).toContain('△ shop waits for approval');
+  expect(await blog.show(at('blog', 2, 'working'))).toContain('△ shop waits for you');
   expect(states()).toEqual(['shop approval 1', 'blog working 1']);
   expect(cli(['status']).stdout).toMatch(/▲ approval +\d+s +1 +~\/shop +Gemini 3\.8 Flash/);
   await expect.poll(told).toEqual(['approval: shop needs approval']);
@@ -58,7 +60,7 @@ test('two sessions, through start, work, approval, finish and kill', async () =>
   await shop.show(at('shop', 3, 'working', 0.88));
   expect(finish.child.exitCode).toBeNull();
   expect(await shop.show(at('shop', 4, 'idle', 0.86, { conversation_id: 'a-new-conversation' }))).toContain(
-    'turn took 3m · ~4% of 5h',
+    'turn took 3m · ~2% of 5h, shared',
   );
   expect(await finish.done).toMatchObject({ status: 0, stdout: 'idle\n' });
   await shop.show(at('shop', 4, 'idle', 0.86));
@@ -127,4 +129,110 @@ test('a record ends with its process, or by age where there is none to go by', (
       .map(({ id }) => id)
       .sort(),
   ).toEqual(['recent', 'silent']);
+});
+
+describe('turns', () => {
+  const turnRow = { rows: [['state', 'turn']] };
+  const written = (tokens: number) => ({ context_window: { total_output_tokens: tokens } });
+  const waitAfter = (turn: number) => cli(['wait', '--cwd', 'shop', '--after-turn', String(turn), '--timeout', '0']);
+
+  test('a question needs the user as an approval does', async () => {
+    const notices = hearNotices({ on: ['approval'] });
+    expect(install()(at('shop', 0, 'tool_use'))).toMatch(/^▲ needs you/);
+    expect([waitAfter(0).stdout, await notices()]).toEqual(['approval\n', ['approval: shop needs you']]);
+  });
+
+  test('go on while a subagent runs', async () => {
+    const notices = hearNotices({ on: ['turn'] });
+    const refresh = install();
+    const scout = (status: string) => ({ subagents: [{ name: 'scout', status }] });
+    refresh(at('shop', 0, 'working', 0.9, scout('running')));
+    refresh(at('shop', 2, 'idle', 0.9, scout('running')));
+    expect([waitAfter(0).status, await notices()]).toEqual([1, []]);
+    refresh(at('shop', 5, 'idle', 0.9, scout('completed')));
+    expect([waitAfter(0).stdout, await notices()]).toEqual(['idle\n', ['turn: shop finished after 5m']]);
+  });
+
+  test('are told of from turnSeconds on, and end at an error too', async () => {
+    const notices = hearNotices({ on: ['turn'], turnSeconds: 180 });
+    const refresh = install();
+    for (const [minutes, state] of [
+      [0, 'working'],
+      [2, 'idle'],
+      [3, 'working'],
+      [6, 'error'],
+    ] as const) {
+      refresh(at('shop', minutes, state));
+    }
+    expect([await notices(), states()]).toEqual([['turn: shop stopped with an error after 3m'], ['shop error 2']]);
+  });
+
+  test('get their cost from the payload after their end, and keep it', () => {
+    write(CONFIG, turnRow);
+    const refresh = install();
+    refresh(at('shop', 0, 'working', 0.9));
+    expect(refresh(at('shop', 3, 'idle', 0.9))).toBe('○ idle │ turn took 3m');
+    expect(refresh(at('shop', 3, 'idle', 0.82))).toBe('○ idle │ turn took 3m · ~8% of 5h');
+    expect(refresh(at('shop', 30, 'idle', 0.5))).toBe('○ idle │ turn took 3m · ~8% of 5h');
+  });
+
+  test('that overlap share what was spent', async () => {
+    write(CONFIG, turnRow);
+    install();
+    const shop = startAgy();
+    const blog = startAgy();
+    await shop.show(at('shop', 0, 'working', 0.9));
+    await blog.show(at('blog', 0, 'working', 0.9));
+    await shop.show(at('shop', 4, 'idle', 0.9));
+    await blog.show(at('blog', 6, 'idle', 0.9));
+    expect(await shop.show(at('shop', 6, 'idle', 0.7))).toContain('~8% of 5h, shared');
+    expect(await blog.show(at('blog', 6, 'idle', 0.7))).toContain('~12% of 5h, shared');
+  });
+
+  test('count when their only working run was cancelled, but not when another conversation is taken up', () => {
+    const refresh = install();
+    refresh(at('shop', 0, 'idle', 0.9, written(100)));
+    refresh(at('shop', 1, 'idle', 0.9, { ...written(9000), conversation_id: 'an-older-conversation' }));
+    expect(waitAfter(0).status).toBe(1);
+    refresh(at('shop', 2, 'idle', 0.9, { ...written(9040), conversation_id: 'an-older-conversation' }));
+    expect([waitAfter(0).stdout, states()]).toEqual(['idle\n', ['shop idle 1']]);
+  });
+});
+
+describe("the user's own wrapper", () => {
+  const LAUNCHER = '"$HOME/.local/share/agy-glance/statusline"';
+  const script = (text: string) => write('wrapper', text, 0o755);
+  const nodeScript = `#!${process.execPath}
+    const launcher = process.env.HOME + '/.local/share/agy-glance/statusline';
+    require('node:child_process').spawnSync(launcher, { stdio: 'inherit' });`;
+
+  test.each<[string, () => string]>([
+    ['a pipeline', () => `tee /dev/null | ${LAUNCHER} | cat`],
+    ['a script', () => script(`#!/bin/sh\ninput=$(cat)\nbar=$(echo "$input" | ${LAUNCHER} 2>/dev/null)\necho "$bar"`)],
+    ['a script under exec', () => `exec ${script(`#!/usr/bin/env bash\n${LAUNCHER}; true`)}`],
+    ['a Node script', () => script(nodeScript)],
+  ])('as %s gives one session for each agy, and one notice', async (_, wrap) => {
+    const notices = hearNotices({ on: ['approval', 'turn'] });
+    install();
+    const command = wrap();
+    const shop = startAgy(command);
+    const blog = startAgy(command);
+    await blog.show(at('blog', 0, 'idle'));
+    for (const state of ['working', 'approval', 'approval', 'approval']) await shop.show(at('shop', 0, state));
+    expect(states()).toEqual(['shop approval 1', 'blog idle 0']);
+    expect([cli(['wait', '--cwd', 'shop']).stdout, await notices()]).toEqual([
+      'approval\n',
+      ['approval: shop needs approval'],
+    ]);
+    await shop.kill();
+    expect(states()).toEqual(['blog idle 0']);
+  });
+
+  test('is seen through with ps too, as on macOS', async () => {
+    const { child } = start('/bin/sh', ['-c', 'read line; true']);
+    const lineage = lineageOf(child.pid, 2, 'ps');
+    child.stdin.end();
+    expect(lineage.map(({ pid }) => pid)).toEqual([child.pid, process.pid]);
+    expect(lineage[0].program).toBe('sh');
+  });
 });

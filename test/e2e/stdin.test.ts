@@ -58,15 +58,21 @@ test.each([
   ['text', 'hello', 'agy-glance: not a payload (bad JSON)'],
   ['a list', '[{}]', 'agy-glance: not a payload (bad JSON)'],
   ['UTF-16', Buffer.from(TEXT, 'utf16le'), 'agy-glance: payload is not UTF-8'],
-  ['2 MB', JSON.stringify(payload({ more: 'x'.repeat(2e6) })), 'agy-glance: payload over 1 MB'],
+  ['17 MB', JSON.stringify(payload({ more: 'x'.repeat(17e6) })), 'agy-glance: payload over 16 MB'],
   ['an empty object', '{}', 'agy'],
 ])('%s gives one short line at most', (_, input, stdout) => {
   expect(shell(`cat | ${registered()}`, { input })).toEqual({ status: 0, stdout, stderr: '' });
 });
 
 test('endless input is refused, and input just under the limit is drawn', () => {
-  expect(shell(`yes | ${registered()}`).stdout).toBe('agy-glance: payload over 1 MB');
-  expect(shell(registered(), { input: `${TEXT.slice(0, -1)},"more":"${'x'.repeat(990_000)}"}` })).toEqual(BAR);
+  expect(shell(`yes | ${registered()}`).stdout).toBe('agy-glance: payload over 16 MB');
+  expect(shell(registered(), { input: `${TEXT.slice(0, -1)},"more":"${'x'.repeat(15_900_000)}"}` })).toEqual(BAR);
+});
+
+test('eight subagents with briefs of 270 kB still get the bar', () => {
+  const subagents = Array(8).fill({ name: 'scout', role: 'Read {this}. '.repeat(21_000), status: 'running' });
+  const { stdout } = shell(`cat | ${registered()}`, { input: JSON.stringify(payload({ subagents })) });
+  expect(stdout).toMatch(/62% left.*scout \+7/);
 });
 
 test('a closed stdout or stdin is no failure', async () => {

@@ -36,7 +36,14 @@ describe('parsing', () => {
   test.each([
     [{ agent_state: 'initializing' }, 'starting'],
     [{ agent_state: 'thinking' }, 'working'],
-    [{ agent_state: 'tool_use' }, 'working'],
+    [{ agent_state: 'tool_use' }, 'approval'],
+    [{ agent_state: 'idle', subagents: [{ status: 'running' }] }, 'working'],
+    [{ agent_state: 'idle', subagents: [{ status: 'waiting' }] }, 'working'],
+    [
+      { agent_state: 'idle', subagents: ['completed', 'idle', 'killed', 'failed'].map((status) => ({ status })) },
+      'idle',
+    ],
+    [{ agent_state: 'error', subagents: [{ status: 'running' }] }, 'error'],
     [{ agent_state: 'tool_use', tool_confirmation_pending: true }, 'approval'],
     [{ agent_state: 'Reviewing' }, 'review'],
     [{ agent_state: 'constructor' }, 'unknown'],
@@ -59,6 +66,10 @@ describe('parsing', () => {
     });
     expect(JSON.stringify(session)).not.toMatch(PERSONAL);
     expect(session.title).toBe('Mail [hidden] [hidden]');
+  });
+
+  test.each(['dana%40example.org', 'DANA%2540example%2Eorg'])('hides the email when a URL spells it %s', (email) => {
+    expect(sessionOf({ cwd: `/mnt/dav/${email}/shop` }).cwd).toBe('/mnt/dav/[hidden]/shop');
   });
 
   test('hides the plan when agy is asked to', () => {

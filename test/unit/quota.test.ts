@@ -16,6 +16,8 @@ describe('which buckets a model spends', () => {
     ['Gemini 4 Argon (Low)', argon, ['gemini-argon-wtu-weekly']],
     ['Gemini 4 Argon (Low)', usual, ['gemini-5h', 'gemini-weekly']],
     ['GPT-OSS 120B (Medium)', argon, ['3p-5h', '3p-weekly']],
+    ['Orchestrator (Argon)', argon, ['gemini-argon-wtu-weekly', 'gemini-5h', 'gemini-weekly']],
+    ['Neon', usual, ['gemini-5h', 'gemini-weekly']],
     ['Llama Pro 9', usual, ['3p-5h', '3p-weekly']],
     ['Gemini 4 Carbon (Medium)', ['gemini-4-carbon-high', 'gemini-4-carbon-medium'], ['gemini-4-carbon-medium']],
     [
@@ -61,10 +63,12 @@ test.each<[string, object, string]>([
     '▲ 5h spent · resets 13:00',
   ],
   ['no reset for an untouched bucket', withQuota({ 'gemini-5h': [1, NOON + 5 * HOUR] }), '5h 100% left · untouched'],
+  ['no alert or time after the reset', withQuota({ 'gemini-5h': [0.04, NOON - HOUR], '3p-weekly': 1 }), '5h has reset'],
+  ['that a spent window has reset', withQuota({ 'gemini-5h': [0, NOON - MINUTE], '3p-weekly': 1 }), '5h has reset'],
   [
-    'no alert or time after the reset',
-    withQuota({ 'gemini-5h': [0.04, NOON - HOUR], '3p-weekly': 1 }),
-    '5h 4% left · old reading',
+    "Gemini's spent window beside Argon's, for Argon's orchestrator",
+    withQuota({ 'gemini-5h': 0, 'gemini-argon-wtu-weekly': 0.9 }, { model: model('Orchestrator (Argon)') }),
+    'Argon 7d 90% left · resets Wed 12:00 │ ▲ Gemini 5h spent · resets 13:00',
   ],
   [
     'a forecast from the average, well over pace',
@@ -91,8 +95,15 @@ test.each<[object, string]>([
   [{ window: 'weekly', family: 'claude' }, 'Claude/GPT 7d 74% left · resets Thu 19:33'],
   [{ window: '5h', family: 'others' }, 'Claude/GPT 5h 100% left · untouched'],
   [{ window: '5h', family: 'all' }, 'Gemini 5h 62% left · resets 14:00 │ Claude/GPT 5h 100% left · untouched'],
+  [{ window: 'weekly', label: 'Woche' }, 'Woche 77% left · resets Thu 12:00'],
+  [{ label: 'Q' }, 'Q 5h 62% left · resets 14:00 │ Q 7d 77% left · resets Thu 12:00'],
   [{ window: '5h', warn: 70 }, '△ 5h 62% left · resets 14:00'],
 ])('takes the options %j', (options, expected) => expect(segment({ ...BRIEF, ...options }, payload())).toBe(expected));
+
+test('gives no pace for a reset further off than the window is long', () => {
+  const sent = withQuota({ 'gemini-5h': [0.6, NOON + 5 * DAY] });
+  expect(segment({ type: 'quota', meter: false }, sent)).toBe('5h 60% left · resets Sun 12:00');
+});
 
 test('the limit that binds is the last to go', () => {
   const low = withQuota({ 'gemini-5h': 0.9, 'gemini-weekly': 0.04 }, { tool_confirmation_pending: true });

@@ -11,7 +11,8 @@ const running = (name: string, role?: string) => ({ name, role, status: 'running
 
 test.each<[string | object, object, string]>([
   ['state', {}, '● working'],
-  ['state', { agent_state: 'tool_use' }, '● using a tool'],
+  ['state', { agent_state: 'tool_use' }, '▲ needs you'],
+  ['state', { agent_state: 'idle', subagents: [running('scout')] }, '● working'],
   ['state', { tool_confirmation_pending: true }, '▲ needs approval'],
   ['state', { agent_state: 'dreaming' }, '◇ dreaming'],
   ['model', {}, 'Gemini 3.8 Flash high'],
@@ -70,16 +71,12 @@ test('host shows over SSH, or when asked', () => {
   expect(segment({ type: 'host', always: true }, payload(), on(false))).toBe('box');
 });
 
-test('turn gives the time and the quota spent', () => {
-  const turn = {
-    number: 1,
-    startedAt: NOON - 200_000,
-    quota: { bucket: 'gemini-5h', account: '', before: 0.7, spent: 0.04 },
-  };
-  expect(segment('turn', payload(), { turn })).toBe('turn 3m · ~4% of 5h');
-  expect(segment('turn', payload(), { turn: { ...turn, endedAt: NOON - 155_000, quota: undefined } })).toBe(
-    'turn took 45s',
-  );
+test('turn gives the time, and the share of the shortest window that it spent', () => {
+  const turn = { number: 1, startedAt: NOON - 200_000 };
+  const costing = (isShared: boolean) => () => ({ shares: { 'gemini-weekly': 0.01, 'gemini-5h': 0.04 }, isShared });
+  expect(segment('turn', payload(), { turn, turnCost: costing(false) })).toBe('turn 3m · ~4% of 5h');
+  expect(segment('turn', payload(), { turn, turnCost: costing(true) })).toBe('turn 3m · ~4% of 5h, shared');
+  expect(segment('turn', payload(), { turn: { ...turn, endedAt: NOON - 155_000 } })).toBe('turn took 45s');
 });
 
 test('the first call and an API key show only what is known', () => {

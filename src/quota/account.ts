@@ -1,0 +1,38 @@
+import type { Bucket } from '../payload/session';
+import { follow, type Track } from './track';
+
+/** The figures that agy got from Google at one moment. */
+export interface Fetch {
+  at: number;
+  plan?: string;
+  buckets: Bucket[];
+}
+
+/** An account's newest fetch, with the past of each bucket in it. */
+export interface Account {
+  id: string;
+  plan?: string;
+  tracks: Track[];
+}
+
+export function fetchedAt({ tracks }: Account): number | undefined {
+  return tracks.length > 0 ? Math.max(...tracks.map((track) => track.confirmedAt)) : undefined;
+}
+
+export function withFetch(account: Account, { at, plan, buckets }: Fetch): Account {
+  // Another plan has other limits, so the step from one to the other is no spending.
+  const isNewPlan = plan !== undefined && account.plan !== undefined && plan !== account.plan;
+  const earlier = new Map(account.tracks.map((track) => [track.name, track]));
+  const tracks = buckets.map((bucket) => {
+    const track = follow(earlier.get(bucket.name), bucket, at);
+    return isNewPlan ? { ...track, trail: track.trail.slice(-1) } : track;
+  });
+  return { id: account.id, plan: plan ?? account.plan, tracks };
+}
+
+/** Like `withFetch`, for a line of the journal. A line may leave out the buckets that didn't change. */
+export function withJournalLine(account: Account, line: Fetch): Account {
+  const next = withFetch(account, line);
+  const unchanged = account.tracks.filter(({ name }) => !line.buckets.some((bucket) => bucket.name === name));
+  return { ...next, tracks: [...unchanged, ...next.tracks] };
+}

@@ -1,0 +1,37 @@
+// Which figure is true: the newest fetch wins, higher or lower.
+import { NO_ACCOUNT, type Session } from '../payload/session';
+import { DAY } from '../text/time';
+import { type Account, fetchedAt, withFetch } from './account';
+import type { Track } from './track';
+
+/** The figures that a session last sent, and when and for whom they first came. */
+export interface Sent {
+  key: string;
+  account: string;
+  at: number;
+}
+
+/** A session repeats its last fetch in every payload, so only a change is news. */
+export function hasFetched({ buckets, bucketsKey, account }: Session, sent: Sent | undefined): boolean {
+  if (buckets.length === 0) return false;
+  if (sent?.key !== bucketsKey) return true;
+  // The figures came before the email did.
+  return sent.account === NO_ACCOUNT && account !== NO_ACCOUNT;
+}
+
+/** Whether a wrong clock dated a fetch, so that its age is unknown. Time zones alone put a clock off by less. */
+export function isFromTheFuture(at: number, now: number): boolean {
+  return at > now + DAY;
+}
+
+/** What a session shows while it repeats itself: its own figures, unless the account has been fetched since. */
+export function tracksForRepeat(session: Session, sent: Sent, stored: Account, now: number): Track[] {
+  // Just after an account switch, the new email can come with the old account's figures.
+  if (sent.account !== session.account) return stored.tracks;
+
+  const storedAt = fetchedAt(stored) ?? -Infinity;
+  // The fetch stored last is the newest, whatever its clock said. Only a date that can't be right puts it in doubt.
+  const isInDoubt = isFromTheFuture(storedAt, now) || isFromTheFuture(sent.at, storedAt);
+  if (!isInDoubt) return stored.tracks;
+  return withFetch(stored, { at: Math.min(sent.at, now), buckets: session.buckets }).tracks;
+}

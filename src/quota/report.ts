@@ -1,0 +1,33 @@
+import { type Account, fetchedAt } from './account';
+import type { Trail } from './forecast';
+import { assess, type QuotaWindow } from './window';
+
+/** A window as it stood when it was fetched, marked `expired` if it has reset since. */
+export type StoredWindow = QuotaWindow & { trail: Trail };
+
+/** How an account stands, for the commands that no payload reaches. */
+export interface AccountReport {
+  id: string;
+  plan?: string;
+  readAt?: number;
+  windows: StoredWindow[];
+}
+
+const FAMILY_ORDER = ['3p', 'argon', 'gemini'];
+
+function geminiFirst(a: QuotaWindow, b: QuotaWindow): number {
+  return (
+    FAMILY_ORDER.indexOf(b.family) - FAMILY_ORDER.indexOf(a.family) ||
+    a.family.localeCompare(b.family) ||
+    (a.length ?? 0) - (b.length ?? 0)
+  );
+}
+
+export function reportOn(account: Account, now: number): AccountReport {
+  const windows = account.tracks.map((track): StoredWindow => {
+    const window = assess(track, Math.min(track.confirmedAt, now));
+    const hasReset = (window.resetsAt ?? Infinity) <= now;
+    return { ...window, status: hasReset ? 'expired' : window.status, trail: track.trail };
+  });
+  return { id: account.id, plan: account.plan, readAt: fetchedAt(account), windows: windows.sort(geminiFirst) };
+}

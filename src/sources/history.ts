@@ -1,0 +1,103 @@
+// Quota history on disk: for each account a journal of its fetches, and a summary that holds the newest.
+import { type Account, type Fetch, fetchedAt, withFetch, withJournalLine } from '../quota/account';
+import { listFolder, readText, replaceFile } from '../store/files';
+import { appendLine, linesBackFrom } from '../store/journal';
+import { attempt } from '../store/last-error';
+import { statePath } from '../store/paths';
+import { formatRecord, isFields, parseRecord, readRecord, writeRecord } from '../store/records';
+import { DAY, MINUTE } from '../text/time';
+
+/** Enough to cover the longest window. */
+const REPLAYED = 8 * DAY;
+
+const journalFolder = (id: string) => statePath('quota', id);
+const summaryFile = (id: string) => statePath('quota', id, 'summary.json');
+const lastSeenFile = () => statePath('quota', 'last-seen');
+
+const isOptionalNumber = (value: unknown) => value === undefined || typeof value === 'number';
+
+function isBucket(value: unknown): value is Record<string, unknown> {
+  return (
+    isFields(value) &&
+    typeof value.name === 'string' &&
+    isOptionalNumber(value.remaining) &&
+    isOptionalNumber(value.resetsAt)
+  );
+}
+
+function isTrack(value: unknown): boolean {
+  return (
+    isBucket(value) &&
+    typeof value.confirmedAt === 'number' &&
+    typeof value.epoch === 'number' &&
+    Array.isArray(value.trail) &&
+    value.trail.every(Array.isArray)
+  );
+}
+
+function readSummary(id: string): Account | undefined {
+  const summary = readRecord<Account>(summaryFile(id), ({ tracks }) => Array.isArray(tracks) && tracks.every(isTrack));
+  return summary && { id, plan: summary.plan, tracks: summary.tracks };
+}
+
+function parseFetch(line: string): Fetch | undefined {
+  return parseRecord<Fetch>(
+    line,
+    ({ at, buckets }) => typeof at === 'number' && Array.isArray(buckets) && buckets.every(isBucket),
+  );
+}
+
+/** An account's fetches between two moments, oldest first, led by the last one before them. */
+export function readFetches(id: string, since: number, until: number): Fetch[] {
+  const fetches: Fetch[] = [];
+  for (const line of linesBackFrom(journalFolder(id), until)) {
+    const fetch = parseFetch(line);
+    if (!fetch || fetch.at > until) continue;
+    fetches.push(fetch);
+    if (fetch.at < since) break;
+  }
+  return fetches.reverse();
+}
+
+function replayJournal(id: string, until: number): Account {
+  const [newest] = readFetches(id, Infinity, until);
+  const fetches = newest ? readFetches(id, newest.at - REPLAYED, until) : [];
+  return fetches.reduce(withJournalLine, { id, tracks: [] });
+}
+
+/** An account as of its newest fetch. A damaged summary is rebuilt from the journal. */
+export function loadAccount(id: string, now: number): Account {
+  return readSummary(id) ?? replayJournal(id, now + DAY);
+}
+
+/** The account with a new fetch added. Nothing is saved. */
+export function accountAfter(id: string, fetch: Fetch): Account {
+  const summary = readSummary(id);
+  const gap = fetch.at - ((summary && fetchedAt(summary)) ?? Infinity);
+  // Across a jump in time, one of the two clocks may have been wrong. The journal still has what really came before.
+  const isContinuous = gap >= -MINUTE && gap <= DAY;
+  return withFetch(summary && isContinuous ? summary : replayJournal(id, fetch.at), fetch);
+}
+
+export function saveFetch(account: Account, fetch: Fetch): void {
+  writeRecord(summaryFile(account.id), account);
+  attempt('saving quota history', () => appendLine(journalFolder(account.id), fetch.at, formatRecord(fetch)));
+}
+
+export function lastSeenId(): string | undefined {
+  return readText(lastSeenFile(), 8);
+}
+
+export function markSeen(id: string): void {
+  if (lastSeenId() !== id) replaceFile(lastSeenFile(), id);
+}
+
+/** Every account, the one seen last first. */
+export function loadAccounts(now: number): Account[] {
+  const lastSeen = lastSeenId();
+  const recency = (account: Account) => (account.id === lastSeen ? Number.MAX_VALUE : (fetchedAt(account) ?? 0));
+  return listFolder(statePath('quota'))
+    .filter((name) => /^[0-9a-f]{8}$/.test(name))
+    .map((id) => loadAccount(id, now))
+    .sort((a, b) => recency(b) - recency(a));
+}

@@ -1,0 +1,32 @@
+import type { Session } from '../payload/session';
+import { withFetch } from '../quota/account';
+import { hasFetched, type Sent, tracksForRepeat } from '../quota/newest';
+import type { Track } from '../quota/track';
+import { attempt } from '../store/last-error';
+import { accountAfter, loadAccount, markSeen, saveFetch } from './history';
+
+export interface ObservedQuota {
+  tracks: Track[];
+  /** For the session's record. */
+  sent?: Sent;
+}
+
+/** A payload's own figures, without any history. */
+export function ownTracks({ account, buckets }: Session, now: number): Track[] {
+  return withFetch({ id: account, tracks: [] }, { at: now, buckets }).tracks;
+}
+
+/** Records a payload's figures if they are a new fetch, and gives the figures to show. `sent` is the session's last. */
+export function observeQuota(session: Session, sent: Sent | undefined, now: number): ObservedQuota {
+  const { account: id, plan, buckets, bucketsKey } = session;
+  if (buckets.length > 0 || session.isSignedIn) attempt('saving quota history', () => markSeen(id));
+  if (buckets.length === 0) return { tracks: [], sent };
+  if (sent && !hasFetched(session, sent)) {
+    return { tracks: tracksForRepeat(session, sent, loadAccount(id, now), now), sent };
+  }
+
+  const fetch = { at: now, plan, buckets };
+  const account = accountAfter(id, fetch);
+  saveFetch(account, fetch);
+  return { tracks: account.tracks, sent: { key: bucketsKey, account: id, at: now } };
+}

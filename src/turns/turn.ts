@@ -1,0 +1,64 @@
+import type { AgentState } from '../payload/session';
+import { isFields } from '../store/records';
+
+/** From a prompt until the agent and its subagents are idle again. Times are by the payload's clock. */
+export interface Turn {
+  number: number;
+  startedAt: number;
+  endedAt?: number;
+  /** The quota that its models draw on. */
+  spends?: { account: string; buckets: string[] };
+}
+
+/** How much the agent has written in a conversation. */
+export interface Output {
+  /** Undefined until the first prompt. */
+  conversation?: string;
+  tokens: number;
+}
+
+/** What one refresh shows of a session. */
+export interface Step {
+  state: AgentState;
+  at: number;
+  /** Whether the agent has written more since the last refresh. */
+  hasWritten: boolean;
+  spends?: Turn['spends'];
+}
+
+/** Taking up another conversation brings its total along, which is no new writing. */
+export function hasWrittenSince(before: Output | undefined, now: Output): boolean {
+  if (!before || now.tokens <= before.tokens) return false;
+  return before.conversation === undefined || before.conversation === now.conversation;
+}
+
+export function isOpen(turn: Turn | undefined): boolean {
+  return turn !== undefined && turn.endedAt === undefined;
+}
+
+function joinSpends(earlier: Turn['spends'], later: Turn['spends']): Turn['spends'] {
+  if (!earlier || !later || earlier.account !== later.account) return later ?? earlier;
+  return { account: later.account, buckets: [...new Set([...earlier.buckets, ...later.buckets])] };
+}
+
+/** The turn after one more refresh. An approval or a review in the middle doesn't end it. */
+export function advanceTurn(turn: Turn | undefined, { state, at, hasWritten, spends }: Step): Turn | undefined {
+  // agy may cancel the only run that saw a short turn at work. What the agent wrote still gives the turn away.
+  const isBusy = state === 'working' || state === 'approval' || hasWritten;
+  if (!isOpen(turn) && !isBusy) return turn;
+
+  const current: Turn = turn && isOpen(turn) ? turn : { number: (turn?.number ?? 0) + 1, startedAt: at };
+  const isOver = state === 'idle' || state === 'error';
+  return {
+    number: current.number,
+    startedAt: current.startedAt,
+    endedAt: isOver ? Math.max(at, current.startedAt) : undefined,
+    spends: joinSpends(current.spends, spends),
+  };
+}
+
+/** Whether a stored value is whole enough to use. */
+export function isTurn(value: unknown): boolean {
+  if (!isFields(value) || typeof value.number !== 'number' || typeof value.startedAt !== 'number') return false;
+  return value.spends === undefined || (isFields(value.spends) && Array.isArray(value.spends.buckets));
+}

@@ -1,6 +1,8 @@
-import { type SpawnOptions, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from 'node:child_process';
 
-interface Request extends Pick<SpawnOptions, 'cwd' | 'env' | 'shell'> {
+interface Request extends Pick<SpawnOptions, 'cwd' | 'env'> {
+  /** The program is a command line for the system's shell. */
+  shell?: boolean;
   input?: string;
   timeout: number;
   /** Output past this many bytes is dropped. */
@@ -16,47 +18,85 @@ export interface Outcome {
 }
 
 const isWindows = process.platform === 'win32';
+const SH = '/bin/sh';
 
-function signalGroup(pid: number, signal: 'SIGKILL' | 0): boolean {
+/**
+ * Runs its arguments beside a watcher. Only we hold the other end of descriptor 3, so the watcher's read ends when we
+ * do, even by SIGKILL, and it then kills the process group. When the program ends first, the watcher is removed, so
+ * that the group holds only what the program left behind. All of this is built into sh, and needs no PATH.
+ */
+const LIFELINE = `
+{ read -r line <&3; kill -s KILL 0; } >/dev/null &
+"$@" 3<&-
+code=$?
+kill -s KILL $!
+wait $!
+exit $code`;
+
+function start(program: string, args: string[], { cwd, env, shell }: Request): ChildProcess {
+  if (isWindows) {
+    // Node puts a child that isn't detached in a job object, which ends it when we end.
+    return spawn(program, args, { cwd, env, shell, stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
+  }
+  const command = shell ? [SH, '-c', program, ...args] : [program, ...args];
+  return spawn(SH, ['-c', LIFELINE, 'sh', ...command], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ['pipe', 'pipe', 'ignore', 'pipe'],
+  });
+}
+
+/** False if the child's process group is empty. Signal 0 only asks that. */
+function signalGroup(child: ChildProcess, signal: 'SIGKILL' | 0): boolean {
+  if (isWindows || !child.pid) return false;
   try {
-    return process.kill(-pid, signal);
+    return process.kill(-child.pid, signal);
   } catch {
     return false;
   }
 }
 
-/** Runs a program in a process group of its own, and at the timeout ends all that it started. */
-export function run(program: string, args: string[], { input, timeout, limit, ...options }: Request): Promise<Outcome> {
+function killWithDescendants(child: ChildProcess): void {
+  if (isWindows) spawnSync('taskkill', ['/T', '/F', '/PID', String(child.pid)], { windowsHide: true });
+  else signalGroup(child, 'SIGKILL');
+  child.kill('SIGKILL');
+}
+
+/** Runs a program, and ends it with all that it started at the timeout, or if this process dies while it runs. */
+export function run(program: string, args: string[], request: Request): Promise<Outcome> {
+  const { input, timeout, limit } = request;
   return new Promise((resolve) => {
-    const child = spawn(program, args, {
-      ...options,
-      detached: !isWindows,
-      stdio: ['pipe', 'pipe', 'ignore'],
-      windowsHide: true,
-    });
+    const child = start(program, args, request);
     const chunks: Buffer[] = [];
     let size = 0;
-    const finish = (end: Pick<Outcome, 'exitCode' | 'failure'>) =>
-      resolve({ output: Buffer.concat(chunks).toString('utf8', 0, limit), truncated: size > limit, ...end });
+
+    function finish(end: Pick<Outcome, 'exitCode' | 'failure'>): void {
+      const output = Buffer.concat(chunks).toString('utf8', 0, limit);
+      resolve({ output, truncated: size > limit, ...end });
+    }
 
     const deadline = setTimeout(() => {
-      if (isWindows) spawnSync('taskkill', ['/T', '/F', '/PID', String(child.pid)], { windowsHide: true });
-      else if (child.pid) signalGroup(child.pid, 'SIGKILL');
-      child.kill('SIGKILL');
-      child.stdout.destroy();
-      finish({ exitCode: child.exitCode ?? undefined, failure: child.exitCode === null ? 'timed out' : undefined });
+      killWithDescendants(child);
+      child.stdout?.destroy();
+      // The program may have ended in time, and left something behind that holds its output open.
+      if (child.exitCode === null) finish({ failure: 'timed out' });
+      else finish({ exitCode: child.exitCode });
     }, timeout);
 
-    child.stdout.on('data', (chunk: Buffer) => {
+    child.stdout?.on('data', (chunk: Buffer) => {
       if (size <= limit) chunks.push(chunk);
       size += chunk.length;
     });
     // A program need not read its input.
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin?.on('error', () => {});
+    child.stdin?.end(input);
+
     child.on('error', (error: NodeJS.ErrnoException) => finish({ failure: `could not start (${error.code})` }));
     child.on('close', (exitCode) => {
-      // What it left running in the background still has the deadline coming.
-      if (isWindows || !child.pid || !signalGroup(child.pid, 0)) clearTimeout(deadline);
+      // What it left running in the background lives until the deadline.
+      const hasLeftovers = signalGroup(child, 0);
+      if (!hasLeftovers) clearTimeout(deadline);
       finish({ exitCode: exitCode ?? undefined });
     });
   });

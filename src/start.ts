@@ -1,6 +1,7 @@
 // The launcher's entry: runs statusline.cjs from V8's code cache, which spares compiling it on every refresh.
 import { closeSync, openSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
+import { COMPLAINT_PREFIX } from './text/complaint';
 
 const bundleFile = `${__dirname}/statusline.cjs`;
 const cacheFile = `${__dirname}/statusline.cache`;
@@ -76,5 +77,5 @@ try {
   script.runInThisContext()(bundle, require, __dirname);
   bundle.exports.main(process.argv[2], Number(process.argv[3]) || undefined);
 } catch {
-  process.stdout.on('error', () => {}).write('agy-glance: run init again');
+  process.stdout.on('error', () => {}).write(`${COMPLAINT_PREFIX}run init again`);
 }

@@ -1,19 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { loadConfig, parseConfig, rowsOf } from '../config/config';
-import {
-  firstValid,
-  readEditableConfig,
-  refuseFaultyRows,
-  saveConfig,
-  withoutValue,
-  withTypedValue,
-  withValue,
-} from '../config/edit';
+import { editConfig, firstValid, refuseFaultyRows, withoutValue, withTypedValue, withValue } from '../config/edit';
 import { nodeAt } from '../config/json-edit';
 import { lookUp } from '../config/keys';
 import { Failure } from '../failure';
 import { configFile } from '../store/paths';
+import { findName } from '../text/names';
 import { say } from './terminal';
 
 function get(key: string): void {
@@ -22,8 +15,7 @@ function get(key: string): void {
 }
 
 /** The file's text and the key's path in it. A place inside the rows needs them written out, as `get` counts them. */
-function open(key: string): { text: string; path: string[] } {
-  const text = readEditableConfig();
+function locate(text: string, key: string): { text: string; path: string[] } {
   const config = parseConfig(text);
   const { path } = lookUp(config, key);
   if (path[0] !== 'rows' || path.length === 1) return { text, path };
@@ -34,21 +26,24 @@ function open(key: string): { text: string; path: string[] } {
   };
 }
 
-function set(key: string, typed: string): void {
-  const { text, path } = open(key);
-  const edited = withTypedValue(text, path, typed);
-  saveConfig(edited);
-  if (path[0] === 'preset' && parseConfig(edited).rows)
+async function set(key: string, typed: string): Promise<void> {
+  const edited = await editConfig((original) => {
+    const { text, path } = locate(original, key);
+    return withTypedValue(text, path, typed);
+  });
+  const config = parseConfig(edited);
+  if (config.rows && findName(key, ['preset']))
     say('Your own rows still apply. To use the preset: agy-glance config unset rows');
 }
 
-function unset(key: string): void {
-  const original = readEditableConfig();
-  // A misspelt key can be removed too.
-  const isLiteral = !/^rows\./i.test(key) && nodeAt(original, key.split('.'));
-  const { text, path } = isLiteral ? { text: original, path: key.split('.') } : open(key);
-  const edited = withoutValue(text, path);
-  if (edited !== text) saveConfig(firstValid(text, path, [edited]));
+async function unset(key: string): Promise<void> {
+  await editConfig((original) => {
+    // A misspelt key can be removed too.
+    const isLiteral = !/^rows\./i.test(key) && nodeAt(original, key.split('.'));
+    const { text, path } = isLiteral ? { text: original, path: key.split('.') } : locate(original, key);
+    const edited = withoutValue(text, path);
+    return edited === text ? original : firstValid(text, path, [edited]);
+  });
 }
 
 function check(): void {

@@ -1,7 +1,7 @@
 import { emitKeypressEvents } from 'node:readline';
 import type { Command } from 'commander';
 import { parseConfig } from '../config/config';
-import { readEditableConfig, refuseFaultyRows, saveConfig } from '../config/edit';
+import { editConfig, readEditableConfig, refuseFaultyRows } from '../config/edit';
 import { type EditorState, initialState, type Key, press } from '../editor/state';
 import { drawEditor } from '../editor/view';
 import { Failure, USAGE } from '../failure';
@@ -47,13 +47,18 @@ async function configure(): Promise<void> {
   const { draft, finish } = await runEditor(original);
   if (finish === 'cancel' || draft === original)
     return say(finish === 'cancel' ? 'Cancelled. Nothing was saved.' : 'Nothing to save.');
-  if (readEditableConfig() !== original) {
+  try {
+    await editConfig((current) => {
+      if (current === original) return draft;
+      throw new Failure(
+        `${configFile()} changed while the editor was open, so it was left alone.\nWhat you made in the editor is printed above.`,
+      );
+    });
+  } catch (error) {
+    // Whatever stopped the save, the user's work is not lost.
     say(draft);
-    throw new Failure(
-      `${configFile()} changed while the editor was open, so it was left alone.\nWhat you made in the editor is printed above.`,
-    );
+    throw error;
   }
-  saveConfig(draft);
   say(`Saved ${configFile()}`, 'agy shows it at its next refresh.');
 }
 

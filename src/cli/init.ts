@@ -4,11 +4,12 @@ import { confirm } from '@clack/prompts';
 import type { Command } from 'commander';
 import { sampleBar } from '../bar/sample';
 import { type Config, loadConfig } from '../config/config';
-import { readEditableConfig, saveConfig, withValue } from '../config/edit';
+import { editConfig, withValue } from '../config/edit';
 import { Failure, USAGE } from '../failure';
-import { install } from '../install/install';
-import { isOurs, readInstallations } from '../install/record';
-import { defaultSettingsFile, readSettings, type SlotName } from '../install/settings';
+import { type AgySettings, defaultSettingsFile, readSettings, type SlotName } from '../install/agy-settings';
+import { install, reachesLauncher } from '../install/install';
+import { isOurs } from '../install/recognize';
+import { readInstallations } from '../install/record';
 import { refuseWindowsNodeInWsl } from '../install/windows';
 import { configFile } from '../store/paths';
 import { clean } from '../text/clean';
@@ -39,58 +40,43 @@ async function ask(message: string): Promise<boolean> {
   return answer;
 }
 
-const showBar = (config: Config) => say('', sampleBar('calm', config, terminalWidth(100), colorDepth()).text, '');
+function showBar(config: Config): void {
+  say('', sampleBar('calm', config, terminalWidth(100), colorDepth()).text, '');
+}
 
-async function init(options: Options): Promise<void> {
-  refuseWindowsNodeInWsl(process.platform, process.env, [process.cwd(), __dirname]);
-  const installations = readInstallations();
-  const file = resolve(options.settings ?? installations[0]?.file ?? defaultSettingsFile());
-  const settings = readSettings(file);
-  const earlier = installations.find((installation) => installation.file === file);
-  const isOurSlot = (name: SlotName) => isOurs(settings.slots[name], earlier?.slots[name]?.command);
-  const slots: SlotName[] = options.title || isOurSlot('title') ? ['statusLine', 'title'] : ['statusLine'];
+const hasArrows = (config: Config) => config.glyphs === 'powerline' && config.style !== 'plain';
+const showsOurBar = (command?: string) => isOurs(command) || reachesLauncher(command);
 
-  const isFirst = installations.length === 0;
-  const theme =
-    isFirst && !existsSync(configFile()) ? THEME_FOR_SCHEME.get(fold(settings.colorScheme ?? '')) : undefined;
-  const changes: Partial<Config> = theme ? { theme } : {};
-  const config = { ...loadConfig(), ...changes };
-  showBar(config);
+function matchingTheme({ colorScheme = '' }: AgySettings): ThemeName | undefined {
+  return existsSync(configFile()) ? undefined : THEME_FOR_SCHEME.get(fold(colorScheme));
+}
 
-  const replaced = slots.filter((name) => settings.slots[name].command && !isOurSlot(name));
-  for (const name of replaced) {
-    say(
-      `This replaces agy's ${name} command, which \`agy-glance uninstall\` brings back:`,
-      `  ${clean(settings.slots[name].command ?? '')}`,
-    );
+/** Names each command that is about to go, and asks unless told not to. */
+async function confirmReplacements(settings: AgySettings, slots: SlotName[], options: Options): Promise<void> {
+  let isReplacing = false;
+  for (const name of slots) {
+    const { command } = settings.slots[name];
+    if (!command || reachesLauncher(command)) continue;
+    const fate = isOurs(command) ? 'runs another copy of agy-glance' : '`agy-glance uninstall` brings back';
+    say(`This replaces agy's ${name} command, which ${fate}:`, `  ${clean(command)}`);
+    isReplacing = true;
   }
-  const hasArrows = config.glyphs === 'powerline' && config.style !== 'plain';
-  if (!options.yes) {
-    if (!isInteractive()) throw new Failure('There is no terminal to ask on. Pass --yes to go ahead.', USAGE);
-    if (replaced.length > 0 && !(await ask('Replace it?'))) throw new Failure('Nothing was changed.');
-    if (
-      isFirst &&
-      hasArrows &&
-      !(await ask('Do the arrows \ue0b0\ue0b0 look like solid triangles, not boxes or gaps?'))
-    ) {
-      changes.glyphs = 'unicode';
-      showBar({ ...config, ...changes });
-    }
-  }
+  if (options.yes) return;
+  if (!isInteractive()) throw new Failure('There is no terminal to ask on. Pass --yes to go ahead.', USAGE);
+  if (isReplacing && !(await ask('Replace it?'))) throw new Failure('Nothing was changed.');
+}
 
-  const entries = Object.entries(changes);
-  const configText =
-    entries.length > 0 && entries.reduce((text, [key, value]) => withValue(text, [key], value), readEditableConfig());
-  const backup = install(file, slots);
-  if (configText) saveConfig(configText);
+function withChanges(text: string, changes: Partial<Config>): string {
+  let edited = text;
+  for (const [key, value] of Object.entries(changes)) edited = withValue(edited, [key], value);
+  return edited;
+}
 
-  say(`${colors.green(isOurSlot('statusLine') ? 'Updated' : 'Installed')} in ${file}`);
-  if (settings.text === undefined)
-    say(colors.yellow('That file did not exist. If agy keeps its settings elsewhere, name them with --settings.'));
-  if (backup) say(colors.dim(`The file as it was: ${backup}`));
-  if (theme) say(`Theme ${theme}, to match agy's colour scheme.`);
+function sayNextSteps(settings: AgySettings, config: Config, options: Options): void {
   say(colors.bold('Restart agy to see the bar.'), '', `Make it yours:      ${colors.cyan('agy-glance configure')}`);
-  if (options.yes && hasArrows) say(`Boxes, not arrows?  ${colors.cyan('agy-glance config set glyphs unicode')}`);
+  if (options.yes && hasArrows(config)) {
+    say(`Boxes, not arrows?  ${colors.cyan('agy-glance config set glyphs unicode')}`);
+  }
   if (process.env.npm_command === 'exec') say(colors.dim('Run those through npx too, as you ran init.'));
   if (settings.slots.statusLine.fields.stack_with_default !== true) {
     say(
@@ -98,6 +84,43 @@ async function init(options: Options): Promise<void> {
       `add "stack_with_default": true to "statusLine" in that file.`,
     );
   }
+}
+
+async function init(options: Options): Promise<void> {
+  refuseWindowsNodeInWsl(process.platform, process.env, [process.cwd(), __dirname]);
+  const [latest] = readInstallations();
+  const isFirst = latest === undefined;
+  const file = resolve(options.settings ?? latest?.file ?? defaultSettingsFile());
+  const settings = readSettings(file);
+  const isUpdate = showsOurBar(settings.slots.statusLine.command);
+  const slots: SlotName[] = ['statusLine'];
+  if (options.title || showsOurBar(settings.slots.title.command)) slots.push('title');
+
+  const theme = isFirst ? matchingTheme(settings) : undefined;
+  const changes: Partial<Config> = theme ? { theme } : {};
+  const config = { ...loadConfig(), ...changes };
+  showBar(config);
+
+  await confirmReplacements(settings, slots, options);
+  if (isFirst && !options.yes && hasArrows(config)) {
+    const arrowsShow = await ask('Do the arrows \ue0b0\ue0b0 look like solid triangles, not boxes or gaps?');
+    if (!arrowsShow) {
+      changes.glyphs = 'unicode';
+      showBar({ ...config, ...changes });
+    }
+  }
+
+  // The config goes first: one that can't be edited stops us before agy's settings change.
+  if (Object.keys(changes).length > 0) await editConfig((text) => withChanges(text, changes));
+  const backup = await install(file, slots);
+
+  say(`${colors.green(isUpdate ? 'Updated' : 'Installed')} in ${file}`);
+  if (settings.text === undefined) {
+    say(colors.yellow('That file did not exist. If agy keeps its settings elsewhere, name them with --settings.'));
+  }
+  if (backup) say(colors.dim(`The file as it was: ${backup}`));
+  if (theme) say(`Theme ${theme}, to match agy's colour scheme.`);
+  sayNextSteps(settings, config, options);
 }
 
 export function addInit(program: Command): void {

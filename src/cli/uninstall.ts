@@ -1,13 +1,45 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { backupFolder, type Restored, uninstall } from '../install/install';
+import { backupFolder } from '../install/backup';
+import { type SlotResult, uninstall } from '../install/uninstall';
+import { clean } from '../text/clean';
 import { say } from './terminal';
 
-function describe({ file, slot, outcome }: Restored): string {
-  if (outcome === 'left') return `Left the ${slot} in ${file} alone: it has been changed since init.`;
-  if (outcome === 'unrecorded')
-    return `Removed the ${slot} from ${file}. The record of what it replaced is gone: see the backups.`;
-  return outcome === 'restored' ? `Put the previous ${slot} back in ${file}` : `Removed the ${slot} from ${file}`;
+function describeOutcome({ file, slot, outcome }: SlotResult): string {
+  switch (outcome) {
+    case 'restored':
+      return `Put the previous ${slot} back in ${file}`;
+    case 'removed':
+      return `Removed the ${slot} from ${file}`;
+    case 'unrecorded':
+      return `Removed the ${slot} from ${file}. The record of what it replaced is gone: see the backups.`;
+    case 'left':
+      return `Left the ${slot} in ${file} alone: it has been changed since init.`;
+    case 'leftWrapper':
+      return `Left the ${slot} in ${file} alone: it is your own script. It calls agy-glance, so take that call out.`;
+  }
+}
+
+function report(result: SlotResult): void {
+  say(describeOutcome(result));
+  if (!result.customized) return;
+  const { command, backup } = result.customized;
+  say('Your version of the command would not work without agy-glance:', `  ${clean(command)}`);
+  say(`It is saved in ${backup}`);
+}
+
+async function runUninstall({ purge = false }: { purge?: boolean }): Promise<void> {
+  const results = await uninstall(purge);
+  for (const result of results) report(result);
+  say(results.length > 0 ? 'Restart agy to finish.' : "agy-glance was not in agy's settings.");
+
+  const hasBackups = existsSync(backupFolder());
+  if (purge) {
+    say(`The config, the history and the ${hasBackups ? 'other ' : ''}backups are removed.`);
+  } else {
+    const backups = hasBackups ? `, and the backups in ${backupFolder()}` : '';
+    say(`Kept: your config and history${backups}. --purge removes them.`);
+  }
 }
 
 export function addUninstall(program: Command): void {
@@ -15,17 +47,5 @@ export function addUninstall(program: Command): void {
     .command('uninstall')
     .description('put back the statusline that was there before')
     .option('--purge', 'remove the config, the history and the backups too')
-    .action(({ purge = false }: { purge?: boolean }) => {
-      const results = uninstall(purge);
-      say(
-        ...(results.length > 0
-          ? [...results.map(describe), 'Restart agy to finish.']
-          : ["agy-glance was not in agy's settings."]),
-      );
-      if (purge) say('The config, the history and the backups are removed.');
-      else
-        say(
-          `Kept: your config and history${existsSync(backupFolder()) ? `, and the backups in ${backupFolder()}` : ''}. --purge removes them.`,
-        );
-    });
+    .action(runUninstall);
 }

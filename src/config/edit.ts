@@ -1,5 +1,6 @@
 import { getNodeValue } from 'jsonc-parser';
 import { Failure, USAGE } from '../failure';
+import { withLock } from '../store/lock';
 import { configFile } from '../store/paths';
 import { isFields } from '../store/records';
 import { writeUserFile } from '../store/user-file';
@@ -23,10 +24,16 @@ export function readEditableConfig(): string {
   return text;
 }
 
-export function saveConfig(text: string): void {
-  if (Buffer.byteLength(text) > MAX_CONFIG_BYTES)
-    throw new Failure(`That would take the config over ${MAX_CONFIG_BYTES / 1000} kB.`, USAGE);
-  writeUserFile(configFile(), text);
+/** Reads, changes and saves the config as one step, so that edits made at once are all kept. Returns the new text. */
+export function editConfig(change: (text: string) => string): Promise<string> {
+  return withLock(configFile(), () => {
+    const original = readEditableConfig();
+    const edited = change(original);
+    if (Buffer.byteLength(edited) > MAX_CONFIG_BYTES)
+      throw new Failure(`That would take the config over ${MAX_CONFIG_BYTES / 1000} kB.`, USAGE);
+    if (edited !== original) writeUserFile(configFile(), edited);
+    return edited;
+  });
 }
 
 function inline(value: unknown): string {

@@ -70,8 +70,10 @@ export class Reader {
       const unknown = [value].flat().find((item) => typeof item === 'string' && !names.includes(item));
       if (typeof unknown !== 'string')
         return `expected ${setting.choices && setting.names ? 'one of ' : ''}${setting.expects}.`;
-      if (names.length > 0 && !/^#|\d/.test(unknown))
-        return `unknown value ${quote(unknown)}. ${suggest(unknown, names)}`;
+      if (names.length > 0 && !/^#|\d/.test(unknown)) {
+        const alternative = setting.otherwise ? ` Or give ${setting.otherwise}.` : '';
+        return `unknown value ${quote(unknown)}. ${suggest(unknown, names)}${alternative}`;
+      }
       return `expected ${setting.expects}, not the text ${quote(unknown)}.`;
     });
   }

@@ -9,6 +9,8 @@ export interface Setting<Value = unknown> {
   expects: string;
   /** The names that it takes, matched in any letter case. */
   names?: readonly string[];
+  /** What it takes besides those names, for the message about an unknown one. */
+  otherwise?: string;
   /** Every value that it takes, when those are few. */
   choices?: readonly Value[];
   /** Built on demand: a refresh pays only for the settings in the user's file. */
@@ -71,6 +73,7 @@ export function color(summary: string): Setting<string | undefined> {
     summary,
     fallback: undefined,
     names: ANSI_NAMES,
+    otherwise: 'a hex colour, such as #ff8800',
     expects: `#rrggbb, #rgb or ${ANSI_NAMES.join(', ')}`,
     schema: () => schemas().text(new RegExp(`^(#([0-9a-fA-F]{3}){1,2}|${ANSI_NAMES.join('|')})$`)),
   };

@@ -1,6 +1,8 @@
 import { SET_ASIDE, SET_ASIDE_PREFIX } from '../jobs/environment';
+import { COMPLAINT_PREFIX } from '../text/complaint';
+import { NODE_CHECK_SCRIPT, OLDEST_NODE, SUPPORTED_NODE_PATTERNS } from './node-version';
 
-const NO_NODE = 'agy-glance: no Node found';
+const NO_NODE = `${COMPLAINT_PREFIX}needs Node ${OLDEST_NODE} or later`;
 
 /**
  * Each spares Node a piece of its start that we have no use for. All are documented options of Node 20 to 24:
@@ -22,23 +24,28 @@ const OTHER_NODES = [
   '/usr/bin/node',
 ];
 
-/** Only shell built-ins run before Node, and `exec` keeps agy our parent. */
+/** While the Node that ran `init` is there, only shell built-ins run before it. `exec` keeps agy our parent. */
 export function posixLauncher(node: string, start: string): string {
   return `#!/bin/sh
 # Written by agy-glance init, which replaces it on every update.
 ${SET_ASIDE.map((name) => `export ${SET_ASIDE_PREFIX}${name}="$${name}"`).join('\n')}
 unset ${SET_ASIDE.join(' ')}
 start=${shellQuote(start)}
-[ -f "$start" ] || { printf 'agy-glance: run init again'; exit 0; }
+[ -f "$start" ] || { printf '${COMPLAINT_PREFIX}run init again'; exit 0; }
 mode=\${1:-render}
 run() { [ -f "$1" ] && [ -x "$1" ] && exec "$1" ${NODE_FLAGS} --openssl-config=/dev/null "$start" "$mode" "$PPID"; }
 run ${shellQuote(node)}
+# That Node is gone, and any other may be too old.
+run_if_supported() {
+  [ -x "$1" ] || return
+  case $("$1" --version </dev/null 2>/dev/null) in ${SUPPORTED_NODE_PATTERNS}) run "$1" ;; esac
+}
 # A version manager's shim may fail in this folder, or download a Node first.
 found=$(command -v node)
-case $found in */shims/* | */.volta/*) ;; /*) run "$found" ;; esac
+case $found in */shims/* | */.volta/*) ;; /*) run_if_supported "$found" ;; esac
 for node in \\
   ${OTHER_NODES.join(' \\\n  ')}
-do run "$node"; done
+do run_if_supported "$node"; done
 printf '${NO_NODE}'
 exit 0
 `;
@@ -49,7 +56,8 @@ function asciiSpelling(path: string, env: NodeJS.ProcessEnv): string {
   const profile = env.USERPROFILE ?? '';
   const inProfile = profile !== '' && path.toLowerCase().startsWith(`${profile.toLowerCase()}\\`);
   const rest = path.slice(inProfile ? profile.length : 0).replaceAll('%', '%%');
-  return /^[ -~]*$/.test(rest) ? (inProfile ? '%USERPROFILE%' : '') + rest : '';
+  if (!/^[ -~]*$/.test(rest)) return '';
+  return inProfile ? `%USERPROFILE%${rest}` : rest;
 }
 
 export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
@@ -59,9 +67,13 @@ export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
     'setlocal DisableDelayedExpansion',
     ...SET_ASIDE.flatMap((name) => [`set "${SET_ASIDE_PREFIX}${name}=%${name}%"`, `set "${name}="`]),
     `set "AGY_GLANCE_NODE=${asciiSpelling(node, env)}"`,
+    'if exist "%AGY_GLANCE_NODE%" goto run',
     'rem Through PATH alone: a bare name would be looked for in the project folder first.',
-    'if not exist "%AGY_GLANCE_NODE%" for %%n in (node.exe) do set "AGY_GLANCE_NODE=%%~$PATH:n"',
+    'for %%n in (node.exe) do set "AGY_GLANCE_NODE=%%~$PATH:n"',
     'if not exist "%AGY_GLANCE_NODE%" goto missing',
+    `"%AGY_GLANCE_NODE%" -e "${NODE_CHECK_SCRIPT}" <nul >nul 2>nul`,
+    'if errorlevel 1 goto missing',
+    ':run',
     `"%AGY_GLANCE_NODE%" ${NODE_FLAGS} "%~dp0runtime\\start.cjs" %1`,
     'exit /b 0',
     ':missing',

@@ -2,20 +2,29 @@ import { dirname, join } from 'node:path';
 import { dataPath } from '../store/paths';
 import { formatRecord, isFields, readRecord } from '../store/records';
 import { writeUserFile } from '../store/user-file';
-import type { Slot, SlotName } from './settings';
+import { commandInSource, type SlotName } from './agy-settings';
+import { isOurs, launchersIn } from './recognize';
+import { isSameFile } from './same-file';
+
+/** What `init` did to one slot. */
+export interface Registration {
+  /** Our command as `init` spells it, without anything that the user has added. */
+  command: string;
+  /** The slot's value before ours, as JSON text; null when the key was absent. */
+  previous: string | null;
+}
 
 /** What `init` did to one settings file. */
 export interface Installation {
   file: string;
-  /** `previous` is the slot's value before ours, as JSON text; null when the key was absent. */
-  slots: Partial<Record<SlotName, { command: string; previous: string | null }>>;
+  slots: Partial<Record<SlotName, Registration>>;
 }
 
 export const recordFile = () => dataPath('install.json');
 
-/** The latest first. */
-export function readInstallations(file = recordFile()): Installation[] {
-  const isInstallation = (value: unknown) => isFields(value) && typeof value.file === 'string' && isFields(value.slots);
+const isInstallation = (value: unknown) => isFields(value) && typeof value.file === 'string' && isFields(value.slots);
+
+function readEntries(file: string): Installation[] {
   const record = readRecord<{ installations: Installation[] }>(
     file,
     ({ installations }) => Array.isArray(installations) && installations.every(isInstallation),
@@ -23,23 +32,28 @@ export function readInstallations(file = recordFile()): Installation[] {
   return record?.installations ?? [];
 }
 
-export function writeInstallations(installations: Installation[]): void {
-  writeUserFile(recordFile(), `${formatRecord({ installations })}\n`);
+/** One for each settings file, the latest first. */
+export function readInstallations(): Installation[] {
+  const entries = readEntries(recordFile());
+  return entries.filter((entry) => entry === entries.find(({ file }) => isSameFile(file, entry.file)));
 }
 
-/** Whether a slot runs our launcher and nothing else. A script of the user's that calls it is theirs. */
-export function isOurs({ command }: Slot, registered?: string): boolean {
-  if (command === undefined) return false;
-  return (
-    command === registered || /^(exec )?('.*|[^\s;|&]*)agy-glance[\\/]statusline(\.cmd)?'?( title)?$/.test(command)
-  );
+/** Makes an installation the latest, in place of any earlier one in that settings file. */
+export function recordInstallation(latest: Installation): void {
+  const others = readEntries(recordFile()).filter(({ file }) => !isSameFile(file, latest.file));
+  writeUserFile(recordFile(), `${formatRecord({ installations: [latest, ...others] })}\n`);
 }
 
-/** What our command replaced in a slot, from the record beside its launcher: XDG_DATA_HOME may have changed since. */
-export function recordedBeside(command: string, file: string, slot: SlotName) {
-  const launcher = command
-    .replace(/^exec | title$/g, '')
-    .replace(/^'|'$/g, '')
-    .replaceAll(`'\\''`, "'");
-  return readInstallations(join(dirname(launcher), 'install.json')).find((it) => it.file === file)?.slots[slot];
+/**
+ * What `init` did to a slot that now holds `command`. The record beside that command's launcher comes first, because
+ * XDG_DATA_HOME may have changed since. Version 0.1.0 could record a file twice, or our own command as the previous one.
+ */
+export function findRegistration(file: string, name: SlotName, command?: string): Registration | undefined {
+  const besideLaunchers = launchersIn(command).map((launcher) => join(dirname(launcher), 'install.json'));
+  const registrations = [...besideLaunchers, recordFile()]
+    .flatMap(readEntries)
+    .filter((entry) => isSameFile(entry.file, file))
+    .flatMap((entry) => entry.slots[name] ?? [])
+    .filter(({ previous }) => !previous || !isOurs(commandInSource(previous)));
+  return registrations.find(({ previous }) => previous) ?? registrations[0];
 }

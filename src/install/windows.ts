@@ -20,8 +20,9 @@ function shortName(folder: string): string {
 /** The launcher's path in a spelling that works without quotes. */
 export function windowsCommand(launcher: string, shorten = shortName): string {
   const parent = win32.dirname(win32.dirname(launcher));
-  const path = NEEDS_QUOTES.test(launcher) ? win32.join(shorten(parent), win32.relative(parent, launcher)) : launcher;
-  const [offender] = NEEDS_QUOTES.exec(path) ?? [];
+  let path = launcher;
+  if (NEEDS_QUOTES.test(path)) path = win32.join(shorten(parent), win32.relative(parent, launcher));
+  const offender = NEEDS_QUOTES.exec(path)?.[0];
   if (offender === undefined) return path.replaceAll('\\', '/');
   throw new Failure(
     `agy can't run a command whose path holds "${offender}", and ${parent} has no short (8.3) name without it.\n` +

@@ -1,20 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import {
-  CONFIG,
-  cli,
-  DATA,
-  filesIn,
-  inHome,
-  install,
-  processes,
-  read,
-  readIfThere,
-  SETTINGS,
-  STATE,
-  write,
-} from '../support/machine';
+import { CONFIG, cli, filesIn, inHome, install, processes, read, readIfThere, STATE, write } from '../support/machine';
 import { fixtureFile, PERSONAL, payload } from '../support/payloads';
 
 describe('config', () => {
@@ -199,45 +186,5 @@ describe('the command segment', () => {
       env: { XDG_CONFIG_HOME: '.' },
     };
     expect(cli(['render'], options).stdout).toContain('62% left');
-  });
-});
-
-describe('doctor', () => {
-  const edit = (change: object) =>
-    write(SETTINGS, { statusLine: { ...JSON.parse(read(SETTINGS)).statusLine, ...change } });
-
-  test('is unhealthy before init and healthy after, and leaves no trace', () => {
-    expect(cli(['doctor']).status).toBe(1);
-    install();
-    expect(cli(['doctor'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/answers in \d+ ms/) });
-    expect(filesIn(STATE)).toEqual([]);
-  });
-
-  test.each<[string, () => unknown]>([
-    ['switched off', () => edit({ enabled: false })],
-    ['overwritten', () => edit({ command: 'other' })],
-    ["don't parse", () => write(SETTINGS, '{')],
-    ['outdated', () => write(`${DATA}/runtime/worker.cjs`, '')],
-    ['exited with code 3', () => write(`${DATA}/statusline`, '#!/bin/sh\nexit 3')],
-    ['1 mistake', () => write(CONFIG, { theme: 'x' })],
-    ["can't be written", () => write(STATE, '')],
-  ])('finds "%s", with a remedy', (finding, breakIt) => {
-    install();
-    breakIt();
-    expect(cli(['doctor'])).toMatchObject({
-      status: 1,
-      stdout: expect.stringMatching(new RegExp(`^fail .*${finding}.*\n( +.*\n)? +(Run|Quit|Mend|Make) `, 'm')),
-    });
-  });
-
-  test('its report has the payload and the log count, but no path, name or command', () => {
-    write(CONFIG, { rows: [['model', { type: 'command', run: 'true secret-token' }]], 'secret-key': 1 });
-    install()(payload({ cwd: inHome() }), { AGY_GLANCE_DEBUG: '1' });
-    edit({ command: 'secret-command' });
-    write('.gemini/antigravity-cli/log/cli-1.log', `I0101 statusline: ${inHome()} secret failed\n`);
-    expect(cli(['doctor']).stdout).toMatch(/secret-command.*secret failed/s);
-    const { stdout } = cli(['doctor', '--report']);
-    expect(stdout).toMatch(/1 statusline failure.*```json.*"agent_state": "working"/s);
-    expect(stdout).not.toMatch(new RegExp(`secret|dana|${inHome()}`));
   });
 });

@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { shellQuote } from '../../src/install/launcher';
 import {
   CONFIG,
   cli,
@@ -47,7 +48,7 @@ describe('init', () => {
     expect(status).toBe(0);
     expect(stdout).toMatch(/3\.8 Flash.*Restart agy.*config set glyphs unicode.*stack_with_default/s);
     expect(settings()).toEqual({
-      statusLine: { type: 'command', command: `exec ${inHome(DATA, 'statusline')}`, enabled: true },
+      statusLine: { type: 'command', command: `exec ~/${DATA}/statusline`, enabled: true },
     });
     expect([...filesIn(STATE), ...filesIn('.config')]).toEqual([]);
     showsTheBar();
@@ -138,6 +139,29 @@ describe('the installed bar', () => {
     expect([existsSync(inHome('nvm')), existsSync(inHome('started'))]).toEqual([true, false]);
   });
 
+  describe('without its own Node', () => {
+    const fakeNode = (version: string) => `#!/bin/sh\n[ "$1" = --version ] || exit 9\necho ${version}`;
+    function loseNode(): void {
+      install();
+      const launcher = read(`${DATA}/statusline`).replace(`run ${shellQuote(process.execPath)}`, 'run /gone/node');
+      // This machine's own Nodes must not be found.
+      write(`${DATA}/statusline`, launcher.replace(/ \/\S+\/bin\/node/g, ' /gone/node'));
+    }
+
+    test.each(['v12.22.12', 'v18.20.4', 'v20.11.1'])('passes over %s, or says which is needed', (version) => {
+      loseNode();
+      write('tools/node', fakeNode(version), 0o755);
+      write('.nvm/versions/node/v20.1.0/bin/node', fakeNode('v20.1.0'), 0o755);
+      const env = { PATH: inHome('tools') };
+      const needed = 'agy-glance: needs Node 20.12 or later';
+      expect(shell(registered(), { env })).toEqual({ status: 0, stdout: needed, stderr: '' });
+      expect(cli(['doctor'], { env })).toMatchObject({ status: 1, stdout: expect.stringContaining(needed) });
+
+      write('.nvm/versions/node/v22.1.0/bin/node', `#!/bin/sh\nexec '${process.execPath}' "$@"`, 0o755);
+      showsTheBar(env);
+    });
+  });
+
   test('ignores a NODE_OPTIONS that would break Node', () => {
     install();
     showsTheBar({ NODE_OPTIONS: '--require /no/such/file', NODE_EXTRA_CA_CERTS: '/no/such/file' });
@@ -166,6 +190,106 @@ describe('the installed bar', () => {
     expect(filesIn(STATE)).toEqual([]);
     cli(['uninstall']);
     expect(settings()).toEqual({ title: { type: 'command', command: 'old-title' } });
+  });
+});
+
+describe('our command, as the user has dressed it', () => {
+  const LAUNCHER = `~/${DATA}/statusline`;
+  const setCommand = (command: string) => write(SETTINGS, { statusLine: { type: 'command', command } });
+  function dress(command: string): void {
+    write(SETTINGS, THEIRS);
+    install();
+    setCommand(command);
+  }
+
+  test.each([
+    `COLORTERM=truecolor exec ${LAUNCHER}`,
+    `exec env X=1 "$HOME/${DATA}/statusline" 2>/dev/null`,
+    `"\${HOME}"/'${DATA}'/statusline`,
+    `cat|${LAUNCHER}|cat; echo ' mine'`,
+    `sh -c 'exec ${LAUNCHER} | cat'`,
+    `echo "$(${LAUNCHER})"`,
+  ])('%s is kept by init, passes doctor, and gives way to the original', (command) => {
+    dress(command);
+    expect(cli(['init', '--yes']).stdout).not.toContain('replaces');
+    expect(registered()).toBe(command);
+    showsTheBar();
+    expect(cli(['doctor']).status).toBe(0);
+    expect(cli(['uninstall']).stdout).toContain(command);
+    expect(registered()).toBe('~/old.sh');
+  });
+
+  test('is saved by uninstall, even with --purge', () => {
+    dress(`${LAUNCHER} | my-filter`);
+    const before = read(SETTINGS);
+    cli(['uninstall', '--purge']);
+    expect(registered()).toBe('~/old.sh');
+    expect(filesIn(DATA).map(read)).toEqual([before]);
+  });
+
+  test('is replaced, with a word, when it names another launcher', () => {
+    dress(`X=1 ${LAUNCHER}`);
+    const env = { XDG_DATA_HOME: inHome("it's $moved") };
+    expect(cli(['init', '--yes'], { env }).stdout).toContain(`X=1 ${LAUNCHER}`);
+    expect(registered()).toBe(`exec ~/'it'\\''s $moved/agy-glance/statusline'`);
+    showsTheBar(env);
+    expect(cli(['doctor'], { env }).status).toBe(0);
+    cli(['uninstall'], { env });
+    expect(registered()).toBe('~/old.sh');
+  });
+
+  test('moves from the full path to ~/, but not in settings that may belong to another home', () => {
+    const absolute = `exec ${inHome(DATA, 'statusline')}`;
+    dress(absolute);
+    install();
+    expect(registered()).toBe(`exec ${LAUNCHER}`);
+    cli(['init', '--yes', '--settings', inHome('work', SETTINGS)]);
+    expect(JSON.parse(read(`work/${SETTINGS}`)).statusLine.command).toBe(absolute);
+  });
+
+  test('is not brought back from a record that took it for the original', () => {
+    dress(`exec ${LAUNCHER}`);
+    const statusLine = { command: registered(), previous: JSON.stringify({ command: `X=1 ${LAUNCHER}` }) };
+    write(`${DATA}/install.json`, { version: 1, installations: [{ file: inHome(SETTINGS), slots: { statusLine } }] });
+    expect(cli(['uninstall']).stdout).toContain('see the backups');
+    expect(settings()).toEqual({});
+  });
+
+  test("stays the user's when it is inside their script, whatever that is called", () => {
+    const script = write('.config/agy-glance/statusline', `#!/bin/sh\n${LAUNCHER} | cat\n`, 0o755);
+    dress(script);
+    install();
+    expect(registered()).toBe(script);
+    expect(cli(['uninstall']).stdout).toContain('take that call out');
+    expect(registered()).toBe(script);
+  });
+});
+
+describe('linked settings', () => {
+  function linkSettings(): string {
+    const target = write('dotfiles/agy.json', THEIRS);
+    mkdirSync(dirname(inHome(SETTINGS)), { recursive: true });
+    symlinkSync(target, inHome(SETTINGS));
+    return target;
+  }
+
+  test('are one file under both names', () => {
+    const target = linkSettings();
+    install();
+    install('--settings', target);
+    expect(cli(['uninstall']).stdout).not.toContain('alone');
+    expect(read(SETTINGS)).toBe(THEIRS);
+  });
+
+  test.each([[['doctor']], [['init', '--yes']]])('come back from a record that has both names, after %j', (args) => {
+    const target = linkSettings();
+    install();
+    const record = JSON.parse(read(`${DATA}/install.json`));
+    record.installations.unshift({ file: target, slots: { statusLine: { command: registered(), previous: null } } });
+    write(`${DATA}/install.json`, record);
+    expect(cli(args).status).toBe(0);
+    cli(['uninstall']);
+    expect(read(SETTINGS)).toBe(THEIRS);
   });
 });
 

@@ -26,6 +26,7 @@ test('the hot bundle holds nothing of the CLI', () => {
     'commander.',
     'node:readline',
     'signal-exit',
+    'ELOCKED',
     'Restart agy',
     'Save and exit',
     'stack_with_default',

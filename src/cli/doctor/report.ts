@@ -1,0 +1,40 @@
+import { version } from '../../../package.json';
+import { loadConfig, rowsOf, typeOf } from '../../config/config';
+import { lastPayloadFile } from '../../payload/debug';
+import { decodePayload, MAX_PAYLOAD_BYTES } from '../../payload/read';
+import { redact } from '../../payload/redact';
+import { readBytes } from '../../store/files';
+import { colorDepth } from '../../theme/depth';
+import type { Finding } from './finding';
+
+function savedPayload(): string[] {
+  const saved = decodePayload(readBytes(lastPayloadFile(), MAX_PAYLOAD_BYTES + 1) ?? Buffer.alloc(0));
+  if (saved !== 'nothing' && 'payload' in saved) return ['```json', `${redact(saved.payload)}\`\`\``];
+  return ['None saved. To add one, start agy with `AGY_GLANCE_DEBUG=1` and run this again.'];
+}
+
+function tableRow({ verdict, text, remedy = '' }: Finding): string {
+  const escaped = text.replace(/[|<[*]/g, '\\$&');
+  return `| ${verdict} | ${escaped} | ${remedy} |`;
+}
+
+/** Markdown for an issue. Built from what is known to be public, and not by removing what is known to be private. */
+export function publicReport(findings: Finding[]): string[] {
+  const config = loadConfig();
+  const rows = rowsOf(config).map((row) => row.map(typeOf).join(' '));
+  return [
+    '### agy-glance doctor',
+    '',
+    `- agy-glance ${version} on ${process.platform} ${process.arch}, ${colorDepth()}-bit colour`,
+    `- Theme ${config.theme}, style ${config.style}, glyphs ${config.glyphs}, ambiguous width ${config.ambiguousWidth}`,
+    `- Rows: ${rows.join(' / ')}`,
+    '',
+    '| Result | Finding | Remedy |',
+    '| --- | --- | --- |',
+    ...findings.map(tableRow),
+    '',
+    '### Last payload',
+    '',
+    ...savedPayload(),
+  ];
+}

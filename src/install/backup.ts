@@ -1,0 +1,17 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { dataPath } from '../store/paths';
+import { writeUserFile } from '../store/user-file';
+import { keyOf } from '../text/key';
+
+export const backupFolder = () => dataPath('backups');
+
+/** Copies a settings file, if there is one, and returns the copy's path. */
+export function backUp(file: string): string | undefined {
+  if (!existsSync(file)) return undefined;
+  const content = readFileSync(file);
+  // Named by content: a backup is never overwritten, and never made twice.
+  const backup = join(backupFolder(), `settings-${keyOf(content.toString())}.json`);
+  writeUserFile(backup, content);
+  return backup;
+}

@@ -1,0 +1,82 @@
+import { lstatSync, rmdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { listFolder, remove } from '../store/files';
+import { withLock } from '../store/lock';
+import { configFile, dataPath, statePath } from '../store/paths';
+import { writeUserFile } from '../store/user-file';
+import { defaultSettingsFile, readSettings, SLOTS, type SlotName, withSource } from './agy-settings';
+import { backUp, backupFolder } from './backup';
+import { isPlainCommand } from './command';
+import { isOurs, isWrapperScript } from './recognize';
+import { findRegistration, type Registration, readInstallations, recordFile } from './record';
+import { removeRuntime } from './runtime';
+
+export interface SlotResult {
+  file: string;
+  slot: SlotName;
+  outcome: 'restored' | 'removed' | 'unrecorded' | 'left' | 'leftWrapper';
+  /** The command that was taken out, if the user had changed it, and the backup that still holds it. */
+  customized?: { command: string; backup?: string };
+}
+
+function outcomeOf(registration: Registration | undefined): SlotResult['outcome'] {
+  if (!registration) return 'unrecorded';
+  return registration.previous ? 'restored' : 'removed';
+}
+
+function restore(file: string): SlotResult[] {
+  const settings = readSettings(file);
+  const original = settings.text ?? '';
+  const results: SlotResult[] = [];
+  let text = original;
+  for (const slot of SLOTS) {
+    const { command } = settings.slots[slot];
+    const registration = findRegistration(file, slot, command);
+    if (command && isOurs(command)) {
+      const isCustomized = command !== registration?.command && !isPlainCommand(command, slot);
+      const customized = isCustomized ? { command, backup: backUp(file) } : undefined;
+      results.push({ file, slot, outcome: outcomeOf(registration), customized });
+      text = withSource(text, slot, registration?.previous);
+    } else if (isWrapperScript(command)) {
+      results.push({ file, slot, outcome: 'leftWrapper' });
+    } else if (registration) {
+      results.push({ file, slot, outcome: 'left' });
+    }
+  }
+  if (text !== original) writeUserFile(file, text);
+  return results;
+}
+
+/** A folder of ours may hold the user's own scripts, or be a link into their dotfiles. */
+function removeIfEmpty(folder: string): void {
+  const isFolder = lstatSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  if (isFolder && listFolder(folder).length === 0) rmdirSync(folder);
+}
+
+/** Spares a backup that holds the only copy of a command that the user wrote. */
+function purgeFiles(results: SlotResult[]): void {
+  const spared = results.map(({ customized }) => customized?.backup);
+  for (const name of listFolder(backupFolder())) {
+    const backup = join(backupFolder(), name);
+    if (!spared.includes(backup)) remove(backup);
+  }
+  removeIfEmpty(backupFolder());
+  remove(statePath());
+  remove(configFile());
+  removeIfEmpty(dirname(configFile()));
+}
+
+/** Gives every slot that is still ours back, then removes the runtime. A settings file that can't be read stops it. */
+export async function uninstall(purge: boolean): Promise<SlotResult[]> {
+  const results = await withLock(recordFile(), () => {
+    const recorded = readInstallations().map(({ file }) => file);
+    const files = recorded.length > 0 ? recorded : [defaultSettingsFile()];
+    const restored = files.flatMap(restore);
+    removeRuntime();
+    remove(recordFile());
+    return restored;
+  });
+  if (purge) purgeFiles(results);
+  removeIfEmpty(dataPath());
+  return results;
+}

@@ -20,6 +20,8 @@ function tryProfile(profile) {
   const original = '{\r\n  "statusLine": { "type": "command", "command": "old" }\r\n}\r\n';
   const settingsFile = write('.gemini/antigravity-cli/settings.json', original);
   write('shop/.git/HEAD', 'ref: refs/heads/main\n');
+  write('shop/.git/objects/.keep', '');
+  write('shop/.git/refs/.keep', '');
   const config = {
     rows: [['state', 'path', 'git', 'quota', { type: 'command', run: 'echo %NODE_OPTIONS%' }]],
     notify: { run: 'set AGY_GLANCE_EVENT > "%USERPROFILE%\\told"' },

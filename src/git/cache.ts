@@ -1,3 +1,4 @@
+import { join, resolve } from 'node:path';
 import type { Job } from '../jobs/job';
 import { claimRefresh, startRefresh } from '../jobs/start';
 import { modifiedAt } from '../store/files';
@@ -19,61 +20,93 @@ interface GitResult extends Pick<GitJob, 'stamp' | 'branch' | 'lines'> {
 const TIMEOUT = 8 * SECOND;
 /** Edits don't touch `.git`, so the status is also refreshed by age. */
 const FRESH_FOR = 3 * SECOND;
-/** In a slow repository, git gets at most one part in this many of the time. */
-const DUTY = 5;
+/** In a slow repository, a result stays fresh for this many times as long as git took. */
+const SLOW_GIT_FACTOR = 5;
 const BELIEVED_FOR = 10 * MINUTE;
 /** With what comes before and after, this keeps the wait at the end of a turn under 150 ms. */
-const PATIENCE = 120;
-const POLL = 5;
+const PATIENCE_MS = 120;
+const POLL_MS = 5;
+
+/** git's variables can give one folder another repository, index or config, so each set has its own file. */
+function resultFile(root: string): string {
+  const names = Object.keys(process.env).filter((name) => name.startsWith('GIT_'));
+  const variables = names.sort().map((name) => `${name}=${process.env[name]}`);
+  const key = keyOf([root, ...variables].join('\0'));
+  return statePath('cache', `git-${key}.json`);
+}
 
 function jobFor({ root, gitDir, head }: Repository, lines: boolean): GitJob {
+  const index = resolve(root, process.env.GIT_INDEX_FILE ?? join(gitDir, 'index'));
   return {
     kind: 'git',
-    result: statePath('cache', `git-${keyOf(root)}.json`),
-    stamp: `${modifiedAt(`${gitDir}/HEAD`)} ${modifiedAt(`${gitDir}/index`)}`,
-    branch: keyOf(head.branch ?? ''),
+    result: resultFile(root),
+    stamp: `${modifiedAt(join(gitDir, 'HEAD'))} ${modifiedAt(index)}`,
+    // No branch has a space in its name.
+    branch: keyOf(head.branch ?? `commit ${head.commit}`),
     lines,
     timeout: TIMEOUT,
   };
 }
 
-const readResult = ({ result }: GitJob) =>
-  readRecord<GitResult>(
-    result,
-    (it) => typeof it.startedAt === 'number' && typeof it.took === 'number' && isFields(it.status ?? {}),
+function readResult(job: GitJob): GitResult | undefined {
+  return readRecord<GitResult>(
+    job.result,
+    ({ startedAt, took, status }) =>
+      typeof startedAt === 'number' && typeof took === 'number' && isFields(status ?? {}),
   );
+}
 
 export function saveResult({ result, stamp, branch, lines }: GitJob, startedAt: number, status?: Status): void {
-  writeRecord(result, { stamp, branch, lines, startedAt, took: Date.now() - startedAt, status } satisfies GitResult);
+  const took = Date.now() - startedAt;
+  writeRecord(result, { stamp, branch, lines, startedAt, took, status } satisfies GitResult);
+}
+
+const ageOf = (result: GitResult) => Math.abs(Date.now() - result.startedAt);
+
+function isFresh(result: GitResult | undefined, job: GitJob): boolean {
+  if (result?.stamp !== job.stamp) return false;
+  if (job.lines && !result.lines) return false;
+  return ageOf(result) < Math.max(FRESH_FOR, SLOW_GIT_FACTOR * result.took);
 }
 
 /** The last known status. When that is old, a background job fetches the next, if `mayRefresh`. */
 export function cachedStatus(repository: Repository, lines: boolean, mayRefresh: boolean): Status | undefined {
   const job = jobFor(repository, lines);
   const last = readResult(job);
-  const age = Math.abs(Date.now() - (last?.startedAt ?? 0));
-  const isFresh = last?.stamp === job.stamp && (last.lines || !lines) && age < Math.max(FRESH_FOR, DUTY * last.took);
-  if (mayRefresh && !isFresh) startRefresh(job, repository.root);
-  return last?.branch === job.branch && age < BELIEVED_FOR ? last.status : undefined;
+  if (mayRefresh && !isFresh(last, job)) startRefresh(job, repository.root);
+
+  if (!last || ageOf(last) >= BELIEVED_FOR) return undefined;
+  if (last.branch !== job.branch) return undefined;
+  return last.status;
+}
+
+/** Waits for a running job to end, because it may have missed the last edits. Returns the way to give the claim back. */
+async function claimBefore(deadline: number, job: GitJob): Promise<(() => void) | undefined> {
+  let release = claimRefresh(job);
+  while (!release && performance.now() < deadline) {
+    await new Promise((wake) => setTimeout(wake, POLL_MS));
+    release = claimRefresh(job);
+  }
+  return release;
 }
 
 /**
- * Renews the cache within a moment, or else leaves it to a background job.
- * git runs from this process, because starting the worker alone can take the whole moment.
+ * Renews the cache within `patience` milliseconds, or else leaves it to a background job.
+ * git runs from this process, because starting the worker alone can take that long.
  */
-export async function renewStatus(repository: Repository, lines: boolean): Promise<void> {
-  const deadline = performance.now() + PATIENCE;
+export async function renewStatus(repository: Repository, lines: boolean, patience = PATIENCE_MS): Promise<void> {
+  const deadline = performance.now() + patience;
   const job = jobFor(repository, lines);
-  if ((readResult(job)?.took ?? 0) > PATIENCE) return startRefresh(job, repository.root);
-
-  // A job that is already running may have missed the last edits: ours follows it.
-  let release = claimRefresh(job);
-  while (!release && performance.now() < deadline) {
-    await new Promise((resolve) => setTimeout(resolve, POLL));
-    release = claimRefresh(job);
+  const lastTook = readResult(job)?.took ?? 0;
+  if (lastTook > patience) {
+    startRefresh(job, repository.root);
+    return;
   }
+
+  const release = await claimBefore(deadline, job);
   if (!release) return;
 
+  // Loaded late, because most refreshes start no process.
   const { readStatus } = require('./status') as typeof import('./status');
   const startedAt = Date.now();
   const status = await readStatus(repository.root, lines, deadline - performance.now()).finally(release);

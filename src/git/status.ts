@@ -1,6 +1,12 @@
 import { homedir } from 'node:os';
 import { userEnvironment } from '../jobs/environment';
-import { run } from '../jobs/run';
+import { type Outcome, run } from '../jobs/run';
+import { blockRepositoryFilters, LIST_FILTERS } from './filters';
+
+interface Lines {
+  added: number;
+  removed: number;
+}
 
 export interface Status {
   ahead: number;
@@ -9,85 +15,78 @@ export interface Status {
   modified: number;
   untracked: number;
   conflicted: number;
-  lines?: { added: number; removed: number };
+  lines?: Lines;
 }
 
 /** Some 50,000 changed files; the counts stop there. */
 const MAX_OUTPUT_BYTES = 8_000_000;
-const TRUSTED_SCOPES = ['system', 'global', 'command'];
+/** `git config` exits with this when no setting matches. */
+const NOTHING_FOUND = 1;
+
+/** Looking inside a submodule would bring its config into play. */
+const COMPARISON = ['--ignore-submodules=dirty', '--find-renames'];
+const LIST_CHANGES = ['status', '--porcelain=v2', '--branch', ...COMPARISON];
+/** Plumbing, because `git diff` rewrites the index even with optional locks off. */
+const COUNT_LINES = ['diff-index', '--shortstat', '--no-ext-diff', '--no-textconv', ...COMPARISON, 'HEAD', '--'];
 
 function gitEnvironment(): NodeJS.ProcessEnv {
-  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, GIT_CONFIG, ...inherited } = userEnvironment();
-  // A partial clone would fetch what it lacks, through a program that its config names.
-  return { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', LC_ALL: 'C' };
+  return {
+    ...userEnvironment(),
+    // Only `git config` heeds this one, so it would hide filters that `git status` runs.
+    GIT_CONFIG: undefined,
+    GIT_OPTIONAL_LOCKS: '0',
+    // A partial clone would fetch what it lacks, through a program that its config names.
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: '',
+    LC_ALL: 'C',
+  };
 }
 
-/**
- * Options that undo every filter set by the repository's own config, and keep the user's global ones.
- * Undefined where that can't be done for sure.
- */
-function disarmFilters(listing: string): string[] | undefined {
-  const settings = [...listing.matchAll(/([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)].map(
-    ([, scope = '', key = '', value = '']) => ({
-      trusted: TRUSTED_SCOPES.includes(scope),
-      key,
-      value,
-    }),
-  );
-  const untrusted = settings.filter(({ trusted }) => !trusted).map(({ key }) => key);
-  // `-c` can't spell every name, and Git LFS runs the extensions that it finds in the config itself.
-  if (!untrusted.every((key) => /^filter\.[\w .-]+$/.test(key))) return undefined;
-  const usersOwn = (key: string) => settings.findLast((setting) => setting.trusted && setting.key === key)?.value ?? '';
-  return untrusted.flatMap((key) => ['-c', `${key}=${usersOwn(key)}`]);
+function runGit(root: string, args: string[], deadline: number): Promise<Outcome> {
+  return run('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], {
+    // Not in the repository: Windows looks for a program in the working folder first.
+    cwd: homedir(),
+    env: gitEnvironment(),
+    limit: MAX_OUTPUT_BYTES,
+    timeout: Math.max(1, deadline - performance.now()),
+  });
 }
+
+const numberIn = (text: string, pattern: RegExp) => Number(pattern.exec(text)?.[1] ?? 0);
 
 function parseStatus(porcelain: string): Status {
-  const [, ahead = 0, behind = 0] = /^# branch\.ab \+(\d+) -(\d+)/m.exec(porcelain) ?? [];
   const count = (entry: RegExp) => porcelain.match(entry)?.length ?? 0;
   return {
-    ahead: Number(ahead),
-    behind: Number(behind),
-    staged: count(/^1 [^.]/gm),
-    modified: count(/^1 .[^.]/gm),
+    ahead: numberIn(porcelain, /^# branch\.ab \+(\d+)/m),
+    behind: numberIn(porcelain, /^# branch\.ab \+\d+ -(\d+)/m),
+    // 1 is a changed file and 2 a renamed one. A letter or a dot follows for the index, and another for the work tree.
+    staged: count(/^[12] [^.]/gm),
+    modified: count(/^[12] .[^.]/gm),
     untracked: count(/^\? /gm),
     conflicted: count(/^u /gm),
   };
 }
 
+function parseLines(shortstat: string): Lines {
+  return { added: numberIn(shortstat, /(\d+) insertion/), removed: numberIn(shortstat, /(\d+) deletion/) };
+}
+
 /** Asks git, without taking a lock or running anything that the repository names. Undefined if git can't tell. */
 export async function readStatus(root: string, withLines: boolean, timeout: number): Promise<Status | undefined> {
-  const deadline = Date.now() + timeout;
-  // Not in the repository: Windows looks for a program in the working folder first.
-  const options = { cwd: homedir(), env: gitEnvironment(), limit: MAX_OUTPUT_BYTES };
-  const git = (...args: string[]) =>
-    run('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], {
-      ...options,
-      timeout: Math.max(1, deadline - Date.now()),
-    });
+  const deadline = performance.now() + timeout;
 
-  const config = await git('config', '--show-scope', '-z', '--get-regexp', '^(filter|lfs\\.extension)\\.');
-  const isComplete = (config.exitCode === 0 || config.exitCode === 1) && !config.truncated;
-  const disarmed = isComplete ? disarmFilters(config.output) : undefined;
-  if (!disarmed) return undefined;
+  const filters = await runGit(root, LIST_FILTERS, deadline);
+  const hasAnswered = filters.exitCode === 0 || filters.exitCode === NOTHING_FOUND;
+  if (!hasAnswered || filters.truncated) return undefined;
+  const safeguards = blockRepositoryFilters(filters.output);
+  if (!safeguards) return undefined;
 
-  // Looking inside a submodule would bring its config into play.
-  const shallow = ['--ignore-submodules=dirty', '--no-renames'];
-  const porcelain = await git(...disarmed, 'status', '--porcelain=v2', '--branch', ...shallow);
-  if (porcelain.exitCode !== 0) return undefined;
-  const status = parseStatus(porcelain.output);
+  const changes = await runGit(root, [...safeguards, ...LIST_CHANGES], deadline);
+  if (changes.exitCode !== 0) return undefined;
+  const status = parseStatus(changes.output);
   if (!withLines) return status;
 
-  // Plumbing, because `git diff` rewrites the index even with optional locks off.
-  const diff = await git(
-    ...disarmed,
-    'diff-index',
-    '--shortstat',
-    '--no-ext-diff',
-    '--no-textconv',
-    ...shallow,
-    'HEAD',
-    '--',
-  );
-  const lines = (kind: string) => Number(new RegExp(`(\\d+) ${kind}`).exec(diff.output)?.[1] ?? 0);
-  return diff.exitCode === 0 ? { ...status, lines: { added: lines('insertion'), removed: lines('deletion') } } : status;
+  const diff = await runGit(root, [...safeguards, ...COUNT_LINES], deadline);
+  if (diff.exitCode !== 0) return status;
+  return { ...status, lines: parseLines(diff.output) };
 }

@@ -1,7 +1,39 @@
 import { flag } from '../config/setting';
+import type { Operation } from '../git/operation';
+import type { Head } from '../git/repository';
+import type { Status } from '../git/status';
+import type { Glyphs } from '../theme/glyphs';
 import { defineSegment } from './segment';
 
+/** A count after its mark, or nothing for none. */
 const marked = (mark: string, count = 0) => (count > 0 ? ` ${mark}${count}` : '');
+
+function nameOf({ branch, commit }: Head): string | undefined {
+  return commit ? `@${commit}` : branch;
+}
+
+function changeMark(status: Status | undefined, glyphs: Glyphs): string {
+  if (!status) return '';
+  const changedFiles = status.staged + status.modified + status.untracked + status.conflicted;
+  return changedFiles > 0 ? '*' : ` ${glyphs.clean}`;
+}
+
+function fileCounts(status: Status | undefined): string {
+  return marked('+', status?.staged) + marked('~', status?.modified) + marked('?', status?.untracked);
+}
+
+function lineCounts(status: Status | undefined): string | undefined {
+  if (!status?.lines) return undefined;
+  const { added, removed } = status.lines;
+  return added + removed > 0 ? `+${added}/-${removed}` : undefined;
+}
+
+function withProgress(operation: Operation | undefined): string | undefined {
+  if (!operation) return undefined;
+  const { kind, step, total } = operation;
+  if (step === undefined || total === undefined) return kind;
+  return `${kind} ${step}/${total}`;
+}
 
 export const git = defineSegment({
   id: 'git',
@@ -16,33 +48,32 @@ export const git = defineSegment({
     lines: flag('Count the lines added and removed since the last commit', false),
   },
   render({ facts, glyphs, cut, list }, options) {
-    const repository = facts.git(options.status && (options.lines ? 'lines' : 'files'));
-    const { head, status } = repository ?? {};
-    const name = head?.branch ?? (head?.commit && `@${head.commit}`);
-    if (!head || !name) return undefined;
+    const detail = options.lines ? 'lines' : 'files';
+    const repository = facts.git(options.status ? detail : false);
+    if (!repository) return undefined;
+    const { head, status } = repository;
+    const name = nameOf(head);
+    if (!name) return undefined;
 
-    const isDirty = status && status.staged + status.modified + status.untracked + status.conflicted > 0;
-    const mark = isDirty ? '*' : status ? ` ${glyphs.clean}` : '';
+    const mark = changeMark(status, glyphs);
     const distance = marked(glyphs.ahead, status?.ahead) + marked(glyphs.behind, status?.behind);
-    const counts = options.counts
-      ? marked('+', status?.staged) + marked('~', status?.modified) + marked('?', status?.untracked)
-      : '';
-    const { added = 0, removed = 0 } = (options.lines && status?.lines) || {};
-    const operation = list(head.operation, !!status?.conflicted && `${status.conflicted} in conflict`);
-    const worktree = head.worktree && (head.worktree === name ? 'worktree' : `worktree ${cut(head.worktree, 20)}`);
+    const files = options.counts ? fileCounts(status) : '';
+    const lines = options.lines ? lineCounts(status) : undefined;
+    const operation = withProgress(head.operation);
+    const conflicts = status?.conflicted ? `${status.conflicted} in conflict` : undefined;
 
-    const detailed = list(
-      cut(name, 48) + mark + distance + counts,
-      added + removed > 0 && `+${added}/-${removed}`,
-      operation,
-    );
+    let worktree: string | undefined;
+    if (head.worktree === name) worktree = 'worktree';
+    else if (head.worktree) worktree = `worktree ${cut(head.worktree, 20)}`;
+
+    const detailed = list(cut(name, 48) + mark + distance + files, lines, operation, conflicts);
     return {
       tone: head.operation ? 'special' : 'info',
       forms: [
         list(detailed, worktree),
         detailed,
-        list(cut(name, 28) + mark + distance, head.operation),
-        list(cut(name, 16) + mark, head.operation?.split(' ')[0]),
+        list(cut(name, 28) + mark + distance, operation),
+        list(cut(name, 16) + mark, head.operation?.kind),
       ],
       tight: [cut(name, 10) + mark],
     };

@@ -3,9 +3,11 @@ import { existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findRepository } from '../../src/git/repository';
 import { readStatus } from '../../src/git/status';
+import { HOUR } from '../../src/text/time';
+import { segment } from '../support/bar';
 import { commit, git, gitMayFail, hasReftable, repository } from '../support/git';
 import { start } from '../support/host';
-import { CONFIG, filesIn, inHome, install, processes, readIfThere, STATE, write } from '../support/machine';
+import { CONFIG, filesIn, inHome, install, processes, read, readIfThere, STATE, write } from '../support/machine';
 import { payload } from '../support/payloads';
 
 const headOf = (folder: string) => findRepository(inHome(folder))?.head;
@@ -43,15 +45,37 @@ describe.each([
   );
 
   test.runIf(isSupported).each([
-    ['merge', 'merging'],
-    ['rebase', 'rebasing 1/1'],
-    ['cherry-pick', 'cherry-picking'],
-  ])('shows a %s until it is over', (command, operation) => {
+    ['merge', { kind: 'merging' }, 'main · merging'],
+    ['rebase', { kind: 'rebasing', step: 1, total: 1 }, 'main · rebasing 1/1'],
+    ['cherry-pick', { kind: 'cherry-picking' }, 'main · cherry-picking'],
+  ])('shows a %s until it is over', (command, operation, bar) => {
     repository('shop', ...flags);
     diverge('shop');
     gitMayFail('shop', command, 'topic');
     expect(headOf('shop')).toEqual({ branch: 'main', operation });
+    expect(segment('git', payload({ cwd: inHome('shop') }))).toBe(bar);
     git('shop', command, '--abort');
+    expect(headOf('shop')).toEqual({ branch: 'main' });
+  });
+
+  test.runIf(isSupported).each([
+    ['cherry-pick', 'cherry-picking'],
+    ['revert', 'reverting'],
+  ])('shows a %s of several commits between two of them', (command, kind) => {
+    repository('shop', ...flags);
+    git('shop', 'checkout', '-qb', 'topic');
+    commit('shop', 'a.txt', 'two\n');
+    // Long subjects make the list of what is left to do as large as that of a long series.
+    write('shop/a.txt', 'three\n');
+    git('shop', 'commit', '-qam', 'long '.repeat(4000));
+    git('shop', 'checkout', '-q', 'main');
+    commit('shop', 'a.txt', 'main\n');
+
+    gitMayFail('shop', command, 'topic~1', 'topic');
+    commit('shop', 'a.txt', 'resolved\n');
+    expect(git('shop', 'status')).toMatch(/currently in progress/);
+    expect(headOf('shop')).toEqual({ branch: 'main', operation: { kind } });
+    git('shop', command, '--quit');
     expect(headOf('shop')).toEqual({ branch: 'main' });
   });
 });
@@ -79,9 +103,13 @@ describe('asking git', () => {
       write(`${folder}/a.txt`, 'two\n');
     }
     rmSync(inHome('sprung'), { force: true });
-    expect(await statusOf('shop')).toMatchObject({ untracked: 1, lines: { added: 2, removed: 2 } });
+    expect(await statusOf('shop')).toBeUndefined();
 
-    // What can't be disarmed for sure is not asked at all.
+    // With only the submodule's files under a filter, git answers, and gets as far as counting lines.
+    write('shop/.gitattributes', '* diff=evil\n');
+    expect(await statusOf('shop')).toMatchObject({ untracked: 1, lines: { added: 3, removed: 3 } });
+
+    // What can't be blocked for sure is not asked at all.
     for (const key of ['filter.a=b.clean', 'lfs.extension.evil.clean']) {
       git('shop', 'config', key, trap);
       expect(await statusOf('shop')).toBeUndefined();
@@ -92,14 +120,15 @@ describe('asking git', () => {
     expect(existsSync(inHome('sprung'))).toBe(true);
   });
 
-  test("still runs the user's global filter, even where the repository overrides it", async () => {
-    write('.gitconfig', '[filter "shout"]\nclean = tr a-z A-Z\n');
+  test('counts a moved file once, and only the lines that were edited', async () => {
+    const text = Array.from({ length: 1000 }, (_, number) => `line ${number}\n`).join('');
     repository('shop');
-    commit('shop', '.gitattributes', '*.md filter=shout\n');
-    commit('shop', 'b.md', 'quiet\n');
-    git('shop', 'config', 'filter.shout.clean', 'cat');
-    utimesSync(inHome('shop/b.md'), 1, 1);
-    expect(await statusOf('shop')).toMatchObject({ modified: 0 });
+    commit('shop', 'old.txt', text);
+    git('shop', 'config', 'diff.renames', 'false');
+    git('shop', 'mv', 'old.txt', 'new.txt');
+    expect(await statusOf('shop')).toMatchObject({ staged: 1, modified: 0, lines: { added: 0, removed: 0 } });
+    write('shop/new.txt', `${text}one more\n`);
+    expect(await statusOf('shop')).toMatchObject({ staged: 1, modified: 1, lines: { added: 1, removed: 0 } });
   });
 
   test('never writes the index, nor clashes with 200 adds and commits', async () => {
@@ -115,6 +144,53 @@ describe('asking git', () => {
     const { child, done } = start('/bin/sh', ['-c', loop]);
     for (let asked = 0; asked < 200 || child.exitCode === null; asked++) await statusOf('shop');
     expect(await done).toMatchObject({ status: 0, stderr: '' });
+  });
+});
+
+describe('a file under a clean filter', () => {
+  const SHOUT = 'tr a-z A-Z';
+
+  function commitFilteredFile(): void {
+    commit('shop', '.gitattributes', '*.md filter=shout\n');
+    // git reads a file again while it is as new as the index, so this one is made older.
+    utimesSync(write('shop/b.md', 'quiet\n'), 1, 1);
+    git('shop', 'add', '.');
+    git('shop', 'commit', '-qm', 'b.md');
+  }
+  const touch = () => utimesSync(inHome('shop/b.md'), 2, 2);
+
+  test.each([
+    ["the repository's own", ''],
+    ["the repository's, in place of the user's", '[filter "shout"]\nclean = cat\n'],
+  ])('is never falsely changed when the filter is %s', async (_, globalConfig) => {
+    write('.gitconfig', globalConfig);
+    repository('shop');
+    git('shop', 'config', 'filter.shout.clean', `: > "$HOME/ran"; ${SHOUT}`);
+    commitFilteredFile();
+    rmSync(inHome('ran'));
+    expect(await statusOf('shop')).toMatchObject({ modified: 0 });
+
+    touch();
+    expect(await statusOf('shop')).toBeUndefined();
+    expect(existsSync(inHome('ran'))).toBe(false);
+    expect(git('shop', 'status', '--porcelain')).toBe('');
+    expect(await statusOf('shop')).toMatchObject({ modified: 0 });
+
+    // A new size needs no filter to be seen, but its lines would.
+    write('shop/b.md', 'quiet\nmore\n');
+    const status = await statusOf('shop');
+    expect(status).toMatchObject({ modified: 1 });
+    expect(status?.lines).toBeUndefined();
+  });
+
+  test("is clean when the filter is the user's, even where the repository repeats it", async () => {
+    write('.gitconfig', `[filter "shout"]\nclean = ${SHOUT}\n`);
+    repository('shop');
+    commitFilteredFile();
+    touch();
+    expect(await statusOf('shop')).toMatchObject({ modified: 0 });
+    git('shop', 'config', 'filter.shout.clean', SHOUT);
+    expect(await statusOf('shop')).toMatchObject({ modified: 0 });
   });
 });
 
@@ -139,21 +215,37 @@ describe('the installed bar', () => {
     await expect.poll(() => refresh(inShop())).toBe('main* ↑1 ↓1 +1 ~1 ?1 · +3/-1');
   });
 
-  test("asks again at the end of a turn, for that turn's edits", async () => {
+  test('asks again at the end of a turn, although the cache is fresh', async () => {
     repository('shop');
     write(CONFIG, { rows: [['git']] });
     const refresh = install();
-    // The wait is short, so a loaded machine may need another turn; a cache that is never renewed fails them all.
-    const turn = async () => {
-      write('shop/a.txt', 'one\n');
-      await expect.poll(() => refresh(inShop())).toBe('main ✓');
-      await expect.poll(jobs).toEqual([]);
-      write('shop/a.txt', 'edited\n');
-      return refresh(inShop({ agent_state: 'idle' }));
-    };
-    let bar = await turn();
-    for (let tries = 0; tries < 15 && bar !== 'main*'; tries++) bar = await turn();
-    expect(bar).toBe('main*');
+    await expect.poll(() => refresh(inShop())).toBe('main ✓');
+    await expect.poll(jobs).toEqual([]);
+
+    // A result that took an hour stays fresh for longer than any test runs.
+    const [cache = ''] = filesIn(`${STATE}/cache`);
+    write(cache, { ...JSON.parse(read(cache)), took: HOUR });
+    const cachedChanges = () => JSON.parse(read(cache)).status.modified;
+    write('shop/a.txt', 'edited\n');
+    expect(refresh(inShop())).toBe('main ✓');
+    await expect.poll(jobs).toEqual([]);
+    expect(cachedChanges()).toBe(0);
+
+    refresh(inShop({ agent_state: 'idle' }));
+    await expect.poll(cachedChanges).toBe(1);
+    expect(refresh(inShop({ agent_state: 'idle' }))).toBe('main*');
+  });
+
+  test("shows the repository that git's variables name, and keeps it apart from the folder's own", async () => {
+    repository('shop');
+    repository('dotfiles');
+    git('dotfiles', 'checkout', '-qb', 'laptop');
+    write('dotfiles/new', '');
+    write(CONFIG, { rows: [['git']] });
+    const refresh = install();
+    const variables = { GIT_DIR: '../dotfiles/.git', GIT_WORK_TREE: '../dotfiles' };
+    await expect.poll(() => refresh(inShop(), variables)).toBe('laptop*');
+    await expect.poll(() => refresh(inShop())).toBe('main ✓');
   });
 
   test.each([

@@ -6,9 +6,9 @@ const IDENTITY = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '
 export const git = (folder: string, ...args: string[]) =>
   execFileSync('git', [...IDENTITY, '-C', inHome(folder), ...args], { encoding: 'utf8', stdio: 'pipe' }).trim();
 
-/** For commands that stop at a conflict. */
+/** For commands that may fail, or stop at a conflict. */
 export const gitMayFail = (folder: string, ...args: string[]) =>
-  spawnSync('git', [...IDENTITY, '-C', inHome(folder), ...args]);
+  spawnSync('git', [...IDENTITY, '-C', inHome(folder), ...args], { encoding: 'utf8' });
 
 export function commit(folder: string, file: string, content: string): void {
   write(`${folder}/${file}`, content);

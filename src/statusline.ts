@@ -10,11 +10,12 @@ import { parsePayload } from './payload/parse';
 import { type Input, readStdin } from './payload/read';
 import { noteError } from './store/last-error';
 import { homeFolder } from './store/paths';
+import { COMPLAINT_PREFIX } from './text/complaint';
 import { colorDepth } from './theme/depth';
 
 async function respond(input: Input, command: string | undefined, parent: number): Promise<string> {
   if (input === 'nothing') return '';
-  if ('refusal' in input) return `agy-glance: ${input.refusal}`;
+  if ('refusal' in input) return COMPLAINT_PREFIX + input.refusal;
   // `init` and `doctor` try the installed command on a sample, which must leave no trace.
   const isReal = command !== 'title' && !process.env.AGY_GLANCE_SAMPLE;
   try {
@@ -28,7 +29,7 @@ async function respond(input: Input, command: string | undefined, parent: number
     return facts.renewal ? await facts.renewal.then(draw) : bar;
   } catch (error) {
     if (isReal) noteError('drawing the bar', error);
-    return 'agy-glance: run its doctor';
+    return `${COMPLAINT_PREFIX}run its doctor`;
   }
 }
 

@@ -5,7 +5,7 @@ import { errorCode } from '../store/files';
 import { clean } from '../text/clean';
 import { addConfig } from './config';
 import { addConfigure } from './configure';
-import { addDoctor } from './doctor/command';
+import { addDoctor } from './doctor/doctor';
 import { addInit } from './init';
 import { addPreview } from './preview';
 import { addQuota } from './quota';

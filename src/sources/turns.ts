@@ -9,13 +9,13 @@ import { type Cost, costsOf } from '../turns/cost';
 import { isOpen, isTurn, type Turn } from '../turns/turn';
 import { readFetches } from './history';
 
-export interface SessionTurn extends Turn {
+interface SessionTurn extends Turn {
   session: string;
   cwd?: string;
   model?: string;
 }
 
-export type PricedTurn = SessionTurn & { cost?: Cost };
+type PricedTurn = SessionTurn & { cost?: Cost };
 
 const journalFolder = () => statePath('turns');
 
@@ -50,7 +50,7 @@ function turnsSince(since: number, now: number): SessionTurn[] {
 }
 
 /** An account's turns since a moment, oldest first, each with what it has cost so far. */
-export function pricedTurns(account: string, since: number, now: number): PricedTurn[] {
+function pricedTurns(account: string, since: number, now: number): PricedTurn[] {
   const fetches = readFetches(account, since, now + DAY);
   // Earlier turns too may have a part in what the first of these fetches found spent.
   const turns = turnsSince(Math.min(since, fetches[0]?.at ?? since), now).filter(

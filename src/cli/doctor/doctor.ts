@@ -6,6 +6,7 @@ import { isSameFile } from '../../install/same-file';
 import { clean } from '../../text/clean';
 import { colors, say } from '../terminal';
 import { checkAgyLog } from './agy-log';
+import { checkCommandSegments } from './command-segments';
 import { checkConfig } from './config';
 import type { Finding } from './finding';
 import { checkLastError } from './last-error';
@@ -28,6 +29,7 @@ function examine(): Finding[] {
     ...[latest, ...others].flatMap(checkRegistration),
     checkRuntime(),
     checkConfig(),
+    ...checkCommandSegments(),
     checkStateFolder(),
     checkLastError(),
     checkAgyLog(settingsPaths),

@@ -3,7 +3,12 @@ import { defineConfig } from 'tsup';
 import { writeLicenses } from './scripts/licenses';
 
 export default defineConfig({
-  entry: { start: 'src/start.ts', statusline: 'src/statusline.ts', worker: 'src/worker.ts', cli: 'src/cli/main.ts' },
+  entry: {
+    start: 'src/statusline/start.ts',
+    statusline: 'src/statusline/main.ts',
+    worker: 'src/statusline/worker.ts',
+    cli: 'src/cli/main.ts',
+  },
   format: 'cjs',
   outExtension: () => ({ js: '.cjs' }),
   target: 'node20.12',

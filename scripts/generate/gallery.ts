@@ -1,11 +1,11 @@
-import { sampleBar } from '../../src/bar/sample';
 import { type Config, defaultConfig } from '../../src/config/config';
 import { PRESET_NAMES } from '../../src/config/presets';
-import { STYLES } from '../../src/layout/frames';
+import { STYLES } from '../../src/look/frames';
+import { GLYPH_SETS } from '../../src/look/glyphs';
+import { METER_STYLES } from '../../src/look/meter';
+import { THEME_NAMES } from '../../src/look/palettes';
 import type { Mood } from '../../src/payload/samples';
-import { GLYPH_SETS } from '../../src/theme/glyphs';
-import { METER_STYLES } from '../../src/theme/meter';
-import { THEME_NAMES } from '../../src/theme/palettes';
+import { sampleBar } from '../../src/render/sample';
 import { picture } from './picture';
 
 const COLUMNS = 124;

@@ -1,7 +1,7 @@
-import { sampleBar } from '../../src/bar/sample';
 import { defaultConfig } from '../../src/config/config';
-import type { Settings } from '../../src/config/setting';
-import { COLORS, COMMON, LOOK, NOTIFY } from '../../src/config/settings';
+import { COLORS, COMMON, LOOK, NOTIFY } from '../../src/config/general-options';
+import { sampleBar } from '../../src/render/sample';
+import type { Settings } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
 import type { Segment } from '../../src/segments/segment';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { optionsOf, SPACER } from '../../src/config/config';
-import type { Settings } from '../../src/config/setting';
-import { COLORS, COMMON, LOOK, META, NOTIFY } from '../../src/config/settings';
+import { COLORS, COMMON, LOOK, META, NOTIFY } from '../../src/config/general-options';
+import type { Settings } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
 
 const notes = z.registry<{ id?: string; description?: string; default?: unknown }>();

@@ -4,8 +4,8 @@ import { loadConfig, parseConfig, rowsOf } from '../config/config';
 import { editConfig, firstValid, refuseFaultyRows, withoutValue, withTypedValue, withValue } from '../config/edit';
 import { nodeAt } from '../config/json-edit';
 import { lookUp } from '../config/keys';
-import { Failure } from '../failure';
-import { configFile } from '../store/paths';
+import { configFile } from '../system/paths';
+import { Failure } from '../text/failure';
 import { findName } from '../text/names';
 import { say } from './terminal';
 

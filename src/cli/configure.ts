@@ -2,10 +2,10 @@ import { emitKeypressEvents } from 'node:readline';
 import type { Command } from 'commander';
 import { parseConfig } from '../config/config';
 import { editConfig, readEditableConfig, refuseFaultyRows } from '../config/edit';
-import { type EditorState, initialState, type Key, press } from '../editor/state';
-import { drawEditor } from '../editor/view';
-import { Failure, USAGE } from '../failure';
-import { configFile } from '../store/paths';
+import { configFile } from '../system/paths';
+import { Failure, USAGE } from '../text/failure';
+import { type EditorState, initialState, type Key, press } from './editor/state';
+import { drawEditor } from './editor/view';
 import { isInteractive, say } from './terminal';
 
 // The alternate screen without a cursor, and back.

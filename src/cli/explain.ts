@@ -1,6 +1,6 @@
-import type { Dressed } from '../bar/blocks';
-import type { Bar } from '../bar/render';
 import { type Config, segmentById } from '../config/config';
+import type { Bar } from '../render/bar';
+import type { Dressed } from '../render/blocks';
 import { failingCommands } from './failing-commands';
 import { colors, terminalWidth, wrap } from './terminal';
 

@@ -1,5 +1,5 @@
 import { type Config, givenOptions, rowsOf, typeOf } from '../config/config';
-import { lastFailure } from '../jobs/command';
+import { lastFailure } from '../sources/commands';
 import { clean } from '../text/clean';
 
 /** The `command` segments whose latest run went wrong. */

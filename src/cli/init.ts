@@ -2,20 +2,20 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { confirm } from '@clack/prompts';
 import type { Command } from 'commander';
-import { sampleBar } from '../bar/sample';
 import { type Config, loadConfig } from '../config/config';
 import { editConfig, withValue } from '../config/edit';
-import { Failure, USAGE } from '../failure';
 import { type AgySettings, defaultSettingsFile, readSettings, type SlotName } from '../install/agy-settings';
 import { install, reachesLauncher } from '../install/install';
 import { isOurs } from '../install/recognize';
 import { readInstallations } from '../install/record';
 import { refuseWindowsNodeInWsl } from '../install/windows';
-import { configFile } from '../store/paths';
+import { colorDepth } from '../look/depth';
+import type { ThemeName } from '../look/palettes';
+import { sampleBar } from '../render/sample';
+import { configFile } from '../system/paths';
 import { clean } from '../text/clean';
+import { Failure, USAGE } from '../text/failure';
 import { fold } from '../text/names';
-import { colorDepth } from '../theme/depth';
-import type { ThemeName } from '../theme/palettes';
 import { colors, isInteractive, say, terminalWidth } from './terminal';
 
 /** agy's `terminal` and `dark` schemes keep our default, which brings its own backgrounds. */

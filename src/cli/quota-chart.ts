@@ -1,5 +1,5 @@
 import type { Config } from '../config/config';
-import { rulerFor } from '../layout/width';
+import { rulerFor } from '../look/width';
 import { windowLabel } from '../quota/families';
 import { levelAt } from '../quota/forecast';
 import type { StoredWindow } from '../quota/report';

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { loadConfig } from '../config/config';
-import { Failure, USAGE } from '../failure';
 import { hidesPlan } from '../payload/personal';
 import { isKnownModel } from '../quota/families';
 import { judge } from '../quota/gate';
 import { type AccountReport, reportOn } from '../quota/report';
 import { lastSeenId, loadAccounts } from '../sources/history';
+import { Failure, USAGE } from '../text/failure';
 import { findName } from '../text/names';
 import { formatIso, MINUTE } from '../text/time';
 import { duration, percent } from './arguments';

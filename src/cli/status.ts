@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { loadConfig } from '../config/config';
-import { rulerFor } from '../layout/width';
+import { glyphsFor } from '../look/glyphs';
+import { rulerFor } from '../look/width';
 import type { AgentState } from '../payload/session';
-import { liveSessions, removeEndedSessions, type SessionRecord } from '../sessions/records';
-import { attempt } from '../store/last-error';
-import { homeFolder } from '../store/paths';
+import { liveSessions, removeEndedSessions, type SessionRecord } from '../sources/sessions/records';
+import { attempt } from '../system/last-error';
+import { homeFolder } from '../system/paths';
 import { abbreviateHome, folderName } from '../text/folder';
 import { formatDuration, formatIso } from '../text/time';
-import { glyphsFor } from '../theme/glyphs';
 import { colors, say, table, terminalWidth } from './terminal';
 
 /** Those that need the user come first. */

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import stripAnsi from 'strip-ansi';
-import { Failure } from '../failure';
 import { AGENT_STATES, type AgentState } from '../payload/session';
-import { folderKey, liveSessions } from '../sessions/records';
+import { folderKey, liveSessions } from '../sources/sessions/records';
+import { Failure } from '../text/failure';
 import { formatDuration, MINUTE } from '../text/time';
 import { duration, oneOf, wholeNumber } from './arguments';
 import { sessionTable } from './status';

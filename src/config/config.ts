@@ -1,13 +1,13 @@
 import type { Node } from 'jsonc-parser';
+import { fallbacksOf, type Settings, type Values } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
 import type { Segment } from '../segments/segment';
-import { configFile } from '../store/paths';
+import { configFile } from '../system/paths';
 import { findName } from '../text/names';
+import { COLORS, COMMON, LOOK, type Look, META, NOTIFY, type NotifySettings } from './general-options';
 import { type Problem, parseJsonText, propertiesOf, readJsonText } from './json-text';
 import { PRESETS, type RowItem } from './presets';
 import { childKey, Reader } from './reader';
-import { fallbacksOf, type Settings, type Values } from './setting';
-import { COLORS, COMMON, LOOK, type Look, META, NOTIFY, type NotifySettings } from './settings';
 
 export const MAX_CONFIG_BYTES = 256_000;
 export const SPACER = 'spacer';

@@ -1,9 +1,9 @@
 import { getNodeValue } from 'jsonc-parser';
-import { Failure, USAGE } from '../failure';
-import { withLock } from '../store/lock';
-import { configFile } from '../store/paths';
-import { isFields } from '../store/records';
-import { writeUserFile } from '../store/user-file';
+import { withLock } from '../system/lock';
+import { configFile } from '../system/paths';
+import { isFields } from '../system/store';
+import { writeUserFile } from '../system/user-file';
+import { Failure, USAGE } from '../text/failure';
 import { CONFIG_SYNTAX, type Config, MAX_CONFIG_BYTES, parseConfig } from './config';
 import { nodeAt, removeValue, setValue } from './json-edit';
 import { parseJsonText, readJsonText } from './json-text';

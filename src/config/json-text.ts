@@ -1,5 +1,5 @@
 import { type Node, type ParseError, type ParseOptions, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { readBytes } from '../store/files';
+import { readBytes } from '../system/files';
 
 export interface Problem {
   line: number;

@@ -1,11 +1,11 @@
-import { Failure, USAGE } from '../failure';
+import { fallbacksOf } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
-import { isFields } from '../store/records';
+import { isFields } from '../system/store';
+import { Failure, USAGE } from '../text/failure';
 import { findName, suggest } from '../text/names';
 import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf } from './config';
+import { COLORS, META } from './general-options';
 import type { RowItem } from './presets';
-import { fallbacksOf } from './setting';
-import { COLORS, META } from './settings';
 
 /** Every option of a segment as it applies, defaults included. */
 export function optionsInEffect(config: Config, item: RowItem): Record<string, unknown> {

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { getNodeValue, parse } from 'jsonc-parser';
 import { removeValue, setValue } from '../config/json-edit';
 import { lineFinder, parseJsonText, propertiesOf, readJsonText } from '../config/json-text';
-import { Failure } from '../failure';
-import { homeFolder } from '../store/paths';
-import { isFields } from '../store/records';
+import { homeFolder } from '../system/paths';
+import { isFields } from '../system/store';
+import { Failure } from '../text/failure';
 import { findName } from '../text/names';
 
 const MAX_SETTINGS_BYTES = 5_000_000;

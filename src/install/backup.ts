@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dataPath } from '../store/paths';
-import { writeUserFile } from '../store/user-file';
+import { dataPath } from '../system/paths';
+import { writeUserFile } from '../system/user-file';
 import { keyOf } from '../text/key';
 
 export const backupFolder = () => dataPath('backups');

@@ -1,8 +1,8 @@
 import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { relative } from 'node:path';
 import { samplePayload } from '../payload/samples';
-import { errorCode } from '../store/files';
-import { homeFolder } from '../store/paths';
+import { errorCode } from '../system/files';
+import { homeFolder } from '../system/paths';
 import { COMPLAINT_PREFIX } from '../text/complaint';
 import { defaultSettingsFile, type SlotName } from './agy-settings';
 import { shellQuote } from './launcher';

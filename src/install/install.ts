@@ -1,9 +1,9 @@
-import { Failure } from '../failure';
-import { remove } from '../store/files';
-import { lastErrorFile } from '../store/last-error';
-import { withLock } from '../store/lock';
-import { dataPath } from '../store/paths';
-import { writeUserFile } from '../store/user-file';
+import { remove } from '../system/files';
+import { lastErrorFile } from '../system/last-error';
+import { withLock } from '../system/lock';
+import { dataPath } from '../system/paths';
+import { writeUserFile } from '../system/user-file';
+import { Failure } from '../text/failure';
 import { readSettings, type Slot, type SlotName, withCommand } from './agy-settings';
 import { backUp } from './backup';
 import { commandFor, isPlainCommand, tryCommand } from './command';

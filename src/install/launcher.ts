@@ -1,4 +1,4 @@
-import { SET_ASIDE, SET_ASIDE_PREFIX } from '../jobs/environment';
+import { SET_ASIDE, SET_ASIDE_PREFIX } from '../system/environment';
 import { COMPLAINT_PREFIX } from '../text/complaint';
 import { NODE_CHECK_SCRIPT, OLDEST_NODE, SUPPORTED_NODE_PATTERNS } from './node-version';
 

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { parse } from 'shell-quote';
-import { readText } from '../store/files';
-import { homeFolder } from '../store/paths';
+import { readText } from '../system/files';
+import { homeFolder } from '../system/paths';
 import { launcherFile } from './runtime';
 import { isSameFile } from './same-file';
 

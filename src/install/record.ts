@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
-import { dataPath } from '../store/paths';
-import { formatRecord, isFields, readRecord } from '../store/records';
-import { writeUserFile } from '../store/user-file';
+import { dataPath } from '../system/paths';
+import { formatRecord, isFields, readRecord } from '../system/store';
+import { writeUserFile } from '../system/user-file';
 import { commandInSource, type SlotName } from './agy-settings';
 import { isOurs, launchersIn } from './recognize';
 import { isSameFile } from './same-file';

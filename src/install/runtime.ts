@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { remove } from '../store/files';
-import { dataPath } from '../store/paths';
-import { writeUserFile } from '../store/user-file';
+import { remove } from '../system/files';
+import { dataPath } from '../system/paths';
+import { writeUserFile } from '../system/user-file';
 import { posixLauncher, windowsLauncher } from './launcher';
 
 const isWindows = process.platform === 'win32';

@@ -1,9 +1,9 @@
 import { lstatSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { listFolder, remove } from '../store/files';
-import { withLock } from '../store/lock';
-import { configFile, dataPath, statePath } from '../store/paths';
-import { writeUserFile } from '../store/user-file';
+import { listFolder, remove } from '../system/files';
+import { withLock } from '../system/lock';
+import { configFile, dataPath, statePath } from '../system/paths';
+import { writeUserFile } from '../system/user-file';
 import { defaultSettingsFile, readSettings, SLOTS, type SlotName, withSource } from './agy-settings';
 import { backUp, backupFolder } from './backup';
 import { isPlainCommand } from './command';

@@ -1,8 +1,8 @@
-import type { NotifySettings } from '../config/settings';
+import type { NotifySettings } from '../config/general-options';
 import { windowLabel } from '../quota/families';
 import { lowestOf, type Track } from '../quota/track';
 import { type KnownWindow, percentLeft } from '../quota/window';
-import type { SessionRecord } from '../sessions/records';
+import type { SessionRecord } from '../sources/sessions/records';
 import { formatPercent } from '../text/numbers';
 import { formatDuration, formatMoment, MINUTE, SECOND } from '../text/time';
 

@@ -1,10 +1,10 @@
-import type { NotifySettings } from '../config/settings';
-import { startOnce } from '../jobs/start';
+import type { NotifySettings } from '../config/general-options';
 import type { Session } from '../payload/session';
 import type { Track } from '../quota/track';
 import type { KnownWindow } from '../quota/window';
-import type { SessionRecord } from '../sessions/records';
-import { homeFolder, statePath } from '../store/paths';
+import type { SessionRecord } from '../sources/sessions/records';
+import { startOnce } from '../system/jobs';
+import { homeFolder, statePath } from '../system/paths';
 import { folderName } from '../text/folder';
 import { keyOf } from '../text/key';
 import { SECOND } from '../text/time';

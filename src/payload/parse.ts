@@ -1,8 +1,8 @@
+import type { RawPayload } from '../statusline/stdin';
 import { keyOf } from '../text/key';
 import { type Sanitizer, sanitizerFor } from '../text/sanitize';
 import { hidesPlan, secretsOf } from './personal';
 import { parseQuota } from './quota';
-import type { RawPayload } from './read';
 import type { AgentState, Session } from './session';
 import { conforms, PAYLOAD, type Payload } from './shape';
 

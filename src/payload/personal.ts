@@ -1,7 +1,7 @@
-import { isFields } from '../store/records';
+import type { RawPayload } from '../statusline/stdin';
+import { isFields } from '../system/store';
 import { clean } from '../text/clean';
 import { hiderFor } from '../text/sanitize';
-import type { RawPayload } from './read';
 
 const PERSONAL_FIELDS = ['email', 'session_id', 'conversation_id', 'transcript_path'];
 /** A shorter value would match innocent text. */

@@ -1,6 +1,6 @@
+import type { RawPayload } from '../statusline/stdin';
 import { hiderFor } from '../text/sanitize';
 import { rewritePayload, secretsOf } from './personal';
-import type { RawPayload } from './read';
 
 const ONE_WORD = /^[a-z][a-z_-]{0,31}$/i;
 /** A model or a plan can be any custom text, so each word of one is judged on its own. */

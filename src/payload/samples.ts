@@ -1,5 +1,5 @@
+import type { RawPayload } from '../statusline/stdin';
 import { DAY, formatIso, HOUR, MINUTE, SECOND } from '../text/time';
-import type { RawPayload } from './read';
 
 export const MOODS = ['calm', 'alarmed'] as const;
 export type Mood = (typeof MOODS)[number];

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { isFields } from '../store/records';
+import { isFields } from '../system/store';
 import { ANY_KEY, PAYLOAD, type Payload, type Shape } from './shape';
 
 function schemaOf(shape: Shape): z.ZodMiniType {

@@ -1,4 +1,4 @@
-import { isFields } from '../store/records';
+import { isFields } from '../system/store';
 
 /** The type of a field. An `amount` is a number from 0 up; a list of one shape is a list of such entries. */
 export type Shape = 'text' | 'flag' | 'amount' | readonly [Shape] | { readonly [key: string]: Shape };

@@ -1,4 +1,4 @@
-import { number, text } from '../config/setting';
+import { number, text } from './option';
 import { defineSegment } from './segment';
 
 export const command = defineSegment({

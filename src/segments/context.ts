@@ -1,5 +1,5 @@
-import { number } from '../config/setting';
 import { formatPercent, formatTokens } from '../text/numbers';
+import { number } from './option';
 import { defineSegment } from './segment';
 
 export const context = defineSegment({

@@ -1,4 +1,4 @@
-import { number } from '../config/setting';
+import { number } from './option';
 import { defineSegment } from './segment';
 
 const dollars = (amount: number) => (amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`);

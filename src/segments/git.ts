@@ -1,8 +1,8 @@
-import { flag } from '../config/setting';
-import type { Operation } from '../git/operation';
-import type { Head } from '../git/repository';
-import type { Status } from '../git/status';
-import type { Glyphs } from '../theme/glyphs';
+import type { Glyphs } from '../look/glyphs';
+import type { Operation } from '../sources/git/operation';
+import type { Head } from '../sources/git/repository';
+import type { Status } from '../sources/git/status';
+import { flag } from './option';
 import { defineSegment } from './segment';
 
 /** A count after its mark, or nothing for none. */

@@ -1,4 +1,4 @@
-import { flag } from '../config/setting';
+import { flag } from './option';
 import { defineSegment } from './segment';
 
 const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'thinking'];

@@ -1,4 +1,3 @@
-import { choice, flag, number } from '../config/setting';
 import { familyLabel, isKnownFamily, spentBy } from '../quota/families';
 import { bindingWindow, groupByFamily, wayRound } from '../quota/limits';
 import {
@@ -9,8 +8,9 @@ import {
   type QuotaWindow,
   shortestFirst,
 } from '../quota/window';
-import { wayRoundForms, windowForms } from '../quota/wording';
 import { CLOCK_STYLES, formatDuration, MINUTE } from '../text/time';
+import { choice, flag, number } from './option';
+import { wayRoundForms, windowForms } from './quota-forms';
 import { type Block, defineSegment } from './segment';
 
 /** With no bucket that we can tie to the model, the tightest few of the others stand in, by name. */

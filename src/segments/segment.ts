@@ -1,14 +1,14 @@
-import type { Settings, Values } from '../config/setting';
-import type { Head } from '../git/repository';
-import type { Status } from '../git/status';
-import type { UserCommand } from '../jobs/command';
+import type { Glyphs } from '../look/glyphs';
+import type { Tone } from '../look/theme';
 import type { Session } from '../payload/session';
 import type { Level, QuotaWindow } from '../quota/window';
-import type { SessionRecord } from '../sessions/records';
-import type { Glyphs } from '../theme/glyphs';
-import type { Tone } from '../theme/theme';
+import type { UserCommand } from '../sources/commands';
+import type { Head } from '../sources/git/repository';
+import type { Status } from '../sources/git/status';
+import type { SessionRecord } from '../sources/sessions/records';
 import type { Cost } from '../turns/cost';
 import type { Turn } from '../turns/turn';
+import type { Settings, Values } from './option';
 
 /** What the payload doesn't say. The functions do their work only when a segment asks. */
 export interface Facts {

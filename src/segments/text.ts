@@ -1,5 +1,5 @@
-import { text as textSetting } from '../config/setting';
 import { clean } from '../text/clean';
+import { text as textSetting } from './option';
 import { defineSegment } from './segment';
 
 export const text = defineSegment({

@@ -1,10 +1,10 @@
 // Quota history on disk: for each account a journal of its fetches, and a summary that holds the newest.
 import { type Account, type Fetch, fetchedAt, withFetch, withJournalLine } from '../quota/account';
-import { listFolder, readText, replaceFile } from '../store/files';
-import { appendLine, linesBackFrom } from '../store/journal';
-import { attempt } from '../store/last-error';
-import { statePath } from '../store/paths';
-import { formatRecord, isFields, parseRecord, readRecord, writeRecord } from '../store/records';
+import { listFolder, readText, replaceFile } from '../system/files';
+import { appendLine, linesBackFrom } from '../system/journal';
+import { attempt } from '../system/last-error';
+import { statePath } from '../system/paths';
+import { formatRecord, isFields, parseRecord, readRecord, writeRecord } from '../system/store';
 import { DAY, MINUTE } from '../text/time';
 
 /** Enough to cover the longest window. */

@@ -2,7 +2,7 @@ import type { Session } from '../payload/session';
 import { withFetch } from '../quota/account';
 import { hasFetched, type Sent, tracksForRepeat } from '../quota/newest';
 import type { Track } from '../quota/track';
-import { attempt } from '../store/last-error';
+import { attempt } from '../system/last-error';
 import { accountAfter, loadAccount, markSeen, saveFetch } from './history';
 
 export interface ObservedQuota {

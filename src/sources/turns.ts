@@ -1,13 +1,13 @@
 // The journal of ended turns. Their cost isn't stored: it follows from this journal and the quota's.
 import { spendingIn } from '../quota/spending';
-import { liveSessions, type SessionRecord } from '../sessions/records';
-import { appendLine, linesBackFrom } from '../store/journal';
-import { statePath } from '../store/paths';
-import { formatRecord, parseRecord } from '../store/records';
+import { appendLine, linesBackFrom } from '../system/journal';
+import { statePath } from '../system/paths';
+import { formatRecord, parseRecord } from '../system/store';
 import { DAY } from '../text/time';
 import { type Cost, costsOf } from '../turns/cost';
 import { isOpen, isTurn, type Turn } from '../turns/turn';
 import { readFetches } from './history';
+import { liveSessions, type SessionRecord } from './sessions/records';
 
 interface SessionTurn extends Turn {
   session: string;

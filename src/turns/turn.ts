@@ -1,5 +1,5 @@
 import type { AgentState } from '../payload/session';
-import { isFields } from '../store/records';
+import { isFields } from '../system/store';
 
 /** From a prompt until the agent and its subagents are idle again. Times are by the payload's clock. */
 export interface Turn {

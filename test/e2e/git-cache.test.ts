@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { cachedStatus, renewStatus } from '../../src/git/cache';
-import { findRepository, type Repository } from '../../src/git/repository';
+import { cachedStatus, renewStatus } from '../../src/sources/git/cache';
+import { findRepository, type Repository } from '../../src/sources/git/repository';
 import { MINUTE } from '../../src/text/time';
 import { commit, git, repository } from '../support/git';
 import { inHome, write } from '../support/machine';

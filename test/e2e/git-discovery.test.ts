@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { findRepository } from '../../src/git/repository';
-import { readStatus } from '../../src/git/status';
+import { findRepository } from '../../src/sources/git/repository';
+import { readStatus } from '../../src/sources/git/status';
 import { commit, git, gitMayFail, repository } from '../support/git';
 import { inHome, write } from '../support/machine';
 

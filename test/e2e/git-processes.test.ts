@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { run } from '../../src/jobs/run';
+import { run } from '../../src/system/run';
 import { HOUR, MINUTE } from '../../src/text/time';
 import { repository } from '../support/git';
 import { start } from '../support/host';

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findRepository } from '../../src/git/repository';
-import { readStatus } from '../../src/git/status';
+import { findRepository } from '../../src/sources/git/repository';
+import { readStatus } from '../../src/sources/git/status';
 import { HOUR } from '../../src/text/time';
 import { segment } from '../support/bar';
 import { commit, git, gitMayFail, hasReftable, repository } from '../support/git';

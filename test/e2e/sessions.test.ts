@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { lineageOf } from '../../src/sessions/process';
-import { liveSessions, writeSession } from '../../src/sessions/records';
+import { liveSessions, writeSession } from '../../src/sources/sessions/records';
+import { lineageOf } from '../../src/system/processes';
 import { HOUR, MINUTE } from '../../src/text/time';
 import { start, startAgy, startCli } from '../support/host';
 import { CONFIG, cli, filesIn, inHome, install, json, readIfThere, STATE, shell, write } from '../support/machine';

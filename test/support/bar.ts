@@ -1,10 +1,10 @@
-import { passiveFacts } from '../../src/bar/facts';
-import { renderBar } from '../../src/bar/render';
 import { parseConfig } from '../../src/config/config';
+import type { Depth } from '../../src/look/color';
 import { parsePayload } from '../../src/payload/parse';
-import type { RawPayload } from '../../src/payload/read';
+import { renderBar } from '../../src/render/bar';
 import type { Facts } from '../../src/segments/segment';
-import type { Depth } from '../../src/theme/color';
+import { passiveFacts } from '../../src/sources/gather';
+import type { RawPayload } from '../../src/statusline/stdin';
 
 /** The bar for a payload, drawn in this process and without history. */
 export function draw(

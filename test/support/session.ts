@@ -1,8 +1,8 @@
 import { parsePayload } from '../../src/payload/parse';
-import type { RawPayload } from '../../src/payload/read';
 import type { Sent } from '../../src/quota/newest';
 import type { Track } from '../../src/quota/track';
 import { observeQuota } from '../../src/sources/quota';
+import type { RawPayload } from '../../src/statusline/stdin';
 
 /** A session in this process, on the real history files. It remembers what it sent, as the installed bar does. */
 export function openSession() {

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { replaceFile } from '../../src/store/files';
-import { noteError, readLastError } from '../../src/store/last-error';
+import { replaceFile } from '../../src/system/files';
+import { noteError, readLastError } from '../../src/system/last-error';
 import { start } from '../support/host';
 import { filesIn, inHome, read } from '../support/machine';
 

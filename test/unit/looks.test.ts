@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { sampleBar } from '../../src/bar/sample';
 import { type Config, defaultConfig } from '../../src/config/config';
-import { STYLES } from '../../src/layout/frames';
+import type { Depth } from '../../src/look/color';
+import { colorDepth } from '../../src/look/depth';
+import { STYLES } from '../../src/look/frames';
+import { METER_STYLES } from '../../src/look/meter';
+import { PALETTES } from '../../src/look/palettes';
 import { MOODS } from '../../src/payload/samples';
-import type { Depth } from '../../src/theme/color';
-import { colorDepth } from '../../src/theme/depth';
-import { METER_STYLES } from '../../src/theme/meter';
-import { PALETTES } from '../../src/theme/palettes';
+import { sampleBar } from '../../src/render/sample';
 import { draw } from '../support/bar';
 import { emulate } from '../support/emulator';
 import { NOON, payload, withQuota } from '../support/payloads';

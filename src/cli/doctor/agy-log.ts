@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { recordFile } from '../../install/record';
-import { listFolder, modifiedAt, readBytes } from '../../store/files';
+import { listFolder, modifiedAt, readBytes } from '../../system/files';
 import { plural } from '../../text/numbers';
 import type { Finding } from './finding';
 

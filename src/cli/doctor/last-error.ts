@@ -1,4 +1,4 @@
-import { readLastError } from '../../store/last-error';
+import { readLastError } from '../../system/last-error';
 import { clean } from '../../text/clean';
 import { DAY, formatDuration } from '../../text/time';
 import type { Finding } from './finding';

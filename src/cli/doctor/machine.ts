@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isSupportedNode, OLDEST_NODE } from '../../install/node-version';
 import { runtimeState } from '../../install/runtime';
-import { statePath } from '../../store/paths';
+import { statePath } from '../../system/paths';
 import type { Finding } from './finding';
 
 export function checkNode(): Finding {

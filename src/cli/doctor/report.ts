@@ -1,10 +1,10 @@
 import { version } from '../../../package.json';
 import { loadConfig, rowsOf, typeOf } from '../../config/config';
-import { lastPayloadFile } from '../../payload/debug';
-import { decodePayload, MAX_PAYLOAD_BYTES } from '../../payload/read';
+import { colorDepth } from '../../look/depth';
 import { redact } from '../../payload/redact';
-import { readBytes } from '../../store/files';
-import { colorDepth } from '../../theme/depth';
+import { lastPayloadFile } from '../../sources/saved-payload';
+import { decodePayload, MAX_PAYLOAD_BYTES } from '../../statusline/stdin';
+import { readBytes } from '../../system/files';
 import type { Finding } from './finding';
 
 function savedPayload(): string[] {

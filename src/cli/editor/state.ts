@@ -1,0 +1,80 @@
+import { clean } from '../../text/clean';
+import { clamp } from '../../text/numbers';
+import { homeScreen } from './home';
+import type { Action, Question, Screen } from './screen';
+
+/** The widths that the last bar steps through. */
+export const NARROW_WIDTHS = [40, 30, 20, 60];
+
+export interface EditorState {
+  draft: string;
+  /** The screen on top comes first. */
+  stack: [Level, ...Level[]];
+  question?: Question & { error?: string };
+  narrow: number;
+  finish?: Action['finish'];
+}
+
+interface Level {
+  screen: Screen;
+  cursor: number;
+}
+
+export interface Key {
+  name?: string;
+  ctrl?: boolean;
+  /** What the key types, if anything. */
+  text?: string;
+}
+
+export const initialState = (draft: string): EditorState => ({
+  draft,
+  stack: [{ screen: homeScreen(), cursor: 0 }],
+  narrow: 0,
+});
+
+export function focusOf({ stack: [top], draft }: EditorState) {
+  const page = top.screen(draft);
+  const cursor = clamp(top.cursor, 0, page.entries.length - 1);
+  return { page, cursor, entry: page.entries[cursor] };
+}
+
+function perform(state: EditorState, { draft = state.draft, open, back, cursor, ask, finish }: Action): EditorState {
+  const [, below, ...rest] = state.stack;
+  if (back && !below) return { ...state, finish: 'cancel' };
+  let { stack } = state;
+  if (open) stack = [{ screen: open, cursor: 0 }, ...stack];
+  else if (back && below) stack = [below, ...rest];
+  const [top, ...under] = stack;
+  return { ...state, draft, question: ask, finish, stack: [{ ...top, cursor: cursor ?? top.cursor }, ...under] };
+}
+
+function type(state: EditorState, question: Question, { name, ctrl, text = '' }: Key): EditorState {
+  if (name === 'escape') return perform(state, {});
+  if (name === 'return') {
+    try {
+      return perform(state, { draft: question.apply(question.answer) });
+    } catch (error) {
+      return { ...state, question: { ...question, error: (error as Error).message } };
+    }
+  }
+  const shortened = [...question.answer].slice(0, -1).join('');
+  const answer = name === 'backspace' ? shortened : ctrl && name === 'u' ? '' : question.answer + clean(text);
+  return { ...state, question: { ...question, answer, error: undefined } };
+}
+
+export function press(state: EditorState, key: Key): EditorState {
+  const name = key.name === 'enter' ? 'return' : (key.name ?? '');
+  if (key.ctrl && (name === 'c' || name === 'd')) return { ...state, finish: 'cancel' };
+  if (state.question) return type(state, state.question, { ...key, name });
+
+  const { page, cursor, entry } = focusOf(state);
+  const step = (by: number) => perform(state, { cursor: (cursor + by + page.entries.length) % page.entries.length });
+  if (name === 'up' || name === 'k') return step(-1);
+  if (name === 'down' || name === 'j') return step(1);
+  if (name === 'escape' || name === 'q') return perform(state, { back: true });
+  // Saves what the bars show, even in the middle of a list.
+  if (name === 's') return perform(state, { draft: entry?.preview?.(), finish: 'save' });
+  if (name === 'w') return { ...state, narrow: (state.narrow + 1) % NARROW_WIDTHS.length };
+  return perform(state, entry?.keys[name]?.() ?? {});
+}

@@ -1,0 +1,62 @@
+import { STYLES } from '../look/frames';
+import { GLYPH_SETS } from '../look/glyphs';
+import { METER_STYLES } from '../look/meter';
+import { ROLES, type Role, THEME_NAMES } from '../look/palettes';
+import {
+  choice,
+  color,
+  flag,
+  number,
+  numbers,
+  oneOfNumbers,
+  type Setting,
+  someOf,
+  text,
+  type Values,
+} from '../segments/option';
+import { PRESET_NAMES } from './presets';
+
+export const LOOK = {
+  preset: choice('The rows and segments to show, unless `rows` is set', PRESET_NAMES, 'default'),
+  theme: choice('The colours', THEME_NAMES, 'glance'),
+  style: choice('The shape of the blocks', STYLES, 'arrows'),
+  glyphs: choice('The characters to draw with; only `powerline` needs a special font', GLYPH_SETS, 'powerline'),
+  icons: flag('Nerd Font icons, with `powerline` glyphs', false),
+  meter: choice('The look of meters', METER_STYLES, 'line'),
+  ambiguousWidth: oneOfNumbers(
+    'Cells that your terminal gives to ambiguous-width characters, such as ● and …',
+    [1, 2],
+    1,
+  ),
+};
+export type Look = Values<typeof LOOK>;
+
+/** Keys at the top of the file that change nothing. */
+export const META = {
+  $schema: text('A JSON Schema for your editor'),
+  version: oneOfNumbers('The format of this file', [1], 1),
+};
+
+export const COLORS = Object.fromEntries(
+  Object.entries(ROLES).map(([role, summary]) => [role, color(summary)]),
+) as Record<Role, Setting<string | undefined>>;
+
+export const NOTIFY = {
+  run: text('The shell command to run; without one, nothing is notified'),
+  on: someOf('The events to run it for', ['approval', 'turn', 'quota', 'forecast']),
+  turnSeconds: number('Tell of the end of a turn that took at least this long', 0, 86_400, 60),
+  quotaPercent: numbers('Tell when the share left falls to each of these', 0, 100, [25, 10, 0]),
+  timeout: number('Seconds before the command, and all it started, is ended', 0.1, 300, 10),
+};
+export type NotifySettings = Values<typeof NOTIFY>;
+
+/** What every segment takes, besides its own options. */
+export const COMMON = {
+  label: text('A word before the value, in place of the usual one; "" for none'),
+  icon: text('A symbol before the label'),
+  fg: color('Text colour, while there is no alert'),
+  bg: color('Background colour, while there is no alert'),
+  priority: number('When room runs out, the lowest goes first', 0, 100),
+  maxWidth: number('The most cells that its text may take', 1, 1000),
+};
+export type CommonOptions = Values<typeof COMMON>;

@@ -1,0 +1,92 @@
+import { homedir } from 'node:os';
+import { userEnvironment } from '../../system/environment';
+import { type Outcome, run } from '../../system/run';
+import { blockRepositoryFilters, LIST_FILTERS } from './filters';
+
+interface Lines {
+  added: number;
+  removed: number;
+}
+
+export interface Status {
+  ahead: number;
+  behind: number;
+  staged: number;
+  modified: number;
+  untracked: number;
+  conflicted: number;
+  lines?: Lines;
+}
+
+/** Some 50,000 changed files; the counts stop there. */
+const MAX_OUTPUT_BYTES = 8_000_000;
+/** `git config` exits with this when no setting matches. */
+const NOTHING_FOUND = 1;
+
+/** Looking inside a submodule would bring its config into play. */
+const COMPARISON = ['--ignore-submodules=dirty', '--find-renames'];
+const LIST_CHANGES = ['status', '--porcelain=v2', '--branch', ...COMPARISON];
+/** Plumbing, because `git diff` rewrites the index even with optional locks off. */
+const COUNT_LINES = ['diff-index', '--shortstat', '--no-ext-diff', '--no-textconv', ...COMPARISON, 'HEAD', '--'];
+
+function gitEnvironment(): NodeJS.ProcessEnv {
+  return {
+    ...userEnvironment(),
+    // Only `git config` heeds this one, so it would hide filters that `git status` runs.
+    GIT_CONFIG: undefined,
+    GIT_OPTIONAL_LOCKS: '0',
+    // A partial clone would fetch what it lacks, through a program that its config names.
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: '',
+    LC_ALL: 'C',
+  };
+}
+
+function runGit(root: string, args: string[], deadline: number): Promise<Outcome> {
+  return run('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], {
+    // Not in the repository: Windows looks for a program in the working folder first.
+    cwd: homedir(),
+    env: gitEnvironment(),
+    limit: MAX_OUTPUT_BYTES,
+    timeout: Math.max(1, deadline - performance.now()),
+  });
+}
+
+const numberIn = (text: string, pattern: RegExp) => Number(pattern.exec(text)?.[1] ?? 0);
+
+function parseStatus(porcelain: string): Status {
+  const count = (entry: RegExp) => porcelain.match(entry)?.length ?? 0;
+  return {
+    ahead: numberIn(porcelain, /^# branch\.ab \+(\d+)/m),
+    behind: numberIn(porcelain, /^# branch\.ab \+\d+ -(\d+)/m),
+    // 1 is a changed file and 2 a renamed one. A letter or a dot follows for the index, and another for the work tree.
+    staged: count(/^[12] [^.]/gm),
+    modified: count(/^[12] .[^.]/gm),
+    untracked: count(/^\? /gm),
+    conflicted: count(/^u /gm),
+  };
+}
+
+function parseLines(shortstat: string): Lines {
+  return { added: numberIn(shortstat, /(\d+) insertion/), removed: numberIn(shortstat, /(\d+) deletion/) };
+}
+
+/** Asks git, without taking a lock or running anything that the repository names. Undefined if git can't tell. */
+export async function readStatus(root: string, withLines: boolean, timeout: number): Promise<Status | undefined> {
+  const deadline = performance.now() + timeout;
+
+  const filters = await runGit(root, LIST_FILTERS, deadline);
+  const hasAnswered = filters.exitCode === 0 || filters.exitCode === NOTHING_FOUND;
+  if (!hasAnswered || filters.truncated) return undefined;
+  const safeguards = blockRepositoryFilters(filters.output);
+  if (!safeguards) return undefined;
+
+  const changes = await runGit(root, [...safeguards, ...LIST_CHANGES], deadline);
+  if (changes.exitCode !== 0) return undefined;
+  const status = parseStatus(changes.output);
+  if (!withLines) return status;
+
+  const diff = await runGit(root, [...safeguards, ...COUNT_LINES], deadline);
+  if (diff.exitCode !== 0) return status;
+  return { ...status, lines: parseLines(diff.output) };
+}

@@ -1,0 +1,76 @@
+import type { Parsed } from '../../payload/parse';
+import type { Sent } from '../../quota/newest';
+import { attempt } from '../../system/last-error';
+import { sweepState } from '../../system/sweep';
+import { MINUTE } from '../../text/time';
+import { advanceTurn, hasWrittenSince, isOpen, type Output } from '../../turns/turn';
+import { saveEndedTurn } from '../turns';
+import type { Identity } from './identity';
+import { folderKey, removeEndedSessions, type SessionRecord, writeSession } from './records';
+
+/** An unchanged session is written down again this often, which is all that `seenAt` promises. */
+const HEARTBEAT = MINUTE;
+
+/** The quota side of a refresh: the figures that the session sent, and the buckets that its model spends. */
+interface Quota {
+  sent?: Sent;
+  buckets: string[];
+}
+
+export interface ObservedSession {
+  record: SessionRecord;
+  endsTurn: boolean;
+}
+
+function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota, now: number): SessionRecord {
+  const { session, folder } = parsed;
+  const { state, account } = session;
+  const seenAt = Date.now();
+  // While agy starts, it may still be loading an earlier conversation.
+  const output: Output | undefined =
+    state === 'starting' ? undefined : { conversation: session.conversation, tokens: session.tokens.output ?? 0 };
+  const turn = advanceTurn(before?.turn, {
+    state,
+    at: now,
+    hasWritten: output !== undefined && hasWrittenSince(before?.output, output),
+    spends: quota.buckets.length > 0 ? { account, buckets: quota.buckets } : undefined,
+  });
+  return {
+    id,
+    host,
+    cwd: session.cwd,
+    folderKey: before && before.cwd === session.cwd ? before.folderKey : folder && folderKey(folder),
+    title: session.title,
+    model: session.model?.name,
+    state,
+    since: before?.state === state ? before.since : seenAt,
+    seenAt,
+    turn,
+    // Inside a turn the count says nothing new, and leaving it out spares a write for each piece of a reply.
+    output: isOpen(turn) ? undefined : output,
+    sent: quota.sent,
+  };
+}
+
+function essenceOf({ state, cwd, title, model, turn, output, sent }: SessionRecord): string {
+  return JSON.stringify([state, cwd, title, model, turn, output, sent]);
+}
+
+/** Records what this refresh shows of its session. */
+export function observeSession(identity: Identity, parsed: Parsed, quota: Quota, now: number): ObservedSession {
+  const { before } = identity;
+  const record = nextRecord(identity, parsed, quota, now);
+  const hasChangedTurn = isOpen(before?.turn) || record.turn?.number !== before?.turn?.number;
+  const endsTurn = hasChangedTurn && !isOpen(record.turn);
+  const isDue = !before || Math.abs(record.seenAt - before.seenAt) > HEARTBEAT;
+
+  if (endsTurn) attempt('saving the turn', () => saveEndedTurn(record));
+  attempt('saving the session', () => {
+    if (isDue || essenceOf(before) !== essenceOf(record)) writeSession(record);
+    if (isDue || endsTurn) {
+      removeEndedSessions();
+      sweepState();
+    }
+  });
+  return { record, endsTurn };
+}

@@ -1,0 +1,84 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { AGENT_STATES, type AgentState } from '../../payload/session';
+import type { Sent } from '../../quota/newest';
+import { listFolder, remove } from '../../system/files';
+import { statePath } from '../../system/paths';
+import { isRunning, type ProcessId } from '../../system/processes';
+import { readRecord, writeRecord } from '../../system/store';
+import { keyOf } from '../../text/key';
+import { DAY, HOUR } from '../../text/time';
+import { isTurn, type Output, type Turn } from '../../turns/turn';
+
+/** One running agy. `since` and `seenAt` are by the machine's clock. */
+export interface SessionRecord {
+  id: string;
+  /** agy's process, where it can be seen. */
+  host?: ProcessId;
+  cwd?: string;
+  /** Matches the folder under any of its names. */
+  folderKey?: string;
+  title?: string;
+  model?: string;
+  state: AgentState;
+  since: number;
+  seenAt: number;
+  turn?: Turn;
+  output?: Output;
+  sent?: Sent;
+}
+
+const recordFile = (id: string) => statePath('sessions', `${id}.json`);
+
+export function folderKey(folder: string): string {
+  let path = resolve(folder);
+  try {
+    path = realpathSync.native(path);
+  } catch {
+    // A folder that is gone, or not there yet, goes by its name.
+  }
+  return keyOf(process.platform === 'win32' ? path.toLowerCase() : path);
+}
+
+export function readSession(id: string): SessionRecord | undefined {
+  return readRecord(
+    recordFile(id),
+    (it) =>
+      it.id === id &&
+      AGENT_STATES.includes(it.state as AgentState) &&
+      typeof it.since === 'number' &&
+      typeof it.seenAt === 'number' &&
+      (it.turn === undefined || isTurn(it.turn)),
+  );
+}
+
+export const writeSession = (record: SessionRecord) => writeRecord(recordFile(record.id), record);
+
+function isLive({ host, seenAt }: SessionRecord): boolean {
+  const silence = Date.now() - seenAt;
+  if (!host) return silence < 2 * HOUR;
+  // Without a start time, a reused process id could keep a record alive for ever.
+  return isRunning(host) && (host.startedAt !== undefined || silence < 7 * DAY);
+}
+
+function recordedIds(): string[] {
+  return listFolder(statePath('sessions'))
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => name.slice(0, -'.json'.length));
+}
+
+function readLiveSession(id: string): SessionRecord | undefined {
+  const record = readSession(id);
+  return record && isLive(record) ? record : undefined;
+}
+
+/** The sessions whose agy still runs. */
+export function liveSessions(): SessionRecord[] {
+  return recordedIds().flatMap((id) => readLiveSession(id) ?? []);
+}
+
+export function removeEndedSessions(): void {
+  for (const id of recordedIds()) {
+    if (!readLiveSession(id)) remove(recordFile(id));
+  }
+}

@@ -1,0 +1,81 @@
+// The launcher's entry: runs statusline.cjs from V8's code cache, which spares compiling it on every refresh.
+import { closeSync, openSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { COMPLAINT_PREFIX } from '../text/complaint';
+
+const bundleFile = `${__dirname}/statusline.cjs`;
+const cacheFile = `${__dirname}/statusline.cache`;
+/** A cache holds only the functions that have run, so now and then it is saved again with those added since. */
+const RENEWAL_CHANCE = 0.01;
+
+/** Reads on through a file and compares, in small pieces: touching fresh memory is what costs time here. */
+function continuesWith(file: number, expected: Buffer, piece: Buffer): boolean {
+  for (let at = 0; at < expected.length; at += piece.length) {
+    const length = Math.min(piece.length, expected.length - at);
+    if (readSync(file, piece, 0, length, null) < length || piece.compare(expected, at, at + length, 0, length))
+      return false;
+  }
+  return true;
+}
+
+/**
+ * V8 trusts a cache blindly: a damaged one crashes Node, and a stale one runs old code. So the file holds
+ * the very source that it was made from, Node's version included, then the cache twice, and all must match.
+ */
+function readCache(source: Buffer): Buffer | undefined {
+  try {
+    const length = ((statSync(cacheFile, { throwIfNoEntry: false })?.size ?? 0) - source.length) / 2;
+    if (length < 1 || length > 20 * source.length) return undefined;
+    const [file, cache, piece] = [
+      openSync(cacheFile, 'r'),
+      Buffer.allocUnsafeSlow(length),
+      Buffer.allocUnsafeSlow(32_768),
+    ];
+    const isIntact =
+      continuesWith(file, source, piece) &&
+      readSync(file, cache, 0, length, null) === length &&
+      continuesWith(file, cache, piece);
+    closeSync(file);
+    return isIntact ? cache : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeCache(source: Buffer, script: Script): void {
+  try {
+    // One name for all runs, so that killed ones leave one file; a mix of two writers fails the check above.
+    const draft = openSync(`${cacheFile}.tmp`, 'w', 0o600);
+    const cache = script.createCachedData();
+    writeFileSync(draft, Buffer.concat([source, cache, cache]));
+    closeSync(draft);
+    renameSync(`${cacheFile}.tmp`, cacheFile);
+  } catch {
+    // Without a cache the bar is only slower.
+  }
+}
+
+/** The bundle as a function of what it needs, marked with the Node that runs it. */
+function readSource(): Buffer {
+  const node = encodeURI(`${process.version} ${process.arch} ${process.execPath}`);
+  const [opening, closing] = [`(function(module,require,__dirname){//${node}\n`, '\n})'];
+  const { size } = statSync(bundleFile);
+  const source = Buffer.allocUnsafeSlow(opening.length + size + closing.length);
+  const end = source.write(opening) + readSync(openSync(bundleFile, 'r'), source, opening.length, size, 0);
+  return source.subarray(0, end + source.write(closing, end));
+}
+
+try {
+  const source = readSource();
+  const cachedData = readCache(source);
+  // The bundler writes ASCII.
+  const script = new Script(source.toString('latin1'), { filename: bundleFile, cachedData });
+  const isDue = !cachedData || script.cachedDataRejected || Math.random() < RENEWAL_CHANCE;
+  if (isDue && !process.env.AGY_GLANCE_SAMPLE) process.on('exit', () => writeCache(source, script));
+
+  const bundle = { exports: {} as typeof import('./main') };
+  script.runInThisContext()(bundle, require, __dirname);
+  bundle.exports.main(process.argv[2], Number(process.argv[3]) || undefined);
+} catch {
+  process.stdout.on('error', () => {}).write(`${COMPLAINT_PREFIX}run init again`);
+}

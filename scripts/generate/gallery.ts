@@ -4,7 +4,7 @@ import { STYLES } from '../../src/look/frames';
 import { GLYPH_SETS } from '../../src/look/glyphs';
 import { METER_STYLES } from '../../src/look/meter';
 import { THEME_NAMES } from '../../src/look/palettes';
-import type { Mood } from '../../src/payload/samples';
+import type { Scenario } from '../../src/payload/samples';
 import { sampleBar } from '../../src/render/sample';
 import { picture } from './picture';
 
@@ -12,8 +12,8 @@ const COLUMNS = 124;
 /** A Wednesday noon in the local zone, so that the pictures are the same everywhere. */
 const NOW = new Date(2026, 5, 10, 12, 30).getTime();
 
-const bar = (changes: Partial<Config>, mood: Mood = 'calm', width = COLUMNS) =>
-  sampleBar(mood, { ...defaultConfig(), ...changes }, width, 24, NOW).text;
+const bar = (changes: Partial<Config>, scenario: Scenario = 'calm', width = COLUMNS) =>
+  sampleBar({ ...defaultConfig(), ...changes }, { scenario, width, depth: 24, now: NOW }).text;
 const each = <Key extends keyof Config>(key: Key, values: readonly Config[Key][], base: Partial<Config> = {}) =>
   values.map((value): [string, string] => [String(value), bar({ ...base, [key]: value })]);
 

@@ -1,14 +1,15 @@
 import { defaultConfig } from '../../src/config/config';
-import { COLORS, COMMON, LOOK, NOTIFY } from '../../src/config/general-options';
+import { COLORS, LOOK, NOTIFY } from '../../src/config/general-options';
 import { sampleBar } from '../../src/render/sample';
-import type { Settings } from '../../src/segments/option';
+import type { Options } from '../../src/segments/option';
+import { COMMON } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
 import type { Segment } from '../../src/segments/segment';
 
 const NOTICE = '<!-- Written by `npm run generate`. -->';
 const NOW = new Date(2026, 5, 10, 12, 30).getTime();
 
-function table(settings: Settings, prefix = ''): string {
+function table(settings: Options, prefix = ''): string {
   const rows = Object.entries(settings).map(
     ([key, { summary, expects, fallback }]) =>
       `| \`${prefix}${key}\` | ${summary} | ${expects} | ${fallback === undefined ? '' : `\`${JSON.stringify(fallback)}\``} |`,
@@ -17,7 +18,10 @@ function table(settings: Settings, prefix = ''): string {
 }
 
 function describe({ id, summary, hiddenWhen, priority, options }: Segment): string {
-  const [{ blocks }] = sampleBar('calm', { ...defaultConfig(), rows: [[id]] }, 200, 0, NOW).segments;
+  const [{ blocks }] = sampleBar(
+    { ...defaultConfig(), rows: [[id]] },
+    { scenario: 'calm', width: 200, depth: 0, now: NOW },
+  ).segments;
   const example = blocks[0] && `\`${blocks[0].forms[0]}\``;
   const text = `${summary.replaceAll('*', '\\*').replaceAll('~', '\\~')}. Hidden when ${hiddenWhen}. Priority ${priority}.`;
   return [`### ${id}`, example, text, options && table(options)].filter(Boolean).join('\n\n');

@@ -1,13 +1,14 @@
 import * as z from 'zod/mini';
 import { optionsOf, SPACER } from '../../src/config/config';
-import { COLORS, COMMON, LOOK, META, NOTIFY } from '../../src/config/general-options';
-import type { Settings } from '../../src/segments/option';
+import { COLORS, LOOK, META, NOTIFY } from '../../src/config/general-options';
+import type { Options } from '../../src/segments/option';
+import { COMMON } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
 
 const notes = z.registry<{ id?: string; description?: string; default?: unknown }>();
 const built = new Map<object, z.ZodMiniType>();
 
-function shapeOf(settings: Settings, owner: string) {
+function shapeOf(settings: Options, owner: string) {
   const entries = Object.entries(settings).map(([key, setting]) => {
     const id = Object.values(COMMON).includes(setting) ? key : `${owner}.${key}`;
     if (!built.has(setting))

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { loadConfig, parseConfig, rowsOf } from '../config/config';
-import { editConfig, firstValid, refuseFaultyRows, withoutValue, withTypedValue, withValue } from '../config/edit';
+import { parseConfig, rowsOf } from '../config/config';
+import { firstValid, refuseFaultyRows, withoutValue, withTypedValue, withValue } from '../config/edit';
 import { nodeAt } from '../config/json-edit';
 import { lookUp } from '../config/keys';
+import { editConfig } from '../sources/config-editing';
+import { loadConfig } from '../sources/config-file';
 import { configFile } from '../system/paths';
 import { Failure } from '../text/failure';
 import { findName } from '../text/names';
@@ -19,7 +21,7 @@ function locate(text: string, key: string): { text: string; path: string[] } {
   const config = parseConfig(text);
   const { path } = lookUp(config, key);
   if (path[0] !== 'rows' || path.length === 1) return { text, path };
-  refuseFaultyRows(config);
+  refuseFaultyRows(config, configFile());
   return {
     text: nodeAt(text, ['rows', '0'])?.type === 'array' ? text : withValue(text, ['rows'], rowsOf(config)),
     path,

@@ -1,7 +1,8 @@
 import { emitKeypressEvents } from 'node:readline';
 import type { Command } from 'commander';
 import { parseConfig } from '../config/config';
-import { editConfig, readEditableConfig, refuseFaultyRows } from '../config/edit';
+import { refuseFaultyRows } from '../config/edit';
+import { editConfig, readEditableConfig } from '../sources/config-editing';
 import { configFile } from '../system/paths';
 import { Failure, USAGE } from '../text/failure';
 import { type EditorState, initialState, type Key, press } from './editor/state';
@@ -43,7 +44,7 @@ async function configure(): Promise<void> {
   if (!isInteractive())
     throw new Failure('configure needs a terminal.\nFrom a script, use `agy-glance config set KEY VALUE`.', USAGE);
   const original = readEditableConfig();
-  refuseFaultyRows(parseConfig(original));
+  refuseFaultyRows(parseConfig(original), configFile());
   const { draft, finish } = await runEditor(original);
   if (finish === 'cancel' || draft === original)
     return say(finish === 'cancel' ? 'Cancelled. Nothing was saved.' : 'Nothing to save.');

@@ -1,12 +1,12 @@
 import { type Config, segmentById } from '../config/config';
 import type { Bar } from '../render/bar';
-import type { Dressed } from '../render/blocks';
+import type { StyledBlock } from '../render/blocks';
 import { failingCommands } from './failing-commands';
 import { colors, terminalWidth, wrap } from './terminal';
 
 const NAME_CELLS = 11;
 
-function fate(block: Dressed, shown: string | undefined): string {
+function fate(block: StyledBlock, shown: string | undefined): string {
   const [whole] = block.forms;
   if (shown === undefined)
     return `${colors.yellow('dropped')} for lack of room, at priority ${block.priority}: ${whole}`;

@@ -2,20 +2,21 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { confirm } from '@clack/prompts';
 import type { Command } from 'commander';
-import { type Config, loadConfig } from '../config/config';
-import { editConfig, withValue } from '../config/edit';
+import type { Config } from '../config/config';
+import { withValue } from '../config/edit';
 import { type AgySettings, defaultSettingsFile, readSettings, type SlotName } from '../install/agy-settings';
 import { install, reachesLauncher } from '../install/install';
 import { isOurs } from '../install/recognize';
 import { readInstallations } from '../install/record';
 import { refuseWindowsNodeInWsl } from '../install/windows';
-import { colorDepth } from '../look/depth';
 import type { ThemeName } from '../look/palettes';
-import { sampleBar } from '../render/sample';
+import { editConfig } from '../sources/config-editing';
+import { loadConfig } from '../sources/config-file';
 import { configFile } from '../system/paths';
 import { clean } from '../text/clean';
 import { Failure, USAGE } from '../text/failure';
 import { fold } from '../text/names';
+import { sampleBarHere } from './sample';
 import { colors, isInteractive, say, terminalWidth } from './terminal';
 
 /** agy's `terminal` and `dark` schemes keep our default, which brings its own backgrounds. */
@@ -41,7 +42,7 @@ async function ask(message: string): Promise<boolean> {
 }
 
 function showBar(config: Config): void {
-  say('', sampleBar('calm', config, terminalWidth(100), colorDepth()).text, '');
+  say('', sampleBarHere('calm', config, terminalWidth(100)).text, '');
 }
 
 const hasArrows = (config: Config) => config.glyphs === 'powerline' && config.style !== 'plain';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { loadConfig } from '../config/config';
-import { hidesPlan } from '../payload/personal';
 import { isKnownModel } from '../quota/families';
 import { judge } from '../quota/gate';
 import { type AccountReport, reportOn } from '../quota/report';
+import { loadConfig } from '../sources/config-file';
 import { lastSeenId, loadAccounts } from '../sources/history';
+import { hidesPlan } from '../system/environment';
 import { Failure, USAGE } from '../text/failure';
 import { findName } from '../text/names';
 import { formatIso, MINUTE } from '../text/time';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { loadConfig } from '../config/config';
 import { glyphsFor } from '../look/glyphs';
 import { rulerFor } from '../look/width';
 import type { AgentState } from '../payload/session';
+import { loadConfig } from '../sources/config-file';
 import { liveSessions, removeEndedSessions, type SessionRecord } from '../sources/sessions/records';
 import { attempt } from '../system/last-error';
 import { homeFolder } from '../system/paths';

@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
 import stripAnsi from 'strip-ansi';
-import { colorDepth } from '../look/depth';
 import type { Ruler } from '../look/width';
+import { colorDepth } from '../system/environment';
 
 // Left to itself, picocolors also colours a pipe on Windows and in CI.
 export const colors = picocolors.createColors(

@@ -1,11 +1,11 @@
 import type { Node } from 'jsonc-parser';
-import { fallbacksOf, type Settings, type Values } from '../segments/option';
+import type { Needs } from '../segments/facts';
+import { COMMON, fallbacksOf, type Options, type Values } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
 import type { Segment } from '../segments/segment';
-import { configFile } from '../system/paths';
 import { findName } from '../text/names';
-import { COLORS, COMMON, LOOK, type Look, META, NOTIFY, type NotifySettings } from './general-options';
-import { type Problem, parseJsonText, propertiesOf, readJsonText } from './json-text';
+import { COLORS, LOOK, type Look, META, NOTIFY, type NotifyOptions } from './general-options';
+import { type Problem, parseJsonText, propertiesOf } from './json-text';
 import { PRESETS, type RowItem } from './presets';
 import { childKey, Reader } from './reader';
 
@@ -20,19 +20,34 @@ export interface Config extends Look {
   /** Options for every segment of a type. */
   segments: Record<string, Record<string, unknown>>;
   colors: Partial<Values<typeof COLORS>>;
-  notify: NotifySettings;
+  notify: NotifyOptions;
   /** Where the file has mistakes, in the order of its lines. */
   problems: Reader['problems'];
 }
 
 export const segmentById = (id: string): Segment | undefined => SEGMENTS.find((segment) => segment.id === id);
-export const optionsOf = (segment: Segment): Settings => ({ ...segment.options, ...COMMON });
+export const optionsOf = (segment: Segment): Options => ({ ...segment.options, ...COMMON });
 export const rowsOf = (config: Config): RowItem[][] => config.rows ?? PRESETS[config.preset];
 export const typeOf = (item: RowItem) => (typeof item === 'string' ? item : item.type);
 
 /** The options that the user gave an item: those for its type, and over them its own. */
 export function givenOptions(config: Config, item: RowItem): Record<string, unknown> {
   return { ...config.segments[typeOf(item)], ...(typeof item === 'string' ? {} : item) };
+}
+
+/** An item's options as its segment gets them: the segment's own defaults, and over them the user's. */
+export function optionsFor(config: Config, item: RowItem, segment: Segment): Record<string, unknown> {
+  return { ...fallbacksOf(segment.options ?? {}), ...givenOptions(config, item) };
+}
+
+/** The facts that each segment in the rows asks for. */
+export function needsOf(config: Config): Needs[] {
+  return rowsOf(config)
+    .flat()
+    .flatMap((item) => {
+      const segment = segmentById(typeOf(item));
+      return segment?.needs?.(optionsFor(config, item, segment)) ?? [];
+    });
 }
 
 export function defaultConfig(): Config {
@@ -105,12 +120,7 @@ export function parseConfig(text: string): Config {
   };
 }
 
-/** The user's config. It never comes from the project's folder, because it can name commands. */
-export function loadConfig(): Config {
-  try {
-    const text = readJsonText(configFile(), MAX_CONFIG_BYTES);
-    return text === undefined ? defaultConfig() : parseConfig(text);
-  } catch (error) {
-    return { ...defaultConfig(), problems: [fileProblem({ line: 1, key: '', message: (error as Error).message })] };
-  }
+/** The defaults, for a file that could not even be read. */
+export function unreadableConfig(cause: string): Config {
+  return { ...defaultConfig(), problems: [fileProblem({ line: 1, key: '', message: cause })] };
 }

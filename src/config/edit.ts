@@ -1,44 +1,13 @@
 import { getNodeValue } from 'jsonc-parser';
-import { withLock } from '../system/lock';
-import { configFile } from '../system/paths';
-import { isFields } from '../system/store';
-import { writeUserFile } from '../system/user-file';
 import { Failure, USAGE } from '../text/failure';
-import { CONFIG_SYNTAX, type Config, MAX_CONFIG_BYTES, parseConfig } from './config';
+import { isObject } from '../text/json';
+import { CONFIG_SYNTAX, type Config, parseConfig } from './config';
 import { nodeAt, removeValue, setValue } from './json-edit';
-import { parseJsonText, readJsonText } from './json-text';
-
-/** The config's text, ready to edit: an edit to a file that doesn't parse could land anywhere. */
-export function readEditableConfig(): string {
-  let text: string;
-  try {
-    text = readJsonText(configFile(), MAX_CONFIG_BYTES) ?? '';
-  } catch (error) {
-    throw new Failure(`Can't read ${configFile()}: ${(error as Error).message}.`);
-  }
-  const { problem } = parseJsonText(text, CONFIG_SYNTAX);
-  if (problem)
-    throw new Failure(
-      `${configFile()}:${problem.line}: ${problem.message}\nMend that line first. Nothing was changed.`,
-    );
-  return text;
-}
-
-/** Reads, changes and saves the config as one step, so that edits made at once are all kept. Returns the new text. */
-export function editConfig(change: (text: string) => string): Promise<string> {
-  return withLock(configFile(), () => {
-    const original = readEditableConfig();
-    const edited = change(original);
-    if (Buffer.byteLength(edited) > MAX_CONFIG_BYTES)
-      throw new Failure(`That would take the config over ${MAX_CONFIG_BYTES / 1000} kB.`, USAGE);
-    if (edited !== original) writeUserFile(configFile(), edited);
-    return edited;
-  });
-}
+import { parseJsonText } from './json-text';
 
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
-  if (!isFields(value)) return JSON.stringify(value);
+  if (!isObject(value)) return JSON.stringify(value);
   return `{ ${Object.entries(value)
     .map(([key, item]) => `${JSON.stringify(key)}: ${inline(item)}`)
     .join(', ')} }`;
@@ -105,10 +74,10 @@ export function withTypedValue(text: string, path: string[], typed: string): str
 }
 
 /** An edit of parsed rows would drop the entries that have mistakes, and count positions without them. */
-export function refuseFaultyRows({ problems }: Config): void {
+export function refuseFaultyRows({ problems }: Config, file: string): void {
   const mistake = problems.find(({ key }) => key.startsWith('rows'));
   if (!mistake) return;
   throw new Failure(
-    `${configFile()}:${mistake.line}: ${mistake.describe()}\nMend that line first, or set or unset \`rows\` as a whole. Nothing was changed.`,
+    `${file}:${mistake.line}: ${mistake.describe()}\nMend that line first, or set or unset \`rows\` as a whole. Nothing was changed.`,
   );
 }

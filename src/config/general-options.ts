@@ -8,13 +8,14 @@ import {
   flag,
   number,
   numbers,
+  type Option,
   oneOfNumbers,
-  type Setting,
   someOf,
   text,
   type Values,
 } from '../segments/option';
 import { PRESET_NAMES } from './presets';
+import { CONFIG_VERSION } from './version';
 
 export const LOOK = {
   preset: choice('The rows and segments to show, unless `rows` is set', PRESET_NAMES, 'default'),
@@ -34,12 +35,12 @@ export type Look = Values<typeof LOOK>;
 /** Keys at the top of the file that change nothing. */
 export const META = {
   $schema: text('A JSON Schema for your editor'),
-  version: oneOfNumbers('The format of this file', [1], 1),
+  version: oneOfNumbers('The format of this file', [CONFIG_VERSION], CONFIG_VERSION),
 };
 
 export const COLORS = Object.fromEntries(
   Object.entries(ROLES).map(([role, summary]) => [role, color(summary)]),
-) as Record<Role, Setting<string | undefined>>;
+) as Record<Role, Option<string | undefined>>;
 
 export const NOTIFY = {
   run: text('The shell command to run; without one, nothing is notified'),
@@ -48,15 +49,4 @@ export const NOTIFY = {
   quotaPercent: numbers('Tell when the share left falls to each of these', 0, 100, [25, 10, 0]),
   timeout: number('Seconds before the command, and all it started, is ended', 0.1, 300, 10),
 };
-export type NotifySettings = Values<typeof NOTIFY>;
-
-/** What every segment takes, besides its own options. */
-export const COMMON = {
-  label: text('A word before the value, in place of the usual one; "" for none'),
-  icon: text('A symbol before the label'),
-  fg: color('Text colour, while there is no alert'),
-  bg: color('Background colour, while there is no alert'),
-  priority: number('When room runs out, the lowest goes first', 0, 100),
-  maxWidth: number('The most cells that its text may take', 1, 1000),
-};
-export type CommonOptions = Values<typeof COMMON>;
+export type NotifyOptions = Values<typeof NOTIFY>;

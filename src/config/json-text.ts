@@ -1,5 +1,4 @@
 import { type Node, type ParseError, type ParseOptions, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { readBytes } from '../system/files';
 
 export interface Problem {
   line: number;
@@ -18,18 +17,6 @@ export function lineFinder(text: string): (offset: number) => number {
     passed = offset;
     return line;
   };
-}
-
-/** A JSON file that people edit, without its BOM; undefined when there is none. Throws the reason it can't be read. */
-export function readJsonText(file: string, limit: number): string | undefined {
-  const bytes = readBytes(file, limit + 1);
-  if (!bytes) return undefined;
-  if (bytes.length > limit) throw new Error(`the file is over ${limit / 1000} kB`);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error('the file is not UTF-8; save it as UTF-8');
-  }
 }
 
 const CAUSES: Record<string, string> = {

@@ -1,7 +1,7 @@
 import { fallbacksOf } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
-import { isFields } from '../system/store';
 import { Failure, USAGE } from '../text/failure';
+import { isObject } from '../text/json';
 import { findName, suggest } from '../text/names';
 import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf } from './config';
 import { COLORS, META } from './general-options';
@@ -33,7 +33,7 @@ export function lookUp(config: Config, key: string): { path: string[]; value: un
   for (const typed of key.split('.')) {
     const isRowItem = path[0] === 'rows' && path.length === 3;
     const group = isRowItem ? { type: typeOf(value as RowItem), ...optionsInEffect(config, value as RowItem) } : value;
-    const names = isFields(group) || (Array.isArray(group) && path[0] === 'rows') ? Object.keys(group) : [];
+    const names = isObject(group) || (Array.isArray(group) && path[0] === 'rows') ? Object.keys(group) : [];
     const name = findName(typed, names);
     if (name === undefined) {
       const remedy = names.length > 0 ? suggest(typed, names) : `${path.join('.')} has no keys of its own.`;

@@ -1,5 +1,5 @@
 import type { Node } from 'jsonc-parser';
-import type { Setting, Settings, Values } from '../segments/option';
+import type { Option, Options, Values } from '../segments/option';
 import { clean } from '../text/clean';
 import { findName, suggest } from '../text/names';
 import { lineFinder, type Problem, propertiesOf } from './json-text';
@@ -47,7 +47,7 @@ export class Reader {
     return node.type === 'array' ? node.children : this.complain(node, key, () => 'expected a list in [ ].');
   }
 
-  values<Group extends Settings>(fields: Map<string, Node>, key: string, group: Group): Partial<Values<Group>> {
+  values<Group extends Options>(fields: Map<string, Node>, key: string, group: Group): Partial<Values<Group>> {
     const values: Record<string, unknown> = {};
     for (const [name, node] of fields) {
       const value = group[name] && this.value(node, childKey(key, name), group[name]);
@@ -56,11 +56,11 @@ export class Reader {
     return values as Partial<Values<Group>>;
   }
 
-  group<Group extends Settings>(node: Node | undefined, key: string, group: Group): Partial<Values<Group>> {
+  group<Group extends Options>(node: Node | undefined, key: string, group: Group): Partial<Values<Group>> {
     return this.values(this.fields(node, key, Object.keys(group)), key, group);
   }
 
-  private value(node: Node, key: string, setting: Setting): unknown {
+  private value(node: Node, key: string, setting: Option): unknown {
     const { names = [] } = setting;
     const plain = (item: Node): unknown => (item.type === 'string' && findName(item.value, names)) || item.value;
     const value = node.type === 'array' ? node.children?.map(plain) : plain(node);

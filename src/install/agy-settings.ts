@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { getNodeValue, parse } from 'jsonc-parser';
 import { removeValue, setValue } from '../config/json-edit';
-import { lineFinder, parseJsonText, propertiesOf, readJsonText } from '../config/json-text';
+import { lineFinder, parseJsonText, propertiesOf } from '../config/json-text';
+import { readEditedText } from '../system/files';
 import { homeFolder } from '../system/paths';
-import { isFields } from '../system/store';
 import { Failure } from '../text/failure';
+import { isObject } from '../text/json';
 import { findName } from '../text/names';
 
 const MAX_SETTINGS_BYTES = 5_000_000;
@@ -41,7 +42,7 @@ function refusal(file: string, cause: string, line?: number): Failure {
 
 function commandIn(value: unknown): string | undefined {
   let command = value;
-  if (isFields(value)) command = Object.entries(value).find(([key]) => findName(key, ['command']))?.[1];
+  if (isObject(value)) command = Object.entries(value).find(([key]) => findName(key, ['command']))?.[1];
   return typeof command === 'string' && command.trim() !== '' ? command : undefined;
 }
 
@@ -62,7 +63,7 @@ function readSlot(file: string, text: string, properties: Properties, slotName: 
   const value: unknown = getNodeValue(node);
   return {
     source: text.slice(node.offset, node.offset + node.length),
-    fields: isFields(value) ? value : {},
+    fields: isObject(value) ? value : {},
     command: commandIn(value),
   };
 }
@@ -71,7 +72,7 @@ function readSlot(file: string, text: string, properties: Properties, slotName: 
 export function readSettings(file: string): AgySettings {
   let text: string | undefined;
   try {
-    text = readJsonText(file, MAX_SETTINGS_BYTES);
+    text = readEditedText(file, MAX_SETTINGS_BYTES);
   } catch (error) {
     throw refusal(file, (error as Error).message);
   }

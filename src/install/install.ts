@@ -8,7 +8,7 @@ import { readSettings, type Slot, type SlotName, withCommand } from './agy-setti
 import { backUp } from './backup';
 import { commandFor, isPlainCommand, tryCommand } from './command';
 import { isOurs, isWrapperScript, namesCurrentLauncher } from './recognize';
-import { findRegistration, type Installation, recordFile, recordInstallation } from './record';
+import { findRegistration, type Installation, recordFile, recordInstallation, refuseNewerRecord } from './record';
 import { installRuntime } from './runtime';
 
 /** Whether a command already shows the current bar, directly or through the user's script. */
@@ -58,6 +58,7 @@ function register(file: string, slotNames: SlotName[]): string | undefined {
 /** Installs or updates the runtime, and registers it in those slots of a settings file. Returns the backup, if any. */
 export function install(file: string, slotNames: SlotName[]): Promise<string | undefined> {
   return withLock(recordFile(), () => {
+    refuseNewerRecord();
     installRuntime();
     refuseBrokenLauncher(file);
     remove(lastErrorFile());

@@ -1,7 +1,9 @@
 import { dirname, join } from 'node:path';
 import { dataPath } from '../system/paths';
-import { formatRecord, isFields, readRecord } from '../system/store';
+import { defineStore } from '../system/store';
 import { writeUserFile } from '../system/user-file';
+import { Failure } from '../text/failure';
+import { isObject } from '../text/json';
 import { commandInSource, type SlotName } from './agy-settings';
 import { isOurs, launchersIn } from './recognize';
 import { isSameFile } from './same-file';
@@ -22,14 +24,21 @@ export interface Installation {
 
 export const recordFile = () => dataPath('install.json');
 
-const isInstallation = (value: unknown) => isFields(value) && typeof value.file === 'string' && isFields(value.slots);
+const isInstallation = (value: unknown) => isObject(value) && typeof value.file === 'string' && isObject(value.slots);
 
-function readEntries(file: string): Installation[] {
-  const record = readRecord<{ installations: Installation[] }>(
-    file,
-    ({ installations }) => Array.isArray(installations) && installations.every(isInstallation),
+const records = defineStore<{ installations: Installation[] }>({
+  version: 1,
+  isIntact: ({ installations }) => Array.isArray(installations) && installations.every(isInstallation),
+});
+
+const readEntries = (file: string) => records.read(file)?.installations ?? [];
+
+/** Such a record holds the user's previous statusline, in a form that we can't read. */
+export function refuseNewerRecord(): void {
+  if (!records.isFromNewerRelease(recordFile())) return;
+  throw new Failure(
+    `A newer agy-glance made this installation, so nothing was changed.\nUse that version, or update this one.`,
   );
-  return record?.installations ?? [];
 }
 
 /** One for each settings file, the latest first. */
@@ -41,7 +50,7 @@ export function readInstallations(): Installation[] {
 /** Makes an installation the latest, in place of any earlier one in that settings file. */
 export function recordInstallation(latest: Installation): void {
   const others = readEntries(recordFile()).filter(({ file }) => !isSameFile(file, latest.file));
-  writeUserFile(recordFile(), `${formatRecord({ installations: [latest, ...others] })}\n`);
+  writeUserFile(recordFile(), `${records.stringify({ installations: [latest, ...others] })}\n`);
 }
 
 /**

@@ -8,7 +8,7 @@ import { defaultSettingsFile, readSettings, SLOTS, type SlotName, withSource } f
 import { backUp, backupFolder } from './backup';
 import { isPlainCommand } from './command';
 import { isOurs, isWrapperScript } from './recognize';
-import { findRegistration, type Registration, readInstallations, recordFile } from './record';
+import { findRegistration, type Registration, readInstallations, recordFile, refuseNewerRecord } from './record';
 import { removeRuntime } from './runtime';
 
 export interface SlotResult {
@@ -69,6 +69,7 @@ function purgeFiles(results: SlotResult[]): void {
 /** Gives every slot that is still ours back, then removes the runtime. A settings file that can't be read stops it. */
 export async function uninstall(purge: boolean): Promise<SlotResult[]> {
   const results = await withLock(recordFile(), () => {
+    refuseNewerRecord();
     const recorded = readInstallations().map(({ file }) => file);
     const files = recorded.length > 0 ? recorded : [defaultSettingsFile()];
     const restored = files.flatMap(restore);

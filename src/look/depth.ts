@@ -2,13 +2,15 @@ import type { Depth } from './color';
 
 const FORCED: Record<string, Depth> = { 0: 0, false: 0, 1: 4, true: 4, 2: 8, 3: 24 };
 
+type Variables = Record<string, string | undefined>;
+
 interface ColorSupport {
   depth: Depth;
   /** `TERM` also stands for the other variables that describe the terminal. */
   decidedBy: 'NO_COLOR' | 'FORCE_COLOR' | 'TERM';
 }
 
-function terminalDepth(env: NodeJS.ProcessEnv, platform: string): Depth {
+function terminalDepth(env: Variables, platform: string): Depth {
   const term = env.TERM ?? '';
   if (term === 'dumb') return 0;
   if (/^(truecolor|24bit)$/i.test(env.COLORTERM ?? '')) return 24;
@@ -20,13 +22,9 @@ function terminalDepth(env: NodeJS.ProcessEnv, platform: string): Depth {
 }
 
 /** Our stdout is always a pipe, so only the environment can tell what the terminal shows. */
-export function colorSupport(env: NodeJS.ProcessEnv = process.env, platform = process.platform): ColorSupport {
+export function colorSupportIn(env: Variables, platform: string): ColorSupport {
   if (env.NO_COLOR) return { depth: 0, decidedBy: 'NO_COLOR' };
   const forced = FORCED[env.FORCE_COLOR ?? ''];
   if (typeof forced === 'number') return { depth: forced, decidedBy: 'FORCE_COLOR' };
   return { depth: terminalDepth(env, platform), decidedBy: 'TERM' };
-}
-
-export function colorDepth(env: NodeJS.ProcessEnv = process.env, platform = process.platform): Depth {
-  return colorSupport(env, platform).depth;
 }

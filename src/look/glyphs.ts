@@ -1,13 +1,8 @@
-import type { AgentState } from '../payload/session';
-
 export const GLYPH_SETS = ['powerline', 'unicode', 'ascii'] as const;
 export type GlyphSet = (typeof GLYPH_SETS)[number];
 
 const UNICODE = {
-  state: { starting: '◌', idle: '○', working: '●', approval: '▲', review: '◆', error: '×', unknown: '◇' } as Record<
-    AgentState,
-    string
-  >,
+  state: { starting: '◌', idle: '○', working: '●', approval: '▲', review: '◆', error: '×', unknown: '◇' },
   warn: '△',
   alarm: '▲',
   dot: ' · ',

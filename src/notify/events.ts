@@ -1,65 +1,81 @@
-import type { NotifySettings } from '../config/general-options';
+// Events follow from state, so the next refresh makes up for a cancelled one.
+import type { NotifyOptions } from '../config/general-options';
+import type { AgentState, Session } from '../payload/session';
 import { windowLabel } from '../quota/families';
 import { lowestOf, type Track } from '../quota/track';
 import { type KnownWindow, percentLeft } from '../quota/window';
-import type { SessionRecord } from '../sources/sessions/records';
 import { formatPercent } from '../text/numbers';
 import { formatDuration, formatMoment, MINUTE, SECOND } from '../text/time';
+import type { Turn } from '../turns/turn';
 
 export interface Event {
-  kind: NotifySettings['on'][number];
+  kind: NotifyOptions['on'][number];
   /** The same for every refresh and session that sees this event. */
   identity: string;
   text: string;
 }
 
-/** Events follow from state, so the next refresh makes up for a cancelled one; but not once they are old news. */
-const NEWS_FOR = MINUTE;
-
-export function sessionEvents(
-  record: SessionRecord,
-  project: string,
-  asksApproval: boolean,
-  now: number,
-  settings: NotifySettings,
-): Event[] {
-  const { id, state, since, seenAt, turn, title } = record;
-  const subject = title ? `${project} (${title})` : project;
-  if (state === 'approval' && seenAt - since < NEWS_FOR)
-    return [
-      { kind: 'approval', identity: `${id} ${since}`, text: `${subject} needs ${asksApproval ? 'approval' : 'you'}` },
-    ];
-
-  if (turn?.endedAt === undefined || turn.endedAt - turn.startedAt < settings.turnSeconds * SECOND) return [];
-  if (Math.abs(now - turn.endedAt) > NEWS_FOR) return [];
-  const ended = state === 'error' ? 'stopped with an error after' : 'finished after';
-  const text = `${subject} ${ended} ${formatDuration(turn.endedAt - turn.startedAt)}`;
-  return [{ kind: 'turn', identity: `${id} ${turn.number} ${turn.startedAt}`, text }];
+/** What one refresh knows. */
+export interface Situation {
+  session: Session;
+  /** `since` is when the state began, and `seenAt` is now, both by the machine's clock. */
+  record: { id: string; state: AgentState; since: number; seenAt: number; turn?: Turn };
+  /** The windows that the session's model spends, and what history knows of them. */
+  windows: KnownWindow[];
+  tracks: Track[];
+  now: number;
 }
 
-export function quotaEvents(
-  window: KnownWindow,
-  track: Track,
-  account: string,
-  now: number,
-  settings: NotifySettings,
-): Event[] {
-  if (window.status !== 'running' && window.status !== 'spent') return [];
+/** After this long, a wait or the end of a turn is old news. */
+const NEWS_FOR = MINUTE;
+
+function approvalEvent({ session, record }: Situation, subject: string): Event | undefined {
+  if (record.state !== 'approval' || record.seenAt - record.since >= NEWS_FOR) return undefined;
+  const need = session.activity === 'needsApproval' ? 'needs approval' : 'needs you';
+  return { kind: 'approval', identity: `${record.id} ${record.since}`, text: `${subject} ${need}` };
+}
+
+function turnEvent({ record, now }: Situation, subject: string, options: NotifyOptions): Event | undefined {
+  const { id, state, turn } = record;
+  if (turn?.endedAt === undefined || Math.abs(now - turn.endedAt) > NEWS_FOR) return undefined;
+  const length = turn.endedAt - turn.startedAt;
+  if (length < options.turnSeconds * SECOND) return undefined;
+  const ended = state === 'error' ? 'stopped with an error after' : 'finished after';
+  const text = `${subject} ${ended} ${formatDuration(length)}`;
+  return { kind: 'turn', identity: `${id} ${turn.number} ${turn.startedAt}`, text };
+}
+
+function quotaEvents({ session, tracks, now }: Situation, window: KnownWindow, options: NotifyOptions): Event[] {
+  const track = tracks.find(({ name }) => name === window.name);
+  if (!track || (window.status !== 'running' && window.status !== 'spent')) return [];
   // One run of the window on one account, from reset to reset.
-  const period = `${account} ${track.name} ${track.epoch}`;
-  const name = `${windowLabel(window)} quota`;
+  const run = `${session.account} ${track.name} ${track.epoch}`;
   const left = window.status === 'spent' ? 'is spent' : `has ${formatPercent(window.remaining)} left`;
+  const standing = `${windowLabel(window)} quota ${left}`;
   const reset = window.resetsAt === undefined ? '' : `; resets ${formatMoment(window.resetsAt, now)}`;
   const events: Event[] = [];
 
   // Only the lowest threshold ever reached: a fall through several is one event, and a small rise is none.
   const lowest = percentLeft(lowestOf(track) ?? window.remaining);
-  const crossed = Math.min(...settings.quotaPercent.filter((threshold) => lowest <= threshold));
-  if (crossed !== Infinity)
-    events.push({ kind: 'quota', identity: `${period} ${crossed}`, text: `${name} ${left}${reset}` });
+  const reached = options.quotaPercent.filter((threshold) => lowest <= threshold);
+  if (reached.length > 0) {
+    events.push({ kind: 'quota', identity: `${run} ${Math.min(...reached)}`, text: standing + reset });
+  }
   if (window.runsOutAt !== undefined) {
-    const text = `${name} ${left} and may run out around ${formatMoment(window.runsOutAt, now)}${reset}`;
-    events.push({ kind: 'forecast', identity: period, text });
+    const text = `${standing} and may run out around ${formatMoment(window.runsOutAt, now)}${reset}`;
+    events.push({ kind: 'forecast', identity: run, text });
   }
   return events;
+}
+
+/** The events that hold now, of the kinds that the user chose. */
+export function eventsIn(situation: Situation, project: string, options: NotifyOptions): Event[] {
+  const { title } = situation.session;
+  const subject = title ? `${project} (${title})` : project;
+  const events = [
+    approvalEvent(situation, subject),
+    turnEvent(situation, subject, options),
+    ...situation.windows.flatMap((window) => quotaEvents(situation, window, options)),
+  ];
+  return events.filter((event) => event !== undefined).filter(({ kind }) => options.on.includes(kind));
 }

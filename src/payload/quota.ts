@@ -1,54 +1,60 @@
 import { keyOf } from '../text/key';
 import { DAY, SECOND } from '../text/time';
+import type { Payload } from './schema';
 import type { Bucket } from './session';
-import type { Payload } from './shape';
 
 /** Enterprise plans send 32. */
 const MAX_BUCKETS = 512;
 const MAX_NAME_LENGTH = 100;
 const MAX_WAIT = 400 * DAY;
+/** Date.parse takes nearly anything for a date, and agy sends 1970 for "none". */
+const REAL_DATE = /^2\d{3}-\d\d-\d\d[T ]/;
 
-type Entry = NonNullable<NonNullable<Payload['quota']>[string]>;
+type RawBucket = NonNullable<NonNullable<Payload['quota']>[string]>;
 
-function resetTime(entry: Entry): number | undefined {
-  // Date.parse takes nearly anything for a date, and agy sends 1970 for "none".
-  const time = /^2\d{3}-\d\d-\d\d[T ]/.test(entry.reset_time ?? '') ? Date.parse(entry.reset_time ?? '') : Number.NaN;
-  return Number.isNaN(time) ? undefined : time;
+interface Entry {
+  name: string;
+  fraction?: number;
+  resetTime?: number;
+  timeLeft?: number;
+  disabled?: boolean;
 }
 
-function timeLeft(entry: Entry): number | undefined {
-  const wait = (entry.reset_in_seconds ?? 0) * SECOND;
-  return wait > 0 && wait < MAX_WAIT ? wait : undefined;
+function entryOf(name: string, raw: RawBucket): Entry {
+  const resetTime = raw.reset_time && REAL_DATE.test(raw.reset_time) ? Date.parse(raw.reset_time) : Number.NaN;
+  const timeLeft = (raw.reset_in_seconds ?? 0) * SECOND;
+  return {
+    name,
+    fraction: raw.remaining_fraction,
+    resetTime: Number.isNaN(resetTime) ? undefined : resetTime,
+    timeLeft: timeLeft > 0 && timeLeft < MAX_WAIT ? timeLeft : undefined,
+    disabled: raw.disabled || undefined,
+  };
 }
 
-function clockOf(entry: Entry): number[] {
-  const [reset, wait] = [resetTime(entry), timeLeft(entry)];
-  return reset === undefined || wait === undefined ? [] : [reset - wait];
+/** The time that the resets imply. It is their median, so that one odd bucket can't move it. */
+function clockOf(entries: Entry[]): number | undefined {
+  const clocks = entries.flatMap(({ resetTime, timeLeft }) => (resetTime && timeLeft ? [resetTime - timeLeft] : []));
+  return clocks.sort((a, b) => a - b)[Math.floor(clocks.length / 2)];
 }
 
-/** The buckets, and the clock that their resets imply. */
-export function parseQuota(quota: Payload['quota'], safe: (text: string) => string | undefined) {
+function bucketOf({ name, fraction, resetTime, timeLeft, disabled }: Entry, now: number): Bucket {
+  const remaining = fraction !== undefined && fraction <= 1 ? fraction : undefined;
+  const derivedReset = timeLeft === undefined ? undefined : now + timeLeft;
+  return { name, remaining, resetsAt: resetTime ?? derivedReset, disabled };
+}
+
+export function parseQuota(quota: Payload['quota'], machineTime: number, safe: (text: string) => string | undefined) {
   const entries = Object.entries(quota ?? {})
     .slice(0, MAX_BUCKETS)
-    .flatMap(([key, entry]) => {
+    .flatMap(([key, raw]) => {
       const name = safe(key.slice(0, MAX_NAME_LENGTH))?.toLowerCase();
-      return entry && name ? [{ name, entry }] : [];
+      return raw && name ? [entryOf(name, raw)] : [];
     });
-
-  // The median, so that one odd bucket can't move the clock.
-  const clocks = entries.flatMap(({ entry }) => clockOf(entry)).sort((a, b) => a - b);
-  const clock = clocks[clocks.length >> 1];
-
-  const buckets = entries.map(({ name, entry }): Bucket => {
-    const [fraction, wait] = [entry.remaining_fraction, timeLeft(entry)];
-    return {
-      name,
-      remaining: fraction !== undefined && fraction <= 1 ? fraction : undefined,
-      resetsAt: resetTime(entry) ?? (wait && (clock ?? Date.now()) + wait),
-      disabled: entry.disabled || undefined,
-    };
-  });
-  // A reset that we worked out moves with the clock, so only what agy sent may count.
-  const figures = entries.map(({ name, entry }) => [name, entry.remaining_fraction, resetTime(entry), entry.disabled]);
-  return { clock, buckets, bucketsKey: keyOf(figures.map(String).sort().join()) };
+  const now = clockOf(entries) ?? machineTime;
+  // A derived reset moves with the clock, so only what agy sent may count.
+  const figures = entries.map(({ name, fraction, resetTime, disabled }) =>
+    [name, fraction, resetTime, disabled].join(),
+  );
+  return { now, buckets: entries.map((entry) => bucketOf(entry, now)), bucketsKey: keyOf(figures.sort().join()) };
 }

@@ -1,5 +1,5 @@
-import type { RawPayload } from '../statusline/stdin';
 import { hiderFor } from '../text/sanitize';
+import type { RawPayload } from './decode';
 import { rewritePayload, secretsOf } from './personal';
 
 const ONE_WORD = /^[a-z][a-z_-]{0,31}$/i;
@@ -20,18 +20,19 @@ const HARMLESS: [path: RegExp, isHarmless: (value: string) => boolean][] = [
 ];
 
 /** The payload made safe for a public issue. It keeps its shape, so that new fields show and it still replays. */
-export function redact(payload: RawPayload): string {
-  const scrub = hiderFor(secretsOf(payload));
+export function redact(payload: RawPayload, hidesPlan: boolean): string {
+  const hide = hiderFor(secretsOf(payload));
   const copy = rewritePayload(payload, {
+    hidesPlan,
     key: (name, position) =>
-      FIELD_NAME.test(name) && !LOOKS_LIKE_ID.test(name) && scrub(name) === name ? name : `redacted-${position}`,
+      FIELD_NAME.test(name) && !LOOKS_LIKE_ID.test(name) && hide(name) === name ? name : `redacted-${position}`,
     text(value, path) {
       const field = path.join('.');
       if (LABEL_FIELD.test(field) && value.length < 100) {
         return value.replace(/[^ ()-]+/g, (word) => (FAMILIAR_WORD.test(word) ? word : 'redacted'));
       }
       const harmless = HARMLESS.some(([pattern, isHarmless]) => pattern.test(field) && isHarmless(value));
-      if (value === '' || (harmless && scrub(value) === value)) return value;
+      if (value === '' || (harmless && hide(value) === value)) return value;
       return /^cwd$|^workspace\.\w+_dir$/.test(field) ? '/redacted/project' : 'redacted';
     },
   });

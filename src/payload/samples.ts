@@ -1,12 +1,12 @@
-import type { RawPayload } from '../statusline/stdin';
 import { DAY, formatIso, HOUR, MINUTE, SECOND } from '../text/time';
+import type { RawPayload } from './decode';
 
-export const MOODS = ['calm', 'alarmed'] as const;
-export type Mood = (typeof MOODS)[number];
+export const SCENARIOS = ['calm', 'alarmed'] as const;
+export type Scenario = (typeof SCENARIOS)[number];
 
 /** A made-up payload that gives every segment something to say. */
-export function samplePayload(mood: Mood, now: number): RawPayload {
-  const isCalm = mood === 'calm';
+export function samplePayload(scenario: Scenario, now: number): RawPayload {
+  const isCalm = scenario === 'calm';
   const bucket = (remaining: number, wait: number) => ({
     remaining_fraction: remaining,
     reset_time: formatIso(now + wait),

@@ -6,6 +6,27 @@ export const NO_ACCOUNT = keyOf('');
 export const AGENT_STATES = ['starting', 'idle', 'working', 'approval', 'review', 'error', 'unknown'] as const;
 export type AgentState = (typeof AGENT_STATES)[number];
 
+/** The state, told more finely. `needsYou` is a wait for the user where agy doesn't say what for. */
+export type Activity =
+  | 'authenticating'
+  | 'initializing'
+  | 'idle'
+  | 'working'
+  | 'thinking'
+  | 'needsYou'
+  | 'needsApproval'
+  | 'reviewing'
+  | 'error';
+
+export interface Model {
+  id: string;
+  /** As agy shows it: `Gemini 3.8 Flash (High)`. */
+  label: string;
+  /** The label without the effort. */
+  name: string;
+  effort?: string;
+}
+
 /** One quota bucket as agy last fetched it. Times are in milliseconds since 1970. */
 export interface Bucket {
   name: string;
@@ -22,21 +43,20 @@ export interface Session {
   isSignedIn: boolean;
   /** A one-way key for the conversation; undefined until the first prompt. */
   conversation?: string;
-  /** The payload's own clock. */
-  clock?: number;
   width?: number;
   /** `approval` is any wait for the user, and `working` includes the work of subagents. */
   state: AgentState;
-  /** agy says that the wait is for an approval. Otherwise it may as well be for an answer. */
-  asksApproval: boolean;
-  /** agy's finer word for the state, such as `thinking`. */
-  activity?: string;
-  model?: { id: string; name: string; effort?: string };
+  activity?: Activity;
+  /** agy's own word, for a state that we don't know. */
+  unfamiliarActivity?: string;
+  model?: Model;
   cwd?: string;
   title?: string;
+  /** The approval mode; undefined for agy's default. */
   mode?: string;
-  vimMode?: string;
-  plan?: string;
+  vim?: { mode: string; isTyping: boolean };
+  /** `Google AI Pro` has the tier `Pro`. */
+  plan?: { name: string; tier: string };
   version?: string;
   agentName?: string;
   sandboxed: boolean;

@@ -35,3 +35,8 @@ export function tracksForRepeat(session: Session, sent: Sent, stored: Account, n
   if (!isInDoubt) return stored.tracks;
   return withFetch(stored, { at: Math.min(sent.at, now), buckets: session.buckets }).tracks;
 }
+
+/** A payload's own figures, without any history. */
+export function ownTracks({ account, buckets }: Session, now: number): Track[] {
+  return withFetch({ id: account, tracks: [] }, { at: now, buckets }).tracks;
+}

@@ -1,7 +1,7 @@
-import type { Bucket } from '../payload/session';
+import type { Bucket, Model } from '../payload/session';
 import { clamp } from '../text/numbers';
 import { MINUTE } from '../text/time';
-import { type BucketKind, kindOf } from './families';
+import { type BucketKind, kindOf, spentBy } from './families';
 import { forecast, methodFor } from './forecast';
 import type { Track } from './track';
 
@@ -47,6 +47,13 @@ export function assess(track: Track, now: number): QuotaWindow {
   const runsOutAt = forecast({ remaining, resetsAt, length, at: readAt }, track.trail);
   // A moment that passed without a newer reading is no forecast any more.
   return { ...started, elapsed, runsOutAt: (runsOutAt ?? 0) > now ? runsOutAt : undefined };
+}
+
+/** The windows with a figure that a model spends. */
+export function windowsOfModel(model: Model | undefined, tracks: Track[], now: number): KnownWindow[] {
+  if (!model) return [];
+  const windows = tracks.map((track) => assess(track, now));
+  return spentBy(model.id, windows).filter(isKnown);
 }
 
 /** Points of the window by which spending is ahead of time: positive is over pace. */

@@ -6,8 +6,9 @@ import { drawMeter } from '../look/meter';
 import { paletteFor } from '../look/theme';
 import { type Ruler, rulerFor } from '../look/width';
 import type { Session } from '../payload/session';
-import type { Context, Facts } from '../segments/segment';
-import { blocksOf, configHint, type Dressed } from './blocks';
+import type { Facts } from '../segments/facts';
+import type { Context } from '../segments/segment';
+import { blocksOf, configHint, type StyledBlock } from './blocks';
 import { drawRow, type Shown } from './row';
 
 const DEFAULT_WIDTH = 80;
@@ -15,12 +16,12 @@ export const MAX_WIDTH = 2000;
 const METER_CELLS = 8;
 
 /** agy leaves the area blank without output, which would look like a fault. */
-const SIGN_OF_LIFE: Dressed = { tone: 'muted', priority: 0, forms: ['agy'], comfortable: 0 };
+const SIGN_OF_LIFE: StyledBlock = { tone: 'muted', priority: 0, forms: ['agy'], comfortable: 0 };
 
 export interface Bar {
   text: string;
   /** Every segment of the config, with its blocks, for `--explain`. */
-  segments: { type: string; blocks: Dressed[] }[];
+  segments: { type: string; blocks: StyledBlock[] }[];
   shown: Shown;
 }
 
@@ -43,7 +44,7 @@ export function renderBar(session: Session, config: Config, facts: Facts, depth:
   const segments: Bar['segments'] = [];
 
   const rows = rowsOf(config).map((row) => {
-    const groups: Dressed[][] = [[]];
+    const groups: StyledBlock[][] = [[]];
     for (const item of row) {
       if (typeOf(item) === SPACER) {
         groups.push([]);

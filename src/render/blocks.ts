@@ -1,14 +1,13 @@
-import { type Config, givenOptions, segmentById, typeOf } from '../config/config';
-import type { CommonOptions } from '../config/general-options';
+import { type Config, optionsFor, segmentById, typeOf } from '../config/config';
 import type { RowItem } from '../config/presets';
 import type { Tone } from '../look/theme';
 import type { Ruler } from '../look/width';
-import { fallbacksOf } from '../segments/option';
+import type { CommonOptions } from '../segments/option';
 import type { Block, Context } from '../segments/segment';
 import { clean } from '../text/clean';
 
 /** A segment's block with the user's options applied: ready to be fitted. */
-export interface Dressed extends Partial<Pick<CommonOptions, 'fg' | 'bg'>> {
+export interface StyledBlock extends Partial<Pick<CommonOptions, 'fg' | 'bg'>> {
   tone: Tone;
   priority: number;
   /** Each narrower than the one before. */
@@ -19,12 +18,12 @@ export interface Dressed extends Partial<Pick<CommonOptions, 'fg' | 'bg'>> {
 
 const ALERT_BOOST = { calm: 0, warn: 100, alarm: 200 };
 
-function dress(
+function style(
   block: Block,
   options: Partial<CommonOptions> & { priority: number },
   context: Context,
   ruler: Ruler,
-): Dressed {
+): StyledBlock {
   const { level = 'calm', weight = 0, tight = [] } = block;
   const { maxWidth = Infinity, fg, bg } = options;
   // An alert is never told by colour alone.
@@ -46,11 +45,11 @@ function dress(
 }
 
 /** What one item of a row has to show. */
-export function blocksOf(item: RowItem, config: Config, context: Context, ruler: Ruler): Dressed[] {
+export function blocksOf(item: RowItem, config: Config, context: Context, ruler: Ruler): StyledBlock[] {
   const segment = segmentById(typeOf(item));
   if (!segment) return [];
-  const own = givenOptions(config, item) as Partial<CommonOptions>;
-  const blocks = [segment.render(context, { ...fallbacksOf(segment.options ?? {}), ...own }) ?? []].flat();
+  const own = optionsFor(config, item, segment) as Partial<CommonOptions>;
+  const blocks = [segment.render(context, own) ?? []].flat();
 
   const usualIcon = config.icons && config.glyphs === 'powerline' ? segment.icon : undefined;
   const safe = (text?: string) => text && ruler.cut(clean(text), 40);
@@ -60,14 +59,14 @@ export function blocksOf(item: RowItem, config: Config, context: Context, ruler:
     label: safe(own.label) ?? segment.label,
     priority: own.priority ?? segment.priority,
   };
-  return blocks.map((block) => dress(block, options, context, ruler));
+  return blocks.map((block) => style(block, options, context, ruler));
 }
 
 /** A small pointer to `config check`, quiet enough to live with and too high to be dropped early. */
-export function configHint({ problems }: Config, context: Context, ruler: Ruler): Dressed[] {
+export function configHint({ problems }: Config, context: Context, ruler: Ruler): StyledBlock[] {
   const [first] = problems;
   if (!first) return [];
   const where = `${context.glyphs.warn} config line ${first.line}`;
   const forms = [context.list(where, 'agy-glance config check'), where, `${context.glyphs.warn} config`];
-  return [dress({ tone: 'muted', forms }, { priority: 72 }, context, ruler)];
+  return [style({ tone: 'muted', forms }, { priority: 72 }, context, ruler)];
 }

@@ -2,7 +2,7 @@ import type { Depth } from '../look/color';
 import { type Frame, frameCost } from '../look/frames';
 import { inkFor, type Palette } from '../look/theme';
 import type { Ruler } from '../look/width';
-import type { Dressed } from './blocks';
+import type { StyledBlock } from './blocks';
 import { fit } from './fit';
 import { frameGroup, paint, type Span } from './paint';
 
@@ -16,9 +16,9 @@ export interface Canvas {
 }
 
 /** The text that each block shows; a block that was dropped has none. */
-export type Shown = Map<Dressed, string>;
+export type Shown = Map<StyledBlock, string>;
 
-function chooseForms(blocks: Dressed[], gaps: number, { room, frame, ruler }: Canvas): Shown {
+function chooseForms(blocks: StyledBlock[], gaps: number, { room, frame, ruler }: Canvas): Shown {
   const { perBlock, refund } = frameCost(frame, ruler.width);
   const candidates = blocks.map(({ priority, comfortable, forms }) => ({
     priority,
@@ -34,7 +34,7 @@ function chooseForms(blocks: Dressed[], gaps: number, { room, frame, ruler }: Ca
   return shown;
 }
 
-function inked(blocks: Dressed[], shown: Shown, { frame, palette, depth }: Canvas): Span[] {
+function inked(blocks: StyledBlock[], shown: Shown, { frame, palette, depth }: Canvas): Span[] {
   let raised = true;
   return blocks
     .filter((block) => shown.has(block))
@@ -49,7 +49,7 @@ function inked(blocks: Dressed[], shown: Shown, { frame, palette, depth }: Canva
 }
 
 /** Fits and paints one row. `groups` are its blocks, split at the spacers. */
-export function drawRow(groups: Dressed[][], canvas: Canvas): { line: string; shown: Shown } {
+export function drawRow(groups: StyledBlock[][], canvas: Canvas): { line: string; shown: Shown } {
   const { room, frame, depth, ruler } = canvas;
   const blocks = groups.flat();
   const filled = groups.filter((group, position) => position === 0 || group.length > 0);

@@ -1,12 +1,21 @@
-import type { Config } from '../config/config';
+import { type Config, needsOf } from '../config/config';
 import type { Depth } from '../look/color';
 import { parsePayload } from '../payload/parse';
-import { type Mood, samplePayload } from '../payload/samples';
-import type { Facts } from '../segments/segment';
-import { passiveFacts } from '../sources/gather';
+import { type Scenario, samplePayload } from '../payload/samples';
+import { ownTracks } from '../quota/newest';
+import { assess } from '../quota/window';
+import type { Facts } from '../segments/facts';
 import { clean } from '../text/clean';
 import { SECOND } from '../text/time';
 import { type Bar, renderBar } from './bar';
+
+interface Request {
+  scenario: Scenario;
+  width: number;
+  depth: Depth;
+  now: number;
+  hidesPlan?: boolean;
+}
 
 const STATUS = {
   ahead: 1,
@@ -18,18 +27,23 @@ const STATUS = {
   lines: { added: 48, removed: 7 },
 };
 
-/** The bar for the built-in sample, in a made-up repository. It runs and writes nothing. */
-export function sampleBar(mood: Mood, config: Config, width: number, depth: Depth, now = Date.now()): Bar {
-  const parsed = parsePayload(samplePayload(mood, now));
-  const passive = passiveFacts(parsed);
-  const facts: Facts = {
-    ...passive,
+/** The bar for the built-in sample, with made-up facts. */
+export function sampleBar(
+  config: Config,
+  { scenario, width, depth, now: machineTime, hidesPlan = false }: Request,
+): Bar {
+  const { session, now } = parsePayload(samplePayload(scenario, machineTime), { machineTime, hidesPlan });
+  const commands = needsOf(config).flatMap((needs) => needs.commands ?? []);
+  const facts: Required<Facts> = {
+    now,
     home: '/home/user',
-    turn: { number: 4, startedAt: passive.now - 134 * SECOND },
-    turnCost: () => ({ shares: { 'gemini-5h': 0.03 }, isShared: false }),
-    git: (detail) => ({ head: { branch: 'main' }, status: detail ? STATUS : undefined }),
-    command: ({ run }) => `output of ${clean(run)}`,
-    machine: () => ({ name: 'devbox', remote: true }),
+    quota: ownTracks(session, now).map((track) => assess(track, now)),
+    turn: { number: 4, startedAt: now - 134 * SECOND },
+    git: { head: { branch: 'main' }, status: STATUS },
+    commands: new Map(commands.map(({ run }) => [run, `output of ${clean(run)}`])),
+    turnCost: { shares: { 'gemini-5h': 0.03 }, isShared: false },
+    otherSessions: [],
+    machine: { name: 'devbox', isRemote: true },
   };
-  return renderBar({ ...parsed.session, width }, config, facts, depth);
+  return renderBar({ ...session, width }, config, facts, depth);
 }

@@ -5,11 +5,11 @@ import type { Session } from '../payload/session';
 import { folderName } from '../text/folder';
 
 /** One plain line for the window title. The mark leads, because a tab shows only the start. */
-export function renderTitle({ state, asksApproval, cwd, title }: Session, config: Config, home: string): string {
+export function renderTitle({ state, activity, cwd, title }: Session, config: Config, home: string): string {
   const glyphs = glyphsFor(config.glyphs);
   const { cut } = rulerFor(config);
   const parts = [
-    state === 'approval' && (asksApproval ? 'needs approval' : 'needs you'),
+    state === 'approval' && (activity === 'needsApproval' ? 'needs approval' : 'needs you'),
     cut(cwd ? folderName(cwd, home) : 'agy', 40),
     title && cut(title, 60),
   ];

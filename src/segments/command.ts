@@ -13,8 +13,9 @@ export const command = defineSegment({
     interval: number('Seconds before it runs again', 0, 86_400, 10),
     timeout: number('Seconds before it, and all it started, is ended', 0.1, 300, 5),
   },
-  render({ facts, cut }, { run, interval, timeout }) {
-    const output = run && facts.command({ run, interval, timeout });
+  needs: ({ run, interval, timeout }) => ({ commands: run ? { run, interval, timeout } : undefined }),
+  render({ facts, cut }, { run = '' }) {
+    const output = facts.commands?.get(run);
     return output ? { tone: 'text', forms: [120, 48, 24].map((cells) => cut(output, cells)) } : undefined;
   },
 });

@@ -13,10 +13,11 @@ export const cost = defineSegment({
   render({ session: { cost }, list }, options) {
     if (!cost) return undefined;
     const total = (cost.estimated ? '~' : '') + dollars(cost.total);
+    const subagents = cost.subagents ? `subagents ${dollars(cost.subagents)}` : undefined;
     return {
       tone: 'text',
       level: cost.total >= (options.warn ?? Infinity) ? 'warn' : 'calm',
-      forms: [list(total, !!cost.subagents && `subagents ${dollars(cost.subagents)}`), total],
+      forms: [list(total, subagents), total],
     };
   },
 });

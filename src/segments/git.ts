@@ -1,7 +1,5 @@
 import type { Glyphs } from '../look/glyphs';
-import type { Operation } from '../sources/git/operation';
-import type { Head } from '../sources/git/repository';
-import type { Status } from '../sources/git/status';
+import type { Head, Operation, Status } from './git-facts';
 import { flag } from './option';
 import { defineSegment } from './segment';
 
@@ -47,11 +45,14 @@ export const git = defineSegment({
     counts: flag('Count files: +staged ~modified ?untracked', false),
     lines: flag('Count the lines added and removed since the last commit', false),
   },
+  needs({ status, lines }) {
+    if (!status) return { git: 'head' };
+    return { git: lines ? 'lines' : 'files' };
+  },
   render({ facts, glyphs, cut, list }, options) {
-    const detail = options.lines ? 'lines' : 'files';
-    const repository = facts.git(options.status ? detail : false);
-    if (!repository) return undefined;
-    const { head, status } = repository;
+    if (!facts.git) return undefined;
+    const { head } = facts.git;
+    const status = options.status ? facts.git.status : undefined;
     const name = nameOf(head);
     if (!name) return undefined;
 

@@ -8,8 +8,10 @@ export const host = defineSegment({
   priority: 52,
   icon: '\uf233',
   options: { always: flag('Show it in local sessions too', false) },
-  render({ facts, cut }, options) {
-    const { name, remote } = facts.machine();
-    return remote || options.always ? { tone: 'special', forms: [cut(name.split('.')[0] ?? name, 24)] } : undefined;
+  needs: () => ({ machine: true }),
+  render({ facts: { machine }, cut }, options) {
+    if (!machine || !(machine.isRemote || options.always)) return undefined;
+    const [shortName = ''] = machine.name.split('.');
+    return { tone: 'special', forms: [cut(shortName, 24)] };
   },
 });

@@ -6,6 +6,5 @@ export const mode = defineSegment({
   hiddenWhen: 'agy is in its default mode',
   priority: 50,
   icon: '\uf0e7',
-  render: ({ session: { mode }, cut }) =>
-    mode && mode !== 'default' ? { tone: 'special', forms: [cut(mode, 20)] } : undefined,
+  render: ({ session: { mode }, cut }) => (mode ? { tone: 'special', forms: [cut(mode, 20)] } : undefined),
 });

@@ -1,7 +1,6 @@
 import { flag } from './option';
 import { defineSegment } from './segment';
 
-const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'thinking'];
 /** The words after these tell the model well enough. */
 const BRANDS = ['Gemini', 'Claude'];
 
@@ -14,9 +13,8 @@ export const model = defineSegment({
   options: { effort: flag('Show the effort', true) },
   render({ session: { model }, cut }, options) {
     if (!model) return undefined;
-    const bracket = EFFORTS.find((effort) => model.name.toLowerCase().endsWith(` (${effort})`));
-    const name = cut(bracket ? model.name.slice(0, model.name.lastIndexOf(' (')) : model.name, 40);
-    const effort = options.effort ? cut(model.effort?.toLowerCase() ?? bracket ?? '', 10) : '';
+    const name = cut(model.name, 40);
+    const effort = options.effort ? cut(model.effort ?? '', 10) : '';
 
     const words = name.split(' ');
     const telling = words.length > 2 && BRANDS.includes(words[0] ?? '') ? words.slice(1) : words;

@@ -1,8 +1,8 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import { ANSI_NAMES } from '../look/color';
 
 /** One thing that the user can set. The checks, the JSON Schema, the reference and the editor all follow from it. */
-export interface Setting<Value = unknown> {
+export interface Option<Value = unknown> {
   summary: string;
   fallback: Value;
   /** What a valid value is, for messages and the reference. */
@@ -13,74 +13,74 @@ export interface Setting<Value = unknown> {
   otherwise?: string;
   /** Every value that it takes, when those are few. */
   choices?: readonly Value[];
-  /** Built on demand: a refresh pays only for the settings in the user's file. */
+  /** Built on demand: a refresh pays only for the options in the user's file. */
   schema(): z.ZodMiniType;
 }
 
-/** zod is set up on first use, so a refresh without a config doesn't pay for it. */
-const schemas = () => (require('../config/schemas') as typeof import('../config/schemas')).builders;
+export type Options = Record<string, Option>;
+export type Values<Group extends Options> = { [Key in keyof Group]: Group[Key]['fallback'] };
 
-export type Settings = Record<string, Setting>;
-export type Values<Group extends Settings> = { [Key in keyof Group]: Group[Key]['fallback'] };
+const within = (low: number, high: number) => z.number().check(z.gte(low), z.lte(high));
 
 export function choice<const Name extends string>(
   summary: string,
   names: readonly Name[],
   fallback: NoInfer<Name>,
-): Setting<Name> {
-  return { summary, fallback, names, choices: names, expects: names.join(', '), schema: () => schemas().oneOf(names) };
+): Option<Name> {
+  return { summary, fallback, names, choices: names, expects: names.join(', '), schema: () => z.enum(names) };
 }
 
-export function someOf<const Name extends string>(summary: string, names: readonly Name[]): Setting<readonly Name[]> {
-  return {
-    summary,
-    fallback: names,
-    names,
-    expects: `a list of ${names.join(', ')}`,
-    schema: () => schemas().listOf(schemas().oneOf(names)),
-  };
+export function someOf<const Name extends string>(summary: string, names: readonly Name[]): Option<readonly Name[]> {
+  const expects = `a list of ${names.join(', ')}`;
+  return { summary, fallback: names, names, expects, schema: () => z.array(z.enum(names)) };
 }
 
-export function flag(summary: string, fallback: boolean): Setting<boolean> {
-  return { summary, fallback, choices: [false, true], expects: 'true or false', schema: () => schemas().flag() };
+export function flag(summary: string, fallback: boolean): Option<boolean> {
+  return { summary, fallback, choices: [false, true], expects: 'true or false', schema: () => z.boolean() };
 }
 
-export function number(summary: string, low: number, high: number): Setting<number | undefined>;
-export function number(summary: string, low: number, high: number, fallback: number): Setting<number>;
-export function number(summary: string, low: number, high: number, fallback?: number): Setting<number | undefined> {
-  return { summary, fallback, expects: `a number from ${low} to ${high}`, schema: () => schemas().within(low, high) };
+export function number(summary: string, low: number, high: number): Option<number | undefined>;
+export function number(summary: string, low: number, high: number, fallback: number): Option<number>;
+export function number(summary: string, low: number, high: number, fallback?: number): Option<number | undefined> {
+  return { summary, fallback, expects: `a number from ${low} to ${high}`, schema: () => within(low, high) };
 }
 
-export function numbers(summary: string, low: number, high: number, fallback: number[]): Setting<number[]> {
-  return {
-    summary,
-    fallback,
-    expects: `a list of numbers from ${low} to ${high}`,
-    schema: () => schemas().listOf(schemas().within(low, high)),
-  };
+export function numbers(summary: string, low: number, high: number, fallback: number[]): Option<number[]> {
+  const expects = `a list of numbers from ${low} to ${high}`;
+  return { summary, fallback, expects, schema: () => z.array(within(low, high)) };
 }
 
-export function oneOfNumbers(summary: string, choices: number[], fallback: number): Setting<number> {
-  return { summary, fallback, choices, expects: choices.join(' or '), schema: () => schemas().exactly(choices) };
+export function oneOfNumbers(summary: string, choices: number[], fallback: number): Option<number> {
+  return { summary, fallback, choices, expects: choices.join(' or '), schema: () => z.literal(choices) };
 }
 
-export function text(summary: string): Setting<string | undefined> {
-  return { summary, fallback: undefined, expects: 'text', schema: () => schemas().text() };
+export function text(summary: string): Option<string | undefined> {
+  return { summary, fallback: undefined, expects: 'text', schema: () => z.string() };
 }
 
-export function color(summary: string): Setting<string | undefined> {
+export function color(summary: string): Option<string | undefined> {
   return {
     summary,
     fallback: undefined,
     names: ANSI_NAMES,
     otherwise: 'a hex colour, such as #ff8800',
     expects: `#rrggbb, #rgb or ${ANSI_NAMES.join(', ')}`,
-    schema: () => schemas().text(new RegExp(`^(#([0-9a-fA-F]{3}){1,2}|${ANSI_NAMES.join('|')})$`)),
+    schema: () => z.string().check(z.regex(new RegExp(`^(#([0-9a-fA-F]{3}){1,2}|${ANSI_NAMES.join('|')})$`))),
   };
 }
 
-export function fallbacksOf<Group extends Settings>(group: Group): Values<Group> {
-  const values: Record<string, unknown> = {};
-  for (const key in group) values[key] = group[key]?.fallback;
-  return values as Values<Group>;
+export function fallbacksOf<Group extends Options>(group: Group): Values<Group> {
+  const entries = Object.entries(group).map(([key, option]) => [key, option.fallback]);
+  return Object.fromEntries(entries);
 }
+
+/** What every segment takes, besides its own options. */
+export const COMMON = {
+  label: text('A word before the value, in place of the usual one; "" for none'),
+  icon: text('A symbol before the label'),
+  fg: color('Text colour, while there is no alert'),
+  bg: color('Background colour, while there is no alert'),
+  priority: number('When room runs out, the lowest goes first', 0, 100),
+  maxWidth: number('The most cells that its text may take', 1, 1000),
+};
+export type CommonOptions = Values<typeof COMMON>;

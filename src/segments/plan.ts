@@ -8,6 +8,6 @@ export const plan = defineSegment({
   icon: '\uf005',
   render({ session: { plan }, cut }) {
     if (!plan) return undefined;
-    return { tone: 'muted', forms: [cut(plan, 32), cut(plan.replace(/^(Google AI|Antigravity) /, ''), 16)] };
+    return { tone: 'muted', forms: [cut(plan.name, 32), cut(plan.tier, 16)] };
   },
 });

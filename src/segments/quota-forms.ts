@@ -1,7 +1,7 @@
 import { familyLabel } from '../quota/families';
 import { describePace, type KnownWindow, type Level, paceOf } from '../quota/window';
 import { formatPercent } from '../text/numbers';
-import { type ClockStyle, formatMoment } from '../text/time';
+import { type ClockStyle, formatDuration, formatMoment } from '../text/time';
 import type { Block, Context } from './segment';
 
 type Forms = Pick<Block, 'forms' | 'tight'>;
@@ -23,6 +23,8 @@ export function windowForms(window: KnownWindow, options: Options, { facts, mete
   const { remaining, elapsed, resetsAt, runsOutAt, status } = window;
   const name = options.isLabelled ? '' : [options.family, window.period].filter(Boolean).join(' ') || 'quota';
   const moment = (time: number) => formatMoment(time, facts.now, options.time);
+  const roughly = (time: number) =>
+    options.time === 'countdown' ? `in ~${formatDuration(time - facts.now)}` : `~${moment(time)}`;
   const isLeft = options.show === 'left';
   const share = isLeft ? remaining : 1 - remaining;
   const figure = remaining === 0 ? 'spent' : `${formatPercent(share)} ${options.show}`;
@@ -33,22 +35,25 @@ export function windowForms(window: KnownWindow, options: Options, { facts, mete
   if (status === 'expired') return { forms: [`${name} has reset`], tight: [`${name} reset`] };
   if (status === 'untouched') return { forms: [list(brief, 'untouched'), brief], tight: [bare] };
 
-  const reset = resetsAt !== undefined && `resets ${moment(resetsAt)}`;
+  const reset = resetsAt === undefined ? undefined : `resets ${moment(resetsAt)}`;
   if (status === 'spent') {
     const forms = [list(brief, reset)];
     if (options.level === 'calm') return { forms: [...forms, brief] };
     return {
       forms,
-      tight: reset ? [`${name} 0% ${options.time === 'countdown' ? 'back' : 'till'} ${moment(resetsAt)}`, brief] : [],
+      tight:
+        resetsAt !== undefined
+          ? [`${name} 0% ${options.time === 'countdown' ? 'back' : 'till'} ${moment(resetsAt)}`, brief]
+          : [],
     };
   }
 
   const mark = elapsed === undefined ? undefined : isLeft ? 1 - elapsed : elapsed;
   const metered = options.meter ? `${name} ${meter(share, mark)} ${figure}` : brief;
   const pace = options.pace ? paceOf(window) : undefined;
-  const out = runsOutAt !== undefined && `out ${moment(runsOutAt).replace(/^(in )?/, '$1~')}`;
+  const out = runsOutAt === undefined ? undefined : `out ${roughly(runsOutAt)}`;
   const forms = [
-    list(metered, pace !== undefined && describePace(pace), out, reset),
+    list(metered, pace === undefined ? undefined : describePace(pace), out, reset),
     list(metered, out, reset),
     list(brief, out, reset),
   ];

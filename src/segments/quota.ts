@@ -83,7 +83,7 @@ export const quota = defineSegment({
     const shown = families.sort((a, b) => isOwn(b) - isOwn(a)).flatMap(pick);
 
     // One label can't tell several windows apart, so they keep their names.
-    const isLabelled = (options as { label?: string }).label !== undefined && shown.length === 1;
+    const isLabelled = options.label !== undefined && shown.length === 1;
     const blocks = shown.map((window): Block => {
       const isActive = active.includes(window);
       const isPlain = isActive && options.family === 'active' && families.length === 1;

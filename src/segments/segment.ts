@@ -1,38 +1,20 @@
 import type { Glyphs } from '../look/glyphs';
 import type { Tone } from '../look/theme';
 import type { Session } from '../payload/session';
-import type { Level, QuotaWindow } from '../quota/window';
-import type { UserCommand } from '../sources/commands';
-import type { Head } from '../sources/git/repository';
-import type { Status } from '../sources/git/status';
-import type { SessionRecord } from '../sources/sessions/records';
-import type { Cost } from '../turns/cost';
-import type { Turn } from '../turns/turn';
-import type { Settings, Values } from './option';
+import type { Level } from '../quota/window';
+import type { FactName, Facts, Needs } from './facts';
+import type { CommonOptions, Options, Values } from './option';
 
-/** What the payload doesn't say. The functions do their work only when a segment asks. */
-export interface Facts {
-  now: number;
-  home: string;
-  quota: QuotaWindow[];
-  turn?: Turn;
-  turnCost(): Cost | undefined;
-  /** `detail` is how much to ask of git itself; HEAD comes from files. */
-  git(detail: false | 'files' | 'lines'): { head: Head; status?: Status } | undefined;
-  command(command: UserCommand): string | undefined;
-  otherSessions(): Pick<SessionRecord, 'state' | 'cwd'>[];
-  machine(): { name: string; remote: boolean };
-}
-
-export interface Context {
+/** What a segment draws from, and with. */
+export interface Context<Names extends FactName = never> {
   session: Session;
-  facts: Facts;
+  facts: Facts<Names>;
   glyphs: Glyphs;
   cut(text: string, cells: number): string;
   /** `mark` is where even spending would be. */
   meter(share: number, mark?: number): string;
   /** The parts that are there, with a dot between them. */
-  list(...parts: (string | false | undefined)[]): string;
+  list(...parts: (string | undefined)[]): string;
 }
 
 /** One coloured piece of the bar. */
@@ -50,7 +32,7 @@ export interface Block {
   weight?: number;
 }
 
-export interface Segment<Options extends Settings = Settings> {
+export interface Segment<Own extends Options = Options, Names extends FactName = FactName> {
   id: string;
   summary: string;
   /** Completes "Hidden when …". */
@@ -60,8 +42,12 @@ export interface Segment<Options extends Settings = Settings> {
   label?: string;
   /** From a Nerd Font. */
   icon?: string;
-  options?: Options;
-  render(context: Context, options: Values<Options>): Block | Block[] | undefined;
+  options?: Own;
+  /** The facts to fetch for it. `render` can see only these. */
+  needs?(options: Values<Own>): Needs<Names>;
+  render(context: Context<Names>, options: Values<Own> & Partial<CommonOptions>): Block | Block[] | undefined;
 }
 
-export const defineSegment = <Options extends Settings>(segment: Segment<Options>) => segment;
+export function defineSegment<Own extends Options, Names extends FactName = never>(segment: Segment<Own, Names>) {
+  return segment;
+}

@@ -7,8 +7,9 @@ export const sessions = defineSegment({
   hiddenWhen: 'no other session is waiting',
   priority: 40,
   icon: '\uf2d2',
+  needs: () => ({ otherSessions: true }),
   render({ facts, cut }) {
-    const waiting = facts.otherSessions().filter(({ state }) => state === 'approval');
+    const waiting = (facts.otherSessions ?? []).filter(({ state }) => state === 'approval');
     const [first] = waiting;
     if (!first) return undefined;
     const name = first.cwd ? cut(folderName(first.cwd, facts.home), 20) : 'another agy';

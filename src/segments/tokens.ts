@@ -9,7 +9,9 @@ export const tokens = defineSegment({
   icon: '\uf0ec',
   render({ session, list }) {
     const { input, output } = session.tokens;
-    const text = list(!!input && `${formatTokens(input)} in`, !!output && `${formatTokens(output)} out`);
+    const read = input ? `${formatTokens(input)} in` : undefined;
+    const written = output ? `${formatTokens(output)} out` : undefined;
+    const text = list(read, written);
     return text ? { tone: 'muted', forms: [text] } : undefined;
   },
 });

@@ -21,12 +21,13 @@ export const turn = defineSegment({
   priority: 34,
   label: 'turn',
   icon: '\uf017',
+  needs: () => ({ turnCost: true }),
   render({ facts, list }) {
     const { turn, now } = facts;
     if (!turn) return undefined;
     const isOver = turn.endedAt !== undefined;
     const duration = (isOver ? 'took ' : '') + formatDuration((turn.endedAt ?? now) - turn.startedAt);
-    const cost = facts.turnCost();
+    const cost = facts.turnCost;
     return { tone: isOver ? 'muted' : 'text', forms: [list(duration, cost && describeCost(cost)), duration] };
   },
 });

@@ -6,9 +6,8 @@ export const vim = defineSegment({
   hiddenWhen: 'Vim keys are off',
   priority: 55,
   icon: '\ue62b',
-  render({ session: { vimMode }, cut }) {
-    if (!vimMode) return undefined;
-    const mode = vimMode.toUpperCase();
-    return { tone: mode === 'INSERT' ? 'good' : 'text', forms: [cut(mode, 12)] };
+  render({ session: { vim }, cut }) {
+    if (!vim) return undefined;
+    return { tone: vim.isTyping ? 'good' : 'text', forms: [cut(vim.mode, 12)] };
   },
 });

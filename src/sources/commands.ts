@@ -1,49 +1,68 @@
+// The `command` segment's commands run in the background, and the bar shows what they last printed.
 import type { Parsed } from '../payload/parse';
+import type { UserCommand } from '../segments/facts';
 import { listFolder } from '../system/files';
-import { startRefresh } from '../system/jobs';
+import { type PrivateInput, type Renewal, startRenewal } from '../system/jobs';
 import { statePath } from '../system/paths';
-import { readRecord } from '../system/store';
+import { problemWith, runUserCommand } from '../system/shell';
+import { defineStore } from '../system/store';
 import { keyOf } from '../text/key';
+import { sanitizerFor } from '../text/sanitize';
 import { SECOND } from '../text/time';
 
-/** A `command` segment's settings, in seconds. */
-export interface UserCommand {
+export interface CommandJob extends Renewal {
+  kind: 'command';
   run: string;
-  interval: number;
-  timeout: number;
+  input: string;
 }
 
-export interface CommandResult {
+interface CommandResult {
   startedAt: number;
   output: string;
   /** Why the last run went wrong, if it did. */
   failure?: string;
 }
 
+const results = defineStore<CommandResult>({
+  version: 1,
+  isIntact: ({ startedAt, output }) => typeof startedAt === 'number' && typeof output === 'string',
+});
+
 const prefixFor = (run: string) => `command-${keyOf(run)}-`;
 const resultFile = (run: string, folder = '') => statePath('cache', `${prefixFor(run)}${keyOf(folder)}.json`);
 
-export function readCommandResult(file: string): CommandResult | undefined {
-  return readRecord(file, ({ startedAt, output }) => typeof startedAt === 'number' && typeof output === 'string');
+export function lastOutput(run: string, { folder, sanitize }: Parsed): string {
+  return sanitize(results.read(resultFile(run, folder))?.output ?? '');
 }
-
-export const lastResult = (run: string, folder?: string) => readCommandResult(resultFile(run, folder));
 
 /** Why a command's latest run went wrong, in whichever folder that was. */
 export function lastFailure(run: string): string | undefined {
-  const results = listFolder(statePath('cache'))
+  const found = listFolder(statePath('cache'))
     .filter((name) => name.startsWith(prefixFor(run)) && name.endsWith('.json'))
-    .flatMap((name) => readCommandResult(statePath('cache', name)) ?? []);
-  return results.sort((a, b) => b.startedAt - a.startedAt)[0]?.failure;
+    .flatMap((name) => results.read(statePath('cache', name)) ?? []);
+  return found.sort((a, b) => b.startedAt - a.startedAt)[0]?.failure;
 }
 
-/** The command's last output. Runs it again in the background when its interval has passed. */
-export function commandOutput(command: UserCommand, { folder, secrets, sanitize }: Parsed, input: () => string) {
-  const result = resultFile(command.run, folder);
-  const last = readCommandResult(result);
-  if (!last || Math.abs(Date.now() - last.startedAt) >= command.interval * SECOND) {
-    const timeout = command.timeout * SECOND;
-    startRefresh({ kind: 'command', result, run: command.run, input: input(), timeout }, folder, secrets);
+/** Starts a command again once its interval has passed. `input` gives its stdin. */
+export function startIfDue({ run, interval, timeout }: UserCommand, { folder, secrets }: Parsed, input: () => string) {
+  const result = resultFile(run, folder);
+  const last = results.read(result);
+  if (last && Math.abs(Date.now() - last.startedAt) < interval * SECOND) return;
+  const job: CommandJob = { kind: 'command', result, run, input: input(), timeout: timeout * SECOND };
+  startRenewal(job, { folder, secrets });
+}
+
+/** Runs in the worker. */
+export async function performCommandJob(job: CommandJob, { folder, secrets = [] }: PrivateInput): Promise<void> {
+  const startedAt = Date.now();
+  const outcome = await runUserCommand(job.run, { folder, input: job.input, timeout: job.timeout });
+  if (outcome.failure) {
+    results.write(job.result, { startedAt, output: results.read(job.result)?.output ?? '', failure: outcome.failure });
+    return;
   }
-  return last && sanitize(last.output);
+  const sanitize = sanitizerFor(secrets);
+  const lines = outcome.output.split(/\r?\n/).map((line) => sanitize(line).trim());
+  const output = lines.find(Boolean) ?? '';
+  // A command that has something to show may use its exit code as it likes.
+  results.write(job.result, { startedAt, output, failure: output ? undefined : problemWith(outcome) });
 }

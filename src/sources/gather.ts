@@ -1,42 +1,81 @@
+// The one step between the payload and drawing: it fetches the facts that the config's segments ask for.
 import type { Parsed } from '../payload/parse';
-import type { Session } from '../payload/session';
+import type { Track } from '../quota/track';
 import { assess } from '../quota/window';
-import type { Facts } from '../segments/segment';
+import type { Fact, FactName, Facts, Needs, Request } from '../segments/facts';
+import { noteError } from '../system/last-error';
+import { os } from '../system/node';
 import { homeFolder } from '../system/paths';
-import type { Sanitizer } from '../text/sanitize';
-import { lastResult } from './commands';
-import { findRepository, type Head } from './git/repository';
-import { ownTracks } from './quota';
+import { lastOutput, startIfDue } from './commands';
+import { gitFacts } from './git/facts';
+import type { ObservedSession } from './sessions/observe';
+import { liveSessions } from './sessions/records';
+import { costOfTurn } from './turns';
 
-export const nowOf = (session: Session) => session.clock ?? Date.now();
-
-/** git's names are outside text, and may repeat a personal value. */
-export function safeHead(head: Head, sanitize: Sanitizer): Head {
-  const { branch, worktree } = head;
-  return { ...head, branch: branch && sanitize(branch), worktree: worktree && sanitize(worktree) };
+/** What is known before any fact is fetched. */
+export interface Occasion {
+  parsed: Parsed;
+  tracks: Track[];
+  /** Only for a refresh that a running agy waits for. Without it, nothing may be written or left running. */
+  live?: ObservedSession & { commandInput(): string };
+  /** A preview has the time to ask git directly. */
+  isPreview?: boolean;
 }
 
-/** The facts that can be had without writing or starting anything. Without history, the buckets are the payload's own. */
-export function passiveFacts(
-  parsed: Parsed,
-  now = nowOf(parsed.session),
-  tracks = ownTracks(parsed.session, now),
-): Facts {
-  const { folder, sanitize } = parsed;
-  return {
-    now,
+/** Fetches one fact, given the request of each segment that asked for it. */
+type Source<Name extends FactName> = (
+  occasion: Occasion,
+  requests: Request<Name>[],
+) => Fact<Name> | undefined | Promise<Fact<Name> | undefined>;
+
+const SOURCES: { [Name in FactName]: Source<Name> } = {
+  git({ parsed, live, isPreview }, requests) {
+    if (isPreview) return gitFacts(parsed, requests, 'ask');
+    if (!live) return gitFacts(parsed, requests, 'cached');
+    // agy doesn't run us while it is idle, so the end of a turn is the last chance to show that turn's edits.
+    return gitFacts(parsed, requests, live.endsTurn ? 'renew now' : 'renew if old');
+  },
+
+  commands({ parsed, live }, commands) {
+    const outputs = new Map(commands.map(({ run }) => [run, lastOutput(run, parsed)]));
+    if (live) {
+      for (const command of commands) startIfDue(command, parsed, live.commandInput);
+    }
+    return outputs;
+  },
+
+  turnCost: ({ parsed, live }) => live && costOfTurn(live.record, parsed.now),
+
+  otherSessions: ({ live }) => live && liveSessions().filter(({ id }) => id !== live.record.id),
+
+  machine: ({ parsed }) => ({
+    name: parsed.sanitize(os().hostname()),
+    isRemote: Boolean(process.env.SSH_CONNECTION ?? process.env.SSH_TTY),
+  }),
+};
+
+/** A source that fails costs only its own fact, and `doctor` tells of it. */
+async function fetchFact<Name extends FactName>(name: Name, needs: Needs[], occasion: Occasion) {
+  const requests = needs.flatMap((each): Request<Name>[] => (each[name] === undefined ? [] : [each[name]]));
+  if (requests.length === 0) return undefined;
+  try {
+    return await SOURCES[name](occasion, requests);
+  } catch (error) {
+    if (occasion.live) noteError(`gathering ${name}`, error);
+    return undefined;
+  }
+}
+
+export async function gather(needs: Needs[], occasion: Occasion): Promise<Facts> {
+  const { parsed, tracks, live } = occasion;
+  const facts: Facts = {
+    now: parsed.now,
     home: homeFolder(),
-    quota: tracks.map((track) => assess(track, now)),
-    turnCost: () => undefined,
-    git() {
-      const repository = folder ? findRepository(folder) : undefined;
-      return repository && { head: safeHead(repository.head, sanitize) };
-    },
-    command: ({ run }) => sanitize(lastResult(run, folder)?.output ?? ''),
-    otherSessions: () => [],
-    machine: () => ({
-      name: sanitize((require('node:os') as typeof import('node:os')).hostname()),
-      remote: Boolean(process.env.SSH_CONNECTION ?? process.env.SSH_TTY),
-    }),
+    quota: tracks.map((track) => assess(track, parsed.now)),
+    turn: live?.record.turn,
   };
+  for (const name of Object.keys(SOURCES) as FactName[]) {
+    Object.assign(facts, { [name]: await fetchFact(name, needs, occasion) });
+  }
+  return facts;
 }

@@ -1,10 +1,12 @@
 // Quota history on disk: for each account a journal of its fetches, and a summary that holds the newest.
+
 import { type Account, type Fetch, fetchedAt, withFetch, withJournalLine } from '../quota/account';
 import { listFolder, readText, replaceFile } from '../system/files';
 import { appendLine, linesBackFrom } from '../system/journal';
 import { attempt } from '../system/last-error';
 import { statePath } from '../system/paths';
-import { formatRecord, isFields, parseRecord, readRecord, writeRecord } from '../system/store';
+import { defineStore } from '../system/store';
+import { isObject } from '../text/json';
 import { DAY, MINUTE } from '../text/time';
 
 /** Enough to cover the longest window. */
@@ -18,7 +20,7 @@ const isOptionalNumber = (value: unknown) => value === undefined || typeof value
 
 function isBucket(value: unknown): value is Record<string, unknown> {
   return (
-    isFields(value) &&
+    isObject(value) &&
     typeof value.name === 'string' &&
     isOptionalNumber(value.remaining) &&
     isOptionalNumber(value.resetsAt)
@@ -35,23 +37,26 @@ function isTrack(value: unknown): boolean {
   );
 }
 
-function readSummary(id: string): Account | undefined {
-  const summary = readRecord<Account>(summaryFile(id), ({ tracks }) => Array.isArray(tracks) && tracks.every(isTrack));
-  return summary && { id, plan: summary.plan, tracks: summary.tracks };
-}
+const summaries = defineStore<Account>({
+  version: 1,
+  isIntact: ({ tracks }) => Array.isArray(tracks) && tracks.every(isTrack),
+});
 
-function parseFetch(line: string): Fetch | undefined {
-  return parseRecord<Fetch>(
-    line,
-    ({ at, buckets }) => typeof at === 'number' && Array.isArray(buckets) && buckets.every(isBucket),
-  );
+const journalLines = defineStore<Fetch>({
+  version: 1,
+  isIntact: ({ at, buckets }) => typeof at === 'number' && Array.isArray(buckets) && buckets.every(isBucket),
+});
+
+function readSummary(id: string): Account | undefined {
+  const summary = summaries.read(summaryFile(id));
+  return summary && { id, plan: summary.plan, tracks: summary.tracks };
 }
 
 /** An account's fetches between two moments, oldest first, led by the last one before them. */
 export function readFetches(id: string, since: number, until: number): Fetch[] {
   const fetches: Fetch[] = [];
   for (const line of linesBackFrom(journalFolder(id), until)) {
-    const fetch = parseFetch(line);
+    const fetch = journalLines.parse(line);
     if (!fetch || fetch.at > until) continue;
     fetches.push(fetch);
     if (fetch.at < since) break;
@@ -80,8 +85,8 @@ export function accountAfter(id: string, fetch: Fetch): Account {
 }
 
 export function saveFetch(account: Account, fetch: Fetch): void {
-  writeRecord(summaryFile(account.id), account);
-  attempt('saving quota history', () => appendLine(journalFolder(account.id), fetch.at, formatRecord(fetch)));
+  summaries.write(summaryFile(account.id), account);
+  attempt('saving quota history', () => appendLine(journalFolder(account.id), fetch.at, journalLines.stringify(fetch)));
 }
 
 export function lastSeenId(): string | undefined {

@@ -1,5 +1,4 @@
 import type { Session } from '../payload/session';
-import { withFetch } from '../quota/account';
 import { hasFetched, type Sent, tracksForRepeat } from '../quota/newest';
 import type { Track } from '../quota/track';
 import { attempt } from '../system/last-error';
@@ -11,11 +10,6 @@ export interface ObservedQuota {
   sent?: Sent;
 }
 
-/** A payload's own figures, without any history. */
-export function ownTracks({ account, buckets }: Session, now: number): Track[] {
-  return withFetch({ id: account, tracks: [] }, { at: now, buckets }).tracks;
-}
-
 /** Records a payload's figures if they are a new fetch, and gives the figures to show. `sent` is the session's last. */
 export function observeQuota(session: Session, sent: Sent | undefined, now: number): ObservedQuota {
   const { account: id, plan, buckets, bucketsKey } = session;
@@ -25,7 +19,7 @@ export function observeQuota(session: Session, sent: Sent | undefined, now: numb
     return { tracks: tracksForRepeat(session, sent, loadAccount(id, now), now), sent };
   }
 
-  const fetch = { at: now, plan, buckets };
+  const fetch = { at: now, plan: plan?.name, buckets };
   const account = accountAfter(id, fetch);
   saveFetch(account, fetch);
   return { tracks: account.tracks, sent: { key: bucketsKey, account: id, at: now } };

@@ -2,7 +2,7 @@
 import { spendingIn } from '../quota/spending';
 import { appendLine, linesBackFrom } from '../system/journal';
 import { statePath } from '../system/paths';
-import { formatRecord, parseRecord } from '../system/store';
+import { defineStore } from '../system/store';
 import { DAY } from '../text/time';
 import { type Cost, costsOf } from '../turns/cost';
 import { isOpen, isTurn, type Turn } from '../turns/turn';
@@ -17,6 +17,7 @@ interface SessionTurn extends Turn {
 
 type PricedTurn = SessionTurn & { cost?: Cost };
 
+const journalLines = defineStore<SessionTurn>({ version: 1, isIntact: isTurn });
 const journalFolder = () => statePath('turns');
 
 function turnOf({ id, cwd, model }: SessionRecord, turn: Turn): SessionTurn {
@@ -25,7 +26,7 @@ function turnOf({ id, cwd, model }: SessionRecord, turn: Turn): SessionTurn {
 
 export function saveEndedTurn(record: SessionRecord): void {
   if (record.turn?.endedAt === undefined) return;
-  appendLine(journalFolder(), record.turn.endedAt, formatRecord(turnOf(record, record.turn)));
+  appendLine(journalFolder(), record.turn.endedAt, journalLines.stringify(turnOf(record, record.turn)));
 }
 
 /** Every turn that ran at or after a moment, those under way too, oldest first. */
@@ -38,7 +39,7 @@ function turnsSince(since: number, now: number): SessionTurn[] {
   };
 
   for (const line of linesBackFrom(journalFolder(), now + DAY)) {
-    const turn = parseRecord<SessionTurn>(line, isTurn);
+    const turn = journalLines.parse(line);
     if (!turn) continue;
     if ((turn.endedAt ?? now) < since) break;
     add(turn);

@@ -1,66 +1,43 @@
-import type { Config } from '../config/config';
+// One refresh: record what the payload says, tell the user of any event, gather the facts, and draw once.
+import { type Config, needsOf } from '../config/config';
 import { notify } from '../notify/notify';
+import type { RawPayload } from '../payload/decode';
 import type { Parsed } from '../payload/parse';
 import { withoutPersonalFields } from '../payload/personal';
-import { spentBy } from '../quota/families';
-import { isKnown } from '../quota/window';
-import type { Facts } from '../segments/segment';
-import { commandOutput } from '../sources/commands';
-import { nowOf, passiveFacts, safeHead } from '../sources/gather';
-import { cachedStatus, renewStatus } from '../sources/git/cache';
-import { findRepository } from '../sources/git/repository';
-import { observeQuota, ownTracks } from '../sources/quota';
+import { ownTracks } from '../quota/newest';
+import { windowsOfModel } from '../quota/window';
+import { renderBar } from '../render/bar';
+import { gather, type Occasion } from '../sources/gather';
+import { parseHere } from '../sources/payload';
+import { observeQuota } from '../sources/quota';
 import { identifySession } from '../sources/sessions/identity';
 import { observeSession } from '../sources/sessions/observe';
-import { liveSessions } from '../sources/sessions/records';
-import { costOfTurn } from '../sources/turns';
-import { attempt, noteError } from '../system/last-error';
-import type { RawPayload } from './stdin';
+import { colorDepth, hidesPlan } from '../system/environment';
+import { attempt } from '../system/last-error';
 
-export interface LiveFacts extends Facts {
-  /**
-   * Set while drawing, when a fact is being renewed and the bar is worth drawing again once it is.
-   * agy doesn't refresh while idle, so the run that ends a turn is the last chance to show that turn's edits.
-   */
-  renewal?: Promise<void>;
+const unrecorded = (parsed: Parsed): Occasion => ({ parsed, tracks: ownTracks(parsed.session, parsed.now) });
+
+/** Any step may fail: the bar shows without it. */
+function recordAndNotify(payload: RawPayload, parsed: Parsed, config: Config, parent: number): Occasion {
+  const { session, folder, now } = parsed;
+  const identity = attempt('reading the session', () => identifySession(parent, folder));
+  if (!identity) return unrecorded(parsed);
+
+  // If history fails, the payload's own figures are shown, and they count as new again at the next refresh.
+  const quota = attempt('keeping quota history', () => observeQuota(session, identity.before?.sent, now));
+  const tracks = quota?.tracks ?? ownTracks(session, now);
+  const windows = windowsOfModel(session.model, tracks, now);
+  const observed = observeSession(identity, parsed, { sent: quota?.sent, buckets: windows.map(({ name }) => name) });
+  attempt('notifying', () => notify({ session, record: observed.record, windows, tracks, now }, config.notify));
+
+  const commandInput = () => withoutPersonalFields(payload, hidesPlan());
+  return { parsed, tracks, live: { ...observed, commandInput } };
 }
 
-/** Records a real refresh, notifies, and returns its facts. Any step may fail: the bar shows without it. */
-export function liveFacts(payload: RawPayload, parsed: Parsed, config: Config, parent: number): LiveFacts {
-  const { session, folder } = parsed;
-  const now = nowOf(session);
-
-  const identity = attempt('reading the session', () => identifySession(parent, folder));
-  if (!identity) return passiveFacts(parsed, now);
-
-  // If history fails, the figures count as new again at the next refresh, and the payload's own are shown.
-  const sent = identity.before?.sent;
-  const quota = attempt('keeping quota history', () => observeQuota(session, sent, now));
-  const tracks = quota?.tracks ?? ownTracks(session, now);
-  const passive = passiveFacts(parsed, now, tracks);
-  const windows = session.model ? spentBy(session.model.id, passive.quota).filter(isKnown) : [];
-  const buckets = windows.map(({ name }) => name);
-  const { record, endsTurn } = observeSession(identity, parsed, { sent: quota?.sent, buckets }, now);
-  attempt('notifying', () => notify({ session, record, windows, tracks, now }, config.notify));
-
-  const facts: LiveFacts = {
-    ...passive,
-    turn: record.turn,
-    turnCost: () => attempt('reading turns', () => costOfTurn(record, now)),
-    git(detail) {
-      const repository = folder ? attempt('reading git files', () => findRepository(folder)) : undefined;
-      if (!repository) return undefined;
-      const head = safeHead(repository.head, parsed.sanitize);
-      if (!detail) return { head };
-      const lines = detail === 'lines';
-      if (endsTurn) facts.renewal ??= renewStatus(repository, lines).catch((error) => noteError('asking git', error));
-      const status = attempt('asking git', () => cachedStatus(repository, lines, !endsTurn));
-      return { head, status };
-    },
-    command: (command) =>
-      attempt('starting a command segment', () => commandOutput(command, parsed, () => withoutPersonalFields(payload))),
-    otherSessions: () =>
-      attempt('reading other sessions', () => liveSessions().filter(({ id }) => id !== record.id)) ?? [],
-  };
-  return facts;
+/** The bar for a payload. `parent` is the process that ran us; without one, nothing is recorded or started. */
+export async function refresh(payload: RawPayload, config: Config, parent?: number): Promise<string> {
+  const parsed = parseHere(payload);
+  const occasion = parent === undefined ? unrecorded(parsed) : recordAndNotify(payload, parsed, config, parent);
+  const facts = await gather(needsOf(config), occasion);
+  return renderBar(parsed.session, config, facts, colorDepth()).text;
 }

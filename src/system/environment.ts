@@ -1,3 +1,5 @@
+import { colorSupportIn } from '../look/depth';
+
 /** Variables that slow Node's start or can break it. The launcher moves them aside under this prefix. */
 export const SET_ASIDE = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
 export const SET_ASIDE_PREFIX = 'AGY_GLANCE_SAVED_';
@@ -11,4 +13,12 @@ export function userEnvironment(): NodeJS.ProcessEnv {
     delete environment[SET_ASIDE_PREFIX + name];
   }
   return environment;
+}
+
+export const colorSupport = () => colorSupportIn(process.env, process.platform);
+export const colorDepth = () => colorSupport().depth;
+
+/** Whether the user has asked agy to hide their account. */
+export function hidesPlan(): boolean {
+  return !['', '0', 'false'].includes(process.env.AGY_CLI_HIDE_ACCOUNT_INFO ?? '');
 }

@@ -110,3 +110,15 @@ export function replaceFile(file: string, text: string): void {
     throw error;
   }
 }
+
+/** A file that people edit, without its BOM; undefined when there is none. Throws the reason it can't be read. */
+export function readEditedText(file: string, limit: number): string | undefined {
+  const bytes = readBytes(file, limit + 1);
+  if (!bytes) return undefined;
+  if (bytes.length > limit) throw new Error(`the file is over ${limit / 1000} kB`);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error('the file is not UTF-8; save it as UTF-8');
+  }
+}

@@ -1,17 +1,35 @@
+// Background work. A job is written to a claim file, and whoever creates that file starts the worker on it.
 import { join } from 'node:path';
 import { errorCode, modifiedAt, remove, writePrivate } from './files';
-import { GRACE_MS, type Job, PRIVATE_VARIABLE } from './job';
 import { noteError } from './last-error';
+import { childProcess } from './node';
 import { statePath } from './paths';
-import { formatRecord } from './store';
+import { defineStore } from './store';
+
+export interface Job {
+  kind: string;
+  /** In milliseconds. */
+  timeout: number;
+}
+
+/** What a job needs that may be personal. It goes neither into a file nor onto a command line, which others can read. */
+export interface PrivateInput {
+  folder?: string;
+  secrets?: string[];
+}
+
+/** How long after its timeout a job may still be winding up. */
+export const GRACE_MS = 2000;
+const PRIVATE_VARIABLE = 'AGY_GLANCE_PRIVATE';
+
+export const jobStore = defineStore<Job>({ version: 1, isIntact: ({ timeout }) => typeof timeout === 'number' });
 
 /** Starting a process takes milliseconds, so any more wait for the next refresh. */
 let startsLeft = 8;
 
-/** Whoever creates a job's claim file is the one to do it. */
 function claim(file: string, job: Job): boolean {
   try {
-    writePrivate(file, formatRecord(job), 'wx');
+    writePrivate(file, jobStore.stringify(job), 'wx');
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
@@ -21,40 +39,53 @@ function claim(file: string, job: Job): boolean {
 }
 
 /** Starts the worker on a job, unless it has been claimed. */
-export function startOnce(claimFile: string, job: Job, folder = '', secrets: string[] = []): void {
-  if (modifiedAt(claimFile) !== undefined || startsLeft-- <= 0) return;
+export function startJob(claimFile: string, job: Job, input: PrivateInput = {}): void {
+  if (modifiedAt(claimFile) !== undefined || startsLeft === 0) return;
+  startsLeft -= 1;
   // Loaded first, so that a kill seldom falls between the claim and the start.
-  const { spawn } = require('node:child_process') as typeof import('node:child_process');
+  const { spawn } = childProcess();
   if (!claim(claimFile, job)) return;
-  // agy waits for our pipes to close, so the worker must not inherit them.
-  spawn(process.execPath, [join(__dirname, 'worker.cjs'), claimFile], {
-    // These may be personal, so they go neither into the claim file nor onto a command line, which others can read.
-    env: { ...process.env, [PRIVATE_VARIABLE]: JSON.stringify({ folder, secrets }) },
+
+  const worker = spawn(process.execPath, [join(__dirname, 'worker.cjs'), claimFile], {
+    env: { ...process.env, [PRIVATE_VARIABLE]: JSON.stringify(input) },
     cwd: statePath(),
     detached: true,
+    // agy waits for our pipes to close, so the worker must not inherit them.
     stdio: 'ignore',
     windowsHide: true,
-  })
-    .on('error', (error) => noteError('starting a background job', error))
-    .unref();
+  });
+  worker.on('error', (error) => noteError('starting a background job', error));
+  worker.unref();
 }
 
-type Refresh = Job & { result: string };
-
-/** The claim file for a cache file, cleared of any claim whose owner was killed. */
-function claimFileOf({ result, timeout }: Refresh): string {
-  const file = `${result}.job`;
-  const claimedAt = modifiedAt(file);
-  if (claimedAt !== undefined && Math.abs(Date.now() - claimedAt) > timeout + GRACE_MS) remove(file);
-  return file;
+/** For the worker. The variable is removed, so that no program that it runs can see it. */
+export function takePrivateInput(): PrivateInput {
+  const input: PrivateInput = JSON.parse(process.env[PRIVATE_VARIABLE] ?? '{}');
+  delete process.env[PRIVATE_VARIABLE];
+  return input;
 }
 
-/** Refreshes a cache file in the background, one job at a time. The worker gives the claim back when it ends. */
-export const startRefresh = (job: Refresh, folder?: string, secrets?: string[]) =>
-  startOnce(claimFileOf(job), job, folder, secrets);
+/** A job that renews the cache file `result`. One runs at a time, and it gives its claim back when it ends. */
+export interface Renewal extends Job {
+  result: string;
+}
 
-/** Claims a refresh for this process. Returns the way to give it back, or undefined if another has it. */
-export function claimRefresh(job: Refresh): (() => void) | undefined {
+const claimFileOf = ({ result }: Renewal) => `${result}.job`;
+
+function removeAbandonedClaim(job: Renewal): void {
+  const claimedAt = modifiedAt(claimFileOf(job));
+  const isAbandoned = claimedAt !== undefined && Math.abs(Date.now() - claimedAt) > job.timeout + GRACE_MS;
+  if (isAbandoned) remove(claimFileOf(job));
+}
+
+export function startRenewal(job: Renewal, input: PrivateInput): void {
+  removeAbandonedClaim(job);
+  startJob(claimFileOf(job), job, input);
+}
+
+/** Claims a renewal for this process. Returns the way to give it back, or undefined if another has it. */
+export function claimRenewal(job: Renewal): (() => void) | undefined {
+  removeAbandonedClaim(job);
   const file = claimFileOf(job);
   return claim(file, job) ? () => remove(file) : undefined;
 }

@@ -1,5 +1,5 @@
 import { statePath } from './paths';
-import { readRecord, writeRecord } from './store';
+import { defineStore } from './store';
 
 interface LastError {
   at: number;
@@ -7,12 +7,18 @@ interface LastError {
   message: string;
 }
 
+/** Format 1 could hold a path, so it has no migration. */
+const lastErrors = defineStore<LastError>({
+  version: 2,
+  isIntact: ({ at, message }) => typeof at === 'number' && typeof message === 'string',
+});
+
 export const lastErrorFile = () => statePath('last-error.json');
 
 /** Keeps a failure for `doctor`, whose report is public. So the message must be our own words alone. */
 export function noteFailure(during: string, message: string): void {
   try {
-    writeRecord(lastErrorFile(), { at: Date.now(), during, message } satisfies LastError);
+    lastErrors.write(lastErrorFile(), { at: Date.now(), during, message });
   } catch {
     // The state folder itself is failing, which doctor finds out on its own.
   }
@@ -36,9 +42,4 @@ export function attempt<T>(during: string, step: () => T): T | undefined {
   }
 }
 
-export function readLastError(): LastError | undefined {
-  return readRecord<LastError>(
-    lastErrorFile(),
-    ({ at, message }) => typeof at === 'number' && typeof message === 'string',
-  );
-}
+export const readLastError = () => lastErrors.read(lastErrorFile());

@@ -1,8 +1,9 @@
 import { isAbsolute, join, sep } from 'node:path';
+import { os } from './node';
 
 export function homeFolder(): string {
   const named = process.env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'];
-  return named || (require('node:os') as typeof import('node:os')).homedir();
+  return named || os().homedir();
 }
 
 const roots = new Map<string, string>();

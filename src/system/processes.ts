@@ -1,7 +1,9 @@
 // What the system tells of other processes: from /proc on Linux, and from `ps` where there is none.
+
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { errorCode } from './files';
+import { childProcess } from './node';
 
 /** `startedAt` tells a process from a later one with the same id. Only Linux gives it. */
 export interface ProcessId {
@@ -54,8 +56,10 @@ function entryFromProc(pid: number): Entry | undefined {
 }
 
 function entriesFromPs(): Map<number, Entry> {
-  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
-  const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,comm='], { encoding: 'utf8', timeout: PS_TIMEOUT });
+  const { stdout } = childProcess().spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,comm='], {
+    encoding: 'utf8',
+    timeout: PS_TIMEOUT,
+  });
   const entries = new Map<number, Entry>();
   for (const [, pid, parent, command = ''] of (stdout ?? '').matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)) {
     const name = basename(command);

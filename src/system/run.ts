@@ -1,4 +1,5 @@
-import { type ChildProcess, type SpawnOptions, spawn, spawnSync } from 'node:child_process';
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
+import { childProcess } from './node';
 
 interface Request extends Pick<SpawnOptions, 'cwd' | 'env'> {
   /** The program is a command line for the system's shell. */
@@ -34,6 +35,7 @@ wait $!
 exit $code`;
 
 function start(program: string, args: string[], { cwd, env, shell }: Request): ChildProcess {
+  const { spawn } = childProcess();
   if (isWindows) {
     // Node puts a child that isn't detached in a job object, which ends it when we end.
     return spawn(program, args, { cwd, env, shell, stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
@@ -58,7 +60,7 @@ function signalGroup(child: ChildProcess, signal: 'SIGKILL' | 0): boolean {
 }
 
 function killWithDescendants(child: ChildProcess): void {
-  if (isWindows) spawnSync('taskkill', ['/T', '/F', '/PID', String(child.pid)], { windowsHide: true });
+  if (isWindows) childProcess().spawnSync('taskkill', ['/T', '/F', '/PID', String(child.pid)], { windowsHide: true });
   else signalGroup(child, 'SIGKILL');
   child.kill('SIGKILL');
 }

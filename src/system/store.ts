@@ -1,36 +1,64 @@
+// Every JSON record that we keep carries the version of its own format.
+import { isObject, type JsonObject } from '../text/json';
 import { readText, replaceFile } from './files';
-
-/** The format of every JSON file in the state folder. Raising it takes a migration: see docs/architecture.md. */
-const FORMAT_VERSION = 1;
 
 /** A command's job holds a whole payload. */
 const MAX_RECORD_BYTES = 40_000_000;
 
-type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+interface Format {
+  version: number;
+  /** For each earlier version, how to turn a record of it into one of the next. */
+  migrations?: Record<number, (record: JsonObject) => JsonObject>;
+  /** Whether a record of this version has what its readers rely on. */
+  isIntact(record: JsonObject): boolean;
 }
 
-/** One of our own records. Damage is the same as absence: the next write mends it. */
-export function parseRecord<T>(text: string, isIntact: (fields: Fields) => boolean): T | undefined {
+/** Reads and writes one kind of record. Damage is the same as absence, and the next write mends it. */
+export interface Store<Value> {
+  parse(text: string): Value | undefined;
+  stringify(value: Value): string;
+  read(file: string): Value | undefined;
+  /** Throws rather than replace a file that a newer release wrote. */
+  write(file: string, value: Value): void;
+  isFromNewerRelease(file: string): boolean;
+}
+
+function parseObject(text: string | undefined): JsonObject | undefined {
+  if (!text) return undefined;
   try {
     const value: unknown = JSON.parse(text);
-    return isFields(value) && value.version === FORMAT_VERSION && isIntact(value) ? (value as T) : undefined;
+    return isObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function readRecord<T>(file: string, isIntact: (fields: Fields) => boolean): T | undefined {
-  const text = readText(file, MAX_RECORD_BYTES);
-  return text ? parseRecord<T>(text, isIntact) : undefined;
+function upgrade(record: JsonObject, format: Format): JsonObject | undefined {
+  if (record.version === format.version) return format.isIntact(record) ? record : undefined;
+  if (typeof record.version !== 'number') return undefined;
+  const migrate = format.migrations?.[record.version];
+  return migrate && upgrade({ ...migrate(record), version: record.version + 1 }, format);
 }
 
-export function formatRecord(record: object): string {
-  return JSON.stringify({ version: FORMAT_VERSION, ...record });
-}
+export function defineStore<Value extends object>(format: Format): Store<Value> {
+  function parse(text: string | undefined): Value | undefined {
+    const record = parseObject(text);
+    return record && (upgrade(record, format) as Value | undefined);
+  }
 
-export function writeRecord(file: string, record: object): void {
-  replaceFile(file, formatRecord(record));
+  function stringify(value: Value): string {
+    return JSON.stringify({ version: format.version, ...value });
+  }
+
+  function isFromNewerRelease(file: string): boolean {
+    const version = parseObject(readText(file, MAX_RECORD_BYTES))?.version;
+    return typeof version === 'number' && version > format.version;
+  }
+
+  function write(file: string, value: Value): void {
+    if (isFromNewerRelease(file)) throw Object.assign(new Error(file), { code: 'a file from a newer release' });
+    replaceFile(file, stringify(value));
+  }
+
+  return { parse, stringify, read: (file) => parse(readText(file, MAX_RECORD_BYTES)), write, isFromNewerRelease };
 }

@@ -1,5 +1,5 @@
 import type { AgentState } from '../payload/session';
-import { isFields } from '../system/store';
+import { isObject } from '../text/json';
 
 /** From a prompt until the agent and its subagents are idle again. Times are by the payload's clock. */
 export interface Turn {
@@ -59,6 +59,6 @@ export function advanceTurn(turn: Turn | undefined, { state, at, hasWritten, spe
 
 /** Whether a stored value is whole enough to use. */
 export function isTurn(value: unknown): boolean {
-  if (!isFields(value) || typeof value.number !== 'number' || typeof value.startedAt !== 'number') return false;
-  return value.spends === undefined || (isFields(value.spends) && Array.isArray(value.spends.buckets));
+  if (!isObject(value) || typeof value.number !== 'number' || typeof value.startedAt !== 'number') return false;
+  return value.spends === undefined || (isObject(value.spends) && Array.isArray(value.spends.buckets));
 }

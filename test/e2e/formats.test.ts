@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CONFIG, cli, DATA, inHome, json, PROJECT, read, SETTINGS, STATE, write } from '../support/machine';
+import { CONFIG, cli, DATA, inHome, install, json, PROJECT, read, SETTINGS, STATE, write } from '../support/machine';
 import { NOON, withQuota } from '../support/payloads';
 
 describe('format 1', () => {
@@ -28,5 +28,35 @@ describe('format 1', () => {
     write(SETTINGS, { statusLine: { type: 'command', command: `exec ${inHome(DATA, 'statusline')}` } });
     cli(['uninstall']);
     expect(JSON.parse(read(SETTINGS))).toEqual({ statusLine: { type: 'command', command: '~/old.sh' } });
+  });
+});
+
+describe('a file from a newer release is left alone', () => {
+  const NEWER = '{"version":2,"kept":"as it is"}';
+
+  test('by init and uninstall, which say why they stop', () => {
+    install();
+    const settings = read(SETTINGS);
+    write(`${DATA}/install.json`, NEWER);
+    for (const args of [['init', '--yes'], ['uninstall']]) {
+      expect(cli(args)).toMatchObject({ status: 1, stderr: expect.stringContaining('newer agy-glance') });
+    }
+    expect([read(`${DATA}/install.json`), read(SETTINGS)]).toEqual([NEWER, settings]);
+  });
+
+  test('by config set', () => {
+    write(CONFIG, NEWER);
+    expect([cli(['config', 'set', 'theme', 'nord']).status, read(CONFIG)]).toEqual([1, NEWER]);
+  });
+
+  test("by the bar, which shows the payload's own figures", () => {
+    const refresh = install();
+    refresh(withQuota({ 'gemini-5h': 0.9 }));
+    const files = [`${STATE}/quota/d115290d/summary.json`, `${STATE}/sessions/0000abcd.json`];
+    for (const file of files) write(file, NEWER);
+    for (const state of ['working', 'idle']) {
+      expect(refresh(withQuota({ 'gemini-5h': 0.8 }, { agent_state: state }))).toContain('80% left');
+    }
+    expect(files.map(read)).toEqual([NEWER, NEWER]);
   });
 });

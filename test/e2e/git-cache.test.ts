@@ -12,7 +12,7 @@ function shop(): Repository {
 }
 
 const renew = () => renewStatus(shop(), false, MINUTE);
-const cached = () => cachedStatus(shop(), false, false);
+const cached = () => cachedStatus(shop());
 
 beforeEach(() => {
   repository('shop');

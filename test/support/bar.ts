@@ -1,21 +1,18 @@
 import { parseConfig } from '../../src/config/config';
 import type { Depth } from '../../src/look/color';
-import { parsePayload } from '../../src/payload/parse';
+import type { RawPayload } from '../../src/payload/decode';
+import { ownTracks } from '../../src/quota/newest';
+import { assess } from '../../src/quota/window';
 import { renderBar } from '../../src/render/bar';
-import type { Facts } from '../../src/segments/segment';
-import { passiveFacts } from '../../src/sources/gather';
-import type { RawPayload } from '../../src/statusline/stdin';
+import type { Facts } from '../../src/segments/facts';
+import { parse } from './payloads';
 
-/** The bar for a payload, drawn in this process and without history. */
-export function draw(
-  payload: RawPayload,
-  config: object | string = {},
-  depth: Depth = 0,
-  facts: Partial<Facts> = {},
-): string {
-  const parsed = parsePayload(payload);
+/** The bar for a payload, drawn in this process, without history and with only the facts given. */
+export function draw(payload: RawPayload, config: object | string = {}, depth: Depth = 0, facts: Partial<Facts> = {}) {
+  const { session, now } = parse(payload);
+  const quota = ownTracks(session, now).map((track) => assess(track, now));
   const text = typeof config === 'string' ? config : JSON.stringify(config);
-  return renderBar(parsed.session, parseConfig(text), { ...passiveFacts(parsed), ...facts }, depth).text;
+  return renderBar(session, parseConfig(text), { now, home: '/home/nobody', quota, ...facts }, depth).text;
 }
 
 /** One segment alone, with all the room it wants. */

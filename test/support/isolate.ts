@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-// The source loads a few of its own modules lazily, with `require`.
+// The source loads a few modules lazily, with `require`.
 import 'tsx/cjs';
 import fc from 'fast-check';
 import { afterAll, beforeEach } from 'vitest';

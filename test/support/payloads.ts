@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RawPayload } from '../../src/payload/decode';
+import { parsePayload } from '../../src/payload/parse';
 import { DAY, formatIso, HOUR, SECOND } from '../../src/text/time';
 
 export const fixtureFile = (name: string) => join(__dirname, '../payloads', `${name}.json`);
@@ -29,3 +31,6 @@ export const model = (id: string) => ({ id, display_name: id });
 export const payload = (fields: object = {}) => ({ ...fixture('working'), ...fields });
 export const withQuota = (readings: Record<string, Reading>, fields: object = {}, now = NOON) =>
   payload({ quota: quotaAt(now, readings), ...fields });
+
+/** Parses as on a machine whose clock says NOON. */
+export const parse = (raw: RawPayload, machineTime = NOON) => parsePayload(raw, { machineTime, hidesPlan: false });

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
-import { loadConfig, parseConfig } from '../../src/config/config';
+import { parseConfig } from '../../src/config/config';
 import { withoutValue, withValue } from '../../src/config/edit';
 import { PRESETS } from '../../src/config/presets';
+import { loadConfig } from '../../src/sources/config-file';
 import { draw } from '../support/bar';
 import { CONFIG, write } from '../support/machine';
 import { payload } from '../support/payloads';

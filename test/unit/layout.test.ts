@@ -37,7 +37,7 @@ const look = fc.record({
   glyphs: fc.constantFrom(...GLYPH_SETS),
   icons: fc.boolean(),
 });
-const onBranch = (branch: string) => ({ git: () => ({ head: { branch } }) });
+const onBranch = (branch: string) => ({ git: { head: { branch } } });
 const inFolder = (words: string, width: number, remaining: number) =>
   withQuota(
     { 'gemini-5h': remaining, 'gemini-weekly': 0.7, '3p-5h': 0.8 },

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { type Config, defaultConfig } from '../../src/config/config';
 import type { Depth } from '../../src/look/color';
-import { colorDepth } from '../../src/look/depth';
+import { colorSupportIn } from '../../src/look/depth';
 import { STYLES } from '../../src/look/frames';
 import { METER_STYLES } from '../../src/look/meter';
 import { PALETTES } from '../../src/look/palettes';
-import { MOODS } from '../../src/payload/samples';
+import { SCENARIOS } from '../../src/payload/samples';
 import { sampleBar } from '../../src/render/sample';
 import { draw } from '../support/bar';
 import { emulate } from '../support/emulator';
@@ -13,8 +13,9 @@ import { NOON, payload, withQuota } from '../support/payloads';
 
 /** Every tone on both surfaces: all segments, calm and alarmed, and a warning. */
 function everything(look: Partial<Config>, depth: Depth): string {
-  const samples = MOODS.map(
-    (mood) => sampleBar(mood, { ...defaultConfig(), preset: 'everything', ...look }, 240, depth, NOON).text,
+  const samples = SCENARIOS.map(
+    (scenario) =>
+      sampleBar({ ...defaultConfig(), preset: 'everything', ...look }, { scenario, width: 240, depth, now: NOON }).text,
   );
   return [...samples, draw(withQuota({ 'gemini-weekly': 0.2 }), look, depth)].join('\n');
 }
@@ -112,4 +113,4 @@ test.each([
   [{ COLORTERM: 'truecolor', NO_COLOR: '' }, 24],
   [{ TERM: 'dumb', FORCE_COLOR: '2' }, 8],
   [{ COLORTERM: 'truecolor', FORCE_COLOR: '0' }, 0],
-])('%j gives %i bits of colour', (env, depth) => expect(colorDepth(env, 'linux')).toBe(depth));
+])('%j gives %i bits of colour', (env, depth) => expect(colorSupportIn(env, 'linux').depth).toBe(depth));

@@ -3,16 +3,16 @@ import { mkdtempSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { defaultConfig } from '../../src/config/config';
-import { quotaEvents } from '../../src/notify/events';
+import { eventsIn } from '../../src/notify/events';
 import { judge } from '../../src/quota/gate';
 import { reportOn } from '../../src/quota/report';
 import type { Track } from '../../src/quota/track';
-import { assess, isKnown } from '../../src/quota/window';
+import { windowsOfModel } from '../../src/quota/window';
 import { loadAccount } from '../../src/sources/history';
 import { keyOf } from '../../src/text/key';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/text/time';
 import { inHome } from '../support/machine';
-import { NOON, withQuota } from '../support/payloads';
+import { NOON, parse, payload, withQuota } from '../support/payloads';
 import { openSession } from '../support/session';
 
 const EMAILS = ['dana@example.org', 'lee@example.org'];
@@ -81,9 +81,10 @@ function play(count: number, steps: Step[]): void {
 
   /** Each notice is due once in a run of a window. Its identity is what keeps it from being sent twice. */
   const noteEvents = (tracks: Track[], figure: Figure, clock: number) => {
-    const track = tracks.find(({ name }) => name === 'gemini-5h');
-    const window = assess(track, clock);
-    const events = isKnown(window) ? quotaEvents(window, track, keyOf(figure.email), clock, notify) : [];
+    const { session } = parse(payload({ email: figure.email }));
+    const windows = windowsOfModel(session.model, tracks, clock);
+    const record = { id: '', state: 'idle', since: 0, seenAt: 0 } as const;
+    const events = eventsIn({ session, record, windows, tracks, now: clock }, 'shop', notify);
     for (const { kind, identity } of events) {
       const occasion = `${figure.email} ${figure.run} ${kind} ${kind === 'quota' ? identity.split(' ').at(-1) : ''}`;
       const sentFor = [...notices].find(([, other]) => other === kind + identity)?.[0];
@@ -91,7 +92,7 @@ function play(count: number, steps: Step[]): void {
       expect(notices.get(occasion) ?? kind + identity, 'one notice in a window').toBe(kind + identity);
       notices.set(occasion, kind + identity);
     }
-    if (window.status === 'spent') expect(notices.has(`${figure.email} ${figure.run} quota 0`)).toBe(true);
+    if (windows[0].status === 'spent') expect(notices.has(`${figure.email} ${figure.run} quota 0`)).toBe(true);
   };
 
   for (const each of steps) {

@@ -3,19 +3,15 @@ import stringWidth from 'string-width';
 import { expect, test, vi } from 'vitest';
 import { optionsOf, parseConfig } from '../../src/config/config';
 import { COLORS, LOOK, NOTIFY } from '../../src/config/general-options';
-import { parsePayload } from '../../src/payload/parse';
 import { redact } from '../../src/payload/redact';
-import { conforms, PAYLOAD } from '../../src/payload/shape';
-import { renderBar } from '../../src/render/bar';
 import { renderTitle } from '../../src/render/title';
 import { fallbacksOf } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
-import { liveFacts } from '../../src/statusline/refresh';
-import type { RawPayload } from '../../src/statusline/stdin';
+import { refresh } from '../../src/statusline/refresh';
 import { readLastError } from '../../src/system/last-error';
 import { draw } from '../support/bar';
 import { filesIn, read, STATE } from '../support/machine';
-import { NOON, PERSONAL, payload } from '../support/payloads';
+import { PERSONAL, parse, payload } from '../support/payloads';
 
 const NASTY = [
   ...[null, true, [], {}, [[null]], '', ' ', '__proto__', 'constructor', '2999-99-99T99'],
@@ -68,30 +64,20 @@ const FULL = payload({
   tool_confirmation_pending: false,
 });
 
-test('whatever a payload holds, a real refresh fits, is clean, swallows no error and keeps nothing personal', () => {
+test('whatever a payload holds, a real refresh fits, is clean, swallows no error and keeps nothing personal', async () => {
+  vi.stubEnv('COLORTERM', 'truecolor');
   const config = parseConfig('{"preset": "everything", "segments": {"git": {"status": false}}}');
   for (const mutant of mutantsOf(FULL, [...NASTY, ...LEAKS])) {
-    const parsed = parsePayload(mutant);
-    const bar = renderBar(parsed.session, config, liveFacts(mutant, parsed, config, process.pid), 24).text;
+    const parsed = parse(mutant);
+    const bar = await refresh(mutant, config, process.pid);
     const title = renderTitle(parsed.session, config, '');
     expectSound(bar, parsed.session.width ?? 80);
     expectSound(title, 200);
     const isStillTheirs = mutant.email === FULL.email && mutant.session_id === FULL.session_id;
-    if (isStillTheirs) expect(bar + title + redact(mutant)).not.toMatch(PERSONAL);
+    if (isStillTheirs) expect(bar + title + redact(mutant, false)).not.toMatch(PERSONAL);
   }
   expect(readLastError()).toBeUndefined();
   for (const file of filesIn(STATE)) expect(file + read(file)).not.toMatch(PERSONAL);
-});
-
-test('skipping the schema for a payload that conforms never changes the session', () => {
-  vi.setSystemTime(NOON);
-  const conforming = mutantsOf(FULL, NASTY).filter((mutant) => conforms(mutant, PAYLOAD));
-  const known = (raw: RawPayload) => JSON.stringify(parsePayload(raw).session);
-  // A wrong type in a field that changes nothing forces the schema to run.
-  const usable = conforming.filter((mutant) => mutant.cycle_mode !== undefined);
-  for (const mutant of usable) expect(known(mutant)).toBe(known({ ...mutant, execution_mode: 5 }));
-  vi.useRealTimers();
-  expect(usable.length).toBeGreaterThan(300);
 });
 
 test('whatever a config holds, the bar fits and is clean', () => {

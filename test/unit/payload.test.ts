@@ -1,17 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { parsePayload } from '../../src/payload/parse';
 import { withoutPersonalFields } from '../../src/payload/personal';
-import { redact } from '../../src/payload/redact';
+import { redact as redactWith } from '../../src/payload/redact';
+import { parseHere } from '../../src/sources/payload';
 import { draw } from '../support/bar';
-import { fixture, model, NOON, PERSONAL, payload } from '../support/payloads';
+import { fixture, model, NOON, PERSONAL, parse, payload } from '../support/payloads';
 
-const sessionOf = (fields: object) => parsePayload(payload(fields)).session;
+const redact = (raw: object) => redactWith({ ...raw }, false);
+const sessionOf = (fields: object) => parse(payload(fields)).session;
 
 describe('parsing', () => {
   test('takes the clock from the buckets, and one odd bucket does not move it', () => {
     const quota = { ...payload().quota, odd: { reset_time: '2031-01-01T00:00:00Z', reset_in_seconds: 5 } };
-    expect(sessionOf({ quota }).clock).toBe(NOON);
+    expect(parse(payload({ quota }), 0).now).toBe(NOON);
   });
 
   test('a wrong type costs only that field, bucket or subagent', () => {
@@ -50,7 +51,7 @@ describe('parsing', () => {
   ])('%j is the state %s', (fields, state) => expect(sessionOf(fields).state).toBe(state));
 
   test('reads the folder from an old file URI', () => {
-    expect(parsePayload(fixture('api-key')).folder).toBe('/srv/dana/my shop');
+    expect(parse(fixture('api-key')).folder).toBe('/srv/dana/my shop');
   });
 
   test('removes escapes, controls and bidi characters, and keeps the words', () => {
@@ -74,10 +75,14 @@ describe('parsing', () => {
 
   test('hides the plan when agy is asked to', () => {
     vi.stubEnv('AGY_CLI_HIDE_ACCOUNT_INFO', '1');
-    const all = [JSON.stringify(sessionOf({})), redact(payload()), withoutPersonalFields(payload())].join();
+    const all = [
+      JSON.stringify(parseHere(payload()).session),
+      redactWith(payload(), true),
+      withoutPersonalFields(payload(), true),
+    ].join();
     vi.unstubAllEnvs();
     expect(all).not.toContain('Google AI Pro');
-    expect(sessionOf({}).plan).toBe('Google AI Pro');
+    expect(parseHere(payload()).session.plan.name).toBe('Google AI Pro');
   });
 });
 

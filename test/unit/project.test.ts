@@ -12,9 +12,9 @@ test('the schema, the reference and the pictures are up to date: if not, `npm ru
   expect(stale.map(([path]) => path)).toEqual([]);
 });
 
-test('every segment file is in the registry, under its own name', () => {
-  const files = readdirSync(join(PROJECT, 'src/segments')).filter(
-    (name) => !['registry.ts', 'segment.ts'].includes(name),
+test('every segment is in the registry, under the name of its file', () => {
+  const files = readdirSync(join(PROJECT, 'src/segments')).filter((name) =>
+    readProject(`src/segments/${name}`).includes('= defineSegment('),
   );
   expect(SEGMENTS.map(({ id }) => `${id}.ts`).sort()).toEqual(files.sort());
 });
@@ -34,7 +34,7 @@ test('the hot bundle holds nothing of the CLI', () => {
     expect([cli.includes(mark), hot.includes(mark)], mark).toEqual([true, false]);
   }
   const modules = new Set([...hot.matchAll(/require\("([^"]+)"\)/g)].map(([, name]) => name));
-  expect([...modules].sort()).toEqual(['node:child_process', 'node:fs', 'node:os', 'node:path', 'node:querystring']);
+  expect([...modules].sort()).toEqual(['node:child_process', 'node:fs', 'node:os', 'node:path']);
 });
 
 test("the hot bundle doesn't build jsonc-parser's tables of blanks", () => {

@@ -66,14 +66,14 @@ test('the home folder never shows the user name', () => {
 });
 
 test('host shows over SSH, or when asked', () => {
-  const on = (remote: boolean) => ({ machine: () => ({ name: 'box.lan', remote }) });
+  const on = (isRemote: boolean) => ({ machine: { name: 'box.lan', isRemote } });
   expect([segment('host', payload(), on(true)), segment('host', payload(), on(false))]).toEqual(['box', NOTHING]);
   expect(segment({ type: 'host', always: true }, payload(), on(false))).toBe('box');
 });
 
 test('turn gives the time, and the share of the shortest window that it spent', () => {
   const turn = { number: 1, startedAt: NOON - 200_000 };
-  const costing = (isShared: boolean) => () => ({ shares: { 'gemini-weekly': 0.01, 'gemini-5h': 0.04 }, isShared });
+  const costing = (isShared: boolean) => ({ shares: { 'gemini-weekly': 0.01, 'gemini-5h': 0.04 }, isShared });
   expect(segment('turn', payload(), { turn, turnCost: costing(false) })).toBe('turn 3m · ~4% of 5h');
   expect(segment('turn', payload(), { turn, turnCost: costing(true) })).toBe('turn 3m · ~4% of 5h, shared');
   expect(segment('turn', payload(), { turn: { ...turn, endedAt: NOON - 155_000 } })).toBe('turn took 45s');

@@ -1,5 +1,5 @@
-import { loadConfig } from '../../config/config';
-import { colorSupport } from '../../look/depth';
+import { loadConfig } from '../../sources/config-file';
+import { colorSupport } from '../../system/environment';
 import type { Finding } from './finding';
 
 const USES_256_COLORS_OR_MORE = /\x1b\[[\d;]*[34]8;[25];/;

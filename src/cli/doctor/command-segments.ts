@@ -1,4 +1,4 @@
-import { loadConfig } from '../../config/config';
+import { loadConfig } from '../../sources/config-file';
 import { failingCommands } from '../failing-commands';
 import type { Finding } from './finding';
 

@@ -1,4 +1,4 @@
-import { loadConfig } from '../../config/config';
+import { loadConfig } from '../../sources/config-file';
 import { plural } from '../../text/numbers';
 import type { Finding } from './finding';
 

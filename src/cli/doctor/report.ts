@@ -1,15 +1,16 @@
 import { version } from '../../../package.json';
-import { loadConfig, rowsOf, typeOf } from '../../config/config';
-import { colorDepth } from '../../look/depth';
+import { rowsOf, typeOf } from '../../config/config';
+import { decodePayload, MAX_PAYLOAD_BYTES } from '../../payload/decode';
 import { redact } from '../../payload/redact';
+import { loadConfig } from '../../sources/config-file';
 import { lastPayloadFile } from '../../sources/saved-payload';
-import { decodePayload, MAX_PAYLOAD_BYTES } from '../../statusline/stdin';
+import { colorDepth, hidesPlan } from '../../system/environment';
 import { readBytes } from '../../system/files';
 import type { Finding } from './finding';
 
 function savedPayload(): string[] {
   const saved = decodePayload(readBytes(lastPayloadFile(), MAX_PAYLOAD_BYTES + 1) ?? Buffer.alloc(0));
-  if (saved !== 'nothing' && 'payload' in saved) return ['```json', `${redact(saved.payload)}\`\`\``];
+  if (saved.kind === 'payload') return ['```json', `${redact(saved.payload, hidesPlan())}\`\`\``];
   return ['None saved. To add one, start agy with `AGY_GLANCE_DEBUG=1` and run this again.'];
 }
 

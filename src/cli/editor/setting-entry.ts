@@ -1,4 +1,4 @@
-import type { Setting } from '../../segments/option';
+import type { Option } from '../../segments/option';
 import { clean } from '../../text/clean';
 import { findName } from '../../text/names';
 import type { Action, Entry, Screen } from './screen';
@@ -11,7 +11,7 @@ export interface Binding {
 
 const show = (value: unknown) => (typeof value === 'boolean' ? (value ? 'on' : 'off') : clean(String(value ?? '')));
 
-function parseAnswer(answer: string, setting: Setting): unknown {
+function parseAnswer(answer: string, setting: Option): unknown {
   const readings = [findName(answer, setting.names ?? []) ?? answer, Number(answer)];
   const value = readings.find((reading) => setting.schema().safeParse(reading).success);
   if (value === undefined) throw new Error(`Expected ${setting.expects}.`);
@@ -19,7 +19,7 @@ function parseAnswer(answer: string, setting: Setting): unknown {
 }
 
 /** A line for any setting: a list to move through where it has few values, else text to type. */
-export function settingEntry(label: string, setting: Setting, { current, set }: Binding): Entry {
+export function settingEntry(label: string, setting: Option, { current, set }: Binding): Entry {
   const { choices, summary, expects } = setting;
   const line = { label, value: show(current), help: summary.replaceAll('`', '') };
   if (!choices) {

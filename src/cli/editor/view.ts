@@ -1,9 +1,9 @@
 import { parseConfig } from '../../config/config';
-import { colorDepth } from '../../look/depth';
 import { rulerFor } from '../../look/width';
-import type { Mood } from '../../payload/samples';
-import { sampleBar } from '../../render/sample';
+import type { Scenario } from '../../payload/samples';
+import { colorDepth } from '../../system/environment';
 import { clamp } from '../../text/numbers';
+import { sampleBarHere } from '../sample';
 import { colors, pad } from '../terminal';
 import { type EditorState, focusOf, NARROW_WIDTHS } from './state';
 
@@ -21,9 +21,9 @@ export function drawEditor(state: EditorState, columns: number, rows: number): s
   const cut = (text: string, indent = 0) => ruler.cut(text, columns - 1 - indent);
 
   const narrow = Math.min(columns, NARROW_WIDTHS[state.narrow] ?? columns);
-  const bar = (caption: string, mood: Mood, width: number) => [
+  const bar = (caption: string, scenario: Scenario, width: number) => [
     colors.dim(cut(caption)),
-    ...sampleBar(mood, config, width, colorDepth()).text.split('\n'),
+    ...sampleBarHere(scenario, config, width).text.split('\n'),
   ];
   const bars = [
     bar(colorDepth() < 8 ? 'Calm (themes need 256 colours: try COLORTERM=truecolor)' : 'Calm', 'calm', columns),

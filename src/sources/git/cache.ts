@@ -1,15 +1,23 @@
 import { join, resolve } from 'node:path';
+import type { Head, Status } from '../../segments/git-facts';
 import { modifiedAt } from '../../system/files';
-import type { Job } from '../../system/job';
-import { claimRefresh, startRefresh } from '../../system/jobs';
+import { claimRenewal, type PrivateInput, type Renewal, startRenewal } from '../../system/jobs';
 import { statePath } from '../../system/paths';
-import { isFields, readRecord, writeRecord } from '../../system/store';
+import { defineStore } from '../../system/store';
+import { isObject } from '../../text/json';
 import { keyOf } from '../../text/key';
 import { MINUTE, SECOND } from '../../text/time';
 import type { Repository } from './repository';
-import type { Status } from './status';
+import { readStatus } from './status';
 
-type GitJob = Extract<Job, { kind: 'git' }>;
+export interface GitJob extends Renewal {
+  kind: 'git';
+  /** The times of HEAD and the index. */
+  stamp: string;
+  /** A key for the branch that the status is of. */
+  branch: string;
+  lines: boolean;
+}
 
 interface GitResult extends Pick<GitJob, 'stamp' | 'branch' | 'lines'> {
   startedAt: number;
@@ -18,7 +26,7 @@ interface GitResult extends Pick<GitJob, 'stamp' | 'branch' | 'lines'> {
 }
 
 const TIMEOUT = 8 * SECOND;
-/** Edits don't touch `.git`, so the status is also refreshed by age. */
+/** Edits don't touch `.git`, so the status is also renewed by age. */
 const FRESH_FOR = 3 * SECOND;
 /** In a slow repository, a result stays fresh for this many times as long as git took. */
 const SLOW_GIT_FACTOR = 5;
@@ -35,30 +43,35 @@ function resultFile(root: string): string {
   return statePath('cache', `git-${key}.json`);
 }
 
+// No branch has a space in its name.
+const branchKey = (head: Head) => keyOf(head.branch ?? `commit ${head.commit}`);
+
 function jobFor({ root, gitDir, head }: Repository, lines: boolean): GitJob {
   const index = resolve(root, process.env.GIT_INDEX_FILE ?? join(gitDir, 'index'));
   return {
     kind: 'git',
     result: resultFile(root),
     stamp: `${modifiedAt(join(gitDir, 'HEAD'))} ${modifiedAt(index)}`,
-    // No branch has a space in its name.
-    branch: keyOf(head.branch ?? `commit ${head.commit}`),
+    branch: branchKey(head),
     lines,
     timeout: TIMEOUT,
   };
 }
 
-function readResult(job: GitJob): GitResult | undefined {
-  return readRecord<GitResult>(
-    job.result,
-    ({ startedAt, took, status }) =>
-      typeof startedAt === 'number' && typeof took === 'number' && isFields(status ?? {}),
-  );
+const results = defineStore<GitResult>({
+  version: 1,
+  isIntact: ({ startedAt, took, status }) =>
+    typeof startedAt === 'number' && typeof took === 'number' && isObject(status ?? {}),
+});
+
+function saveResult({ result, stamp, branch, lines }: GitJob, startedAt: number, status?: Status): void {
+  results.write(result, { stamp, branch, lines, startedAt, took: Date.now() - startedAt, status });
 }
 
-export function saveResult({ result, stamp, branch, lines }: GitJob, startedAt: number, status?: Status): void {
-  const took = Date.now() - startedAt;
-  writeRecord(result, { stamp, branch, lines, startedAt, took, status } satisfies GitResult);
+/** Runs in the worker. */
+export async function performGitJob(job: GitJob, { folder = '' }: PrivateInput): Promise<void> {
+  const startedAt = Date.now();
+  saveResult(job, startedAt, await readStatus(folder, job.lines, job.timeout));
 }
 
 const ageOf = (result: GitResult) => Math.abs(Date.now() - result.startedAt);
@@ -69,23 +82,25 @@ function isFresh(result: GitResult | undefined, job: GitJob): boolean {
   return ageOf(result) < Math.max(FRESH_FOR, SLOW_GIT_FACTOR * result.took);
 }
 
-/** The last known status. When that is old, a background job fetches the next, if `mayRefresh`. */
-export function cachedStatus(repository: Repository, lines: boolean, mayRefresh: boolean): Status | undefined {
-  const job = jobFor(repository, lines);
-  const last = readResult(job);
-  if (mayRefresh && !isFresh(last, job)) startRefresh(job, repository.root);
-
+/** The last known status, if it is of this branch and recent enough to believe. */
+export function cachedStatus({ root, head }: Repository): Status | undefined {
+  const last = results.read(resultFile(root));
   if (!last || ageOf(last) >= BELIEVED_FOR) return undefined;
-  if (last.branch !== job.branch) return undefined;
-  return last.status;
+  return last.branch === branchKey(head) ? last.status : undefined;
+}
+
+/** Has a background job renew the cache, if that is old. */
+export async function renewIfOld(repository: Repository, lines: boolean): Promise<void> {
+  const job = jobFor(repository, lines);
+  if (!isFresh(results.read(job.result), job)) startRenewal(job, { folder: repository.root });
 }
 
 /** Waits for a running job to end, because it may have missed the last edits. Returns the way to give the claim back. */
 async function claimBefore(deadline: number, job: GitJob): Promise<(() => void) | undefined> {
-  let release = claimRefresh(job);
+  let release = claimRenewal(job);
   while (!release && performance.now() < deadline) {
     await new Promise((wake) => setTimeout(wake, POLL_MS));
-    release = claimRefresh(job);
+    release = claimRenewal(job);
   }
   return release;
 }
@@ -97,19 +112,17 @@ async function claimBefore(deadline: number, job: GitJob): Promise<(() => void) 
 export async function renewStatus(repository: Repository, lines: boolean, patience = PATIENCE_MS): Promise<void> {
   const deadline = performance.now() + patience;
   const job = jobFor(repository, lines);
-  const lastTook = readResult(job)?.took ?? 0;
+  const lastTook = results.read(job.result)?.took ?? 0;
   if (lastTook > patience) {
-    startRefresh(job, repository.root);
+    startRenewal(job, { folder: repository.root });
     return;
   }
 
   const release = await claimBefore(deadline, job);
   if (!release) return;
 
-  // Loaded late, because most refreshes start no process.
-  const { readStatus } = require('./status') as typeof import('./status');
   const startedAt = Date.now();
   const status = await readStatus(repository.root, lines, deadline - performance.now()).finally(release);
   if (status) saveResult(job, startedAt, status);
-  else startRefresh(job, repository.root);
+  else startRenewal(job, { folder: repository.root });
 }

@@ -1,14 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Operation } from '../../segments/git-facts';
 import { readBytes } from '../../system/files';
 import { readLine } from './files';
-
-/** Something that git has begun and that the user has yet to finish or abort. */
-export interface Operation {
-  kind: 'rebasing' | 'applying' | 'merging' | 'cherry-picking' | 'reverting' | 'bisecting';
-  step?: number;
-  total?: number;
-}
 
 interface Rebase {
   operation: Operation;

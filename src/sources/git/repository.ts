@@ -1,21 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Head } from '../../segments/git-facts';
 import { discover, type Location } from './discover';
 import { readLine } from './files';
-import { type Operation, readOtherOperation, readRebase } from './operation';
+import { readOtherOperation, readRebase } from './operation';
 import { readReftableHead } from './reftable';
 
-/** `branch` and `worktree` are raw outside text: they must be made safe before they are shown or stored. */
-export interface Head {
-  branch?: string;
-  /** The short commit id, when HEAD is detached. */
-  commit?: string;
-  operation?: Operation;
-  /** The name of a linked worktree. */
-  worktree?: string;
-}
-
 export interface Repository extends Location {
+  /** Its names are raw outside text: they must be made safe before they are shown or stored. */
   head: Head;
 }
 

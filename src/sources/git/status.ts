@@ -1,22 +1,8 @@
-import { homedir } from 'node:os';
+import type { Lines, Status } from '../../segments/git-facts';
 import { userEnvironment } from '../../system/environment';
+import { homeFolder } from '../../system/paths';
 import { type Outcome, run } from '../../system/run';
 import { blockRepositoryFilters, LIST_FILTERS } from './filters';
-
-interface Lines {
-  added: number;
-  removed: number;
-}
-
-export interface Status {
-  ahead: number;
-  behind: number;
-  staged: number;
-  modified: number;
-  untracked: number;
-  conflicted: number;
-  lines?: Lines;
-}
 
 /** Some 50,000 changed files; the counts stop there. */
 const MAX_OUTPUT_BYTES = 8_000_000;
@@ -45,7 +31,7 @@ function gitEnvironment(): NodeJS.ProcessEnv {
 function runGit(root: string, args: string[], deadline: number): Promise<Outcome> {
   return run('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], {
     // Not in the repository: Windows looks for a program in the working folder first.
-    cwd: homedir(),
+    cwd: homeFolder(),
     env: gitEnvironment(),
     limit: MAX_OUTPUT_BYTES,
     timeout: Math.max(1, deadline - performance.now()),

@@ -22,8 +22,8 @@ export interface ObservedSession {
   endsTurn: boolean;
 }
 
-function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota, now: number): SessionRecord {
-  const { session, folder } = parsed;
+function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota): SessionRecord {
+  const { session, folder, now } = parsed;
   const { state, account } = session;
   const seenAt = Date.now();
   // While agy starts, it may still be loading an earlier conversation.
@@ -41,7 +41,7 @@ function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota
     cwd: session.cwd,
     folderKey: before && before.cwd === session.cwd ? before.folderKey : folder && folderKey(folder),
     title: session.title,
-    model: session.model?.name,
+    model: session.model?.label,
     state,
     since: before?.state === state ? before.since : seenAt,
     seenAt,
@@ -57,9 +57,9 @@ function essenceOf({ state, cwd, title, model, turn, output, sent }: SessionReco
 }
 
 /** Records what this refresh shows of its session. */
-export function observeSession(identity: Identity, parsed: Parsed, quota: Quota, now: number): ObservedSession {
+export function observeSession(identity: Identity, parsed: Parsed, quota: Quota): ObservedSession {
   const { before } = identity;
-  const record = nextRecord(identity, parsed, quota, now);
+  const record = nextRecord(identity, parsed, quota);
   const hasChangedTurn = isOpen(before?.turn) || record.turn?.number !== before?.turn?.number;
   const endsTurn = hasChangedTurn && !isOpen(record.turn);
   const isDue = !before || Math.abs(record.seenAt - before.seenAt) > HEARTBEAT;

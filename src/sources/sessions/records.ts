@@ -5,7 +5,7 @@ import type { Sent } from '../../quota/newest';
 import { listFolder, remove } from '../../system/files';
 import { statePath } from '../../system/paths';
 import { isRunning, type ProcessId } from '../../system/processes';
-import { readRecord, writeRecord } from '../../system/store';
+import { defineStore } from '../../system/store';
 import { keyOf } from '../../text/key';
 import { DAY, HOUR } from '../../text/time';
 import { isTurn, type Output, type Turn } from '../../turns/turn';
@@ -40,19 +40,18 @@ export function folderKey(folder: string): string {
   return keyOf(process.platform === 'win32' ? path.toLowerCase() : path);
 }
 
-export function readSession(id: string): SessionRecord | undefined {
-  return readRecord(
-    recordFile(id),
-    (it) =>
-      it.id === id &&
-      AGENT_STATES.includes(it.state as AgentState) &&
-      typeof it.since === 'number' &&
-      typeof it.seenAt === 'number' &&
-      (it.turn === undefined || isTurn(it.turn)),
-  );
-}
+const records = defineStore<SessionRecord>({
+  version: 1,
+  isIntact: ({ id, state, since, seenAt, turn }) =>
+    typeof id === 'string' &&
+    AGENT_STATES.includes(state as AgentState) &&
+    typeof since === 'number' &&
+    typeof seenAt === 'number' &&
+    (turn === undefined || isTurn(turn)),
+});
 
-export const writeSession = (record: SessionRecord) => writeRecord(recordFile(record.id), record);
+export const readSession = (id: string) => records.read(recordFile(id));
+export const writeSession = (record: SessionRecord) => records.write(recordFile(record.id), record);
 
 function isLive({ host, seenAt }: SessionRecord): boolean {
   const silence = Date.now() - seenAt;
@@ -79,6 +78,6 @@ export function liveSessions(): SessionRecord[] {
 
 export function removeEndedSessions(): void {
   for (const id of recordedIds()) {
-    if (!readLiveSession(id)) remove(recordFile(id));
+    if (!readLiveSession(id) && !records.isFromNewerRelease(recordFile(id))) remove(recordFile(id));
   }
 }

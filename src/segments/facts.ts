@@ -1,0 +1,42 @@
+// What segments may know beyond the payload. All of it is plain data, which `sources/gather.ts` fetches.
+import type { AgentState } from '../payload/session';
+import type { QuotaWindow } from '../quota/window';
+import type { Cost } from '../turns/cost';
+import type { Turn } from '../turns/turn';
+import type { GitFacts } from './git-facts';
+
+/** What every refresh knows anyway. */
+export interface BaseFacts {
+  now: number;
+  home: string;
+  quota: QuotaWindow[];
+  turn?: Turn;
+}
+
+/** A `command` segment's settings, in seconds. */
+export interface UserCommand {
+  run: string;
+  interval: number;
+  timeout: number;
+}
+
+/** The facts that cost something, and so are fetched only for a segment that asks: how it asks, and what it gets. */
+interface Catalogue {
+  /** `head` comes from files alone. The other two ask git itself. */
+  git: { request: 'head' | 'files' | 'lines'; value: GitFacts };
+  /** The last output of each command, by its text. */
+  commands: { request: UserCommand; value: Map<string, string> };
+  turnCost: { request: true; value: Cost };
+  otherSessions: { request: true; value: { state: AgentState; cwd?: string }[] };
+  machine: { request: true; value: { name: string; isRemote: boolean } };
+}
+
+export type FactName = keyof Catalogue;
+export type Request<Name extends FactName> = Catalogue[Name]['request'];
+export type Fact<Name extends FactName> = Catalogue[Name]['value'];
+
+/** What one segment asks for. */
+export type Needs<Names extends FactName = FactName> = { [Name in Names]?: Request<Name> };
+
+/** A fact is missing when it is unknown, or when fetching it failed. */
+export type Facts<Names extends FactName = FactName> = BaseFacts & { [Name in Names]?: Fact<Name> };

@@ -1,0 +1,47 @@
+// Changes to the config file. Only the CLI makes them.
+import { CONFIG_SYNTAX, MAX_CONFIG_BYTES } from '../config/config';
+import { parseJsonText } from '../config/json-text';
+import { isFromNewerRelease } from '../config/version';
+import { readEditedText } from '../system/files';
+import { withLock } from '../system/lock';
+import { configFile } from '../system/paths';
+import { writeUserFile } from '../system/user-file';
+import { Failure, USAGE } from '../text/failure';
+
+function readConfigText(): string {
+  try {
+    return readEditedText(configFile(), MAX_CONFIG_BYTES) ?? '';
+  } catch (error) {
+    throw new Failure(`Can't read ${configFile()}: ${(error as Error).message}.`);
+  }
+}
+
+/** The config's text, ready to edit: an edit to a file that doesn't parse could land anywhere. */
+export function readEditableConfig(): string {
+  const text = readConfigText();
+  const { root, problem } = parseJsonText(text, CONFIG_SYNTAX);
+  if (problem) {
+    throw new Failure(
+      `${configFile()}:${problem.line}: ${problem.message}\nMend that line first. Nothing was changed.`,
+    );
+  }
+  if (isFromNewerRelease(root)) {
+    throw new Failure(
+      `${configFile()} is from a newer agy-glance, so it was left alone.\nUpdate agy-glance to edit it.`,
+    );
+  }
+  return text;
+}
+
+/** Reads, changes and saves the config as one step, so that edits made at once are all kept. Returns the new text. */
+export function editConfig(change: (text: string) => string): Promise<string> {
+  return withLock(configFile(), () => {
+    const original = readEditableConfig();
+    const edited = change(original);
+    if (Buffer.byteLength(edited) > MAX_CONFIG_BYTES) {
+      throw new Failure(`That would take the config over ${MAX_CONFIG_BYTES / 1000} kB.`, USAGE);
+    }
+    if (edited !== original) writeUserFile(configFile(), edited);
+    return edited;
+  });
+}

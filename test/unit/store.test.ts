@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { defineStore } from '../../src/system/store';
+import { read, write } from '../support/machine';
+
+const store = defineStore<{ names: string[] }>({
+  version: 3,
+  migrations: { 1: ({ label }) => ({ name: label }), 2: ({ name }) => ({ names: [name] }) },
+  isIntact: ({ names }) => Array.isArray(names),
+});
+
+test.each([
+  ['{"version":1,"label":"a"}', { version: 3, names: ['a'] }],
+  ['{"version":2,"name":"b"}', { version: 3, names: ['b'] }],
+  ['{"version":3,"names":["c"]}', { version: 3, names: ['c'] }],
+  ['{"version":3,"names":7}', undefined],
+  ['{"version":4,"names":["d"]}', undefined],
+  ['{"names":["e"]}', undefined],
+  ['{"version":3,"nam', undefined],
+])('%s is read as %j', (text, expected) => expect(store.read(write('record.json', text))).toEqual(expected));
+
+test('a damaged file is replaced, and one from a newer release is left alone', () => {
+  store.write(write('damaged.json', '{"vers'), { names: [] });
+  expect(read('damaged.json')).toBe('{"version":3,"names":[]}');
+  expect(() => store.write(write('newer.json', '{"version":4}'), { names: [] })).toThrow();
+  expect(read('newer.json')).toBe('{"version":4}');
+});

@@ -21,7 +21,9 @@ export function drawMeter(
   mark?: number,
 ): string {
   const [full = '', empty = '', tick = ''] = METERS[look.glyphs === 'ascii' ? 'ascii' : look.meter];
-  const count = share <= 0 ? 0 : share >= 1 ? cells : clamp(Math.round(share * cells), 1, cells - 1);
+  const isPartial = share > 0 && share < 1;
+  const margin = isPartial ? 1 : 0;
+  const count = clamp(Math.round(share * cells), margin, cells - margin);
   const meter = full.repeat(count) + empty.repeat(cells - count);
   if (mark === undefined) return meter;
   const at = Math.round(clamp(mark, 0, 1) * cells);

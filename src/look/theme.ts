@@ -30,9 +30,9 @@ const TERMINAL: Palette = {
 export function paletteFor(name: ThemeName, own: Partial<Record<Role, string>>, depth: Depth): Palette {
   // Sixteen colours can't do a fixed palette justice, but the user chose those sixteen.
   if (depth === 4) return TERMINAL;
-  const fixed = name === 'terminal' ? undefined : PALETTES[name].split(' ');
-  const colorOf = (role: Role, position: number) => {
-    const chosen = own[role] ?? (fixed && `#${fixed[position]}`);
+  const fixed = name === 'terminal' ? undefined : PALETTES[name];
+  const colorOf = (role: Role) => {
+    const chosen = own[role] ?? fixed?.[role];
     return [role, chosen === undefined ? TERMINAL[role] : parseColor(chosen)];
   };
   return Object.fromEntries((Object.keys(ROLES) as Role[]).map(colorOf));
@@ -78,5 +78,6 @@ function plainColor(tone: Tone, palette: Palette): Color | undefined {
   const color = palette[tone];
   if (typeof color === 'number')
     return tone === 'good' || tone === 'info' || tone === 'special' ? color % 8 : undefined;
-  return tone === 'text' ? undefined : tone === 'muted' ? MID_GRAY : midTone(color);
+  if (tone === 'text') return undefined;
+  return tone === 'muted' ? MID_GRAY : midTone(color);
 }

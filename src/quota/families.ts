@@ -15,6 +15,11 @@ const FAMILY_LABELS = new Map([
   ['3p', 'Claude/GPT'],
 ]);
 
+const NAMED_PERIODS = new Map([
+  ['weekly', '7d'],
+  ['daily', '24h'],
+]);
+
 const GEMINI_MODELS = /gemini|orchestrator|argon/;
 const GEMINI_NICKNAMES = /^(\d[\d.]*[ -])?(flash|pro|carbon|neon|hydrogen)\b/;
 const THIRD_PARTY_MODELS = /claude|opus|sonnet|haiku|gpt|^3p$/;
@@ -24,7 +29,7 @@ export function kindOf(bucketName: string): BucketKind {
   const family = stem === 'gemini-argon-wtu' || stem === 'gemini-argon' ? 'argon' : stem;
   if (suffix === undefined) return { family };
   if (suffix === 'monthly') return { family, period: 'month' };
-  const period = suffix === 'weekly' ? '7d' : suffix === 'daily' ? '24h' : suffix;
+  const period = NAMED_PERIODS.get(suffix) ?? suffix;
   return { family, period, length: Number.parseInt(period, 10) * (period.endsWith('d') ? DAY : HOUR) };
 }
 
@@ -41,7 +46,8 @@ const squeeze = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** The buckets that a model, or a family given by name, spends. */
 export function spentBy<T extends { family: string; disabled?: boolean }>(modelId: string, buckets: T[]): T[] {
-  const [model, slug] = [modelId.toLowerCase(), squeeze(modelId)];
+  const model = modelId.toLowerCase();
+  const slug = squeeze(modelId);
   const enabled = buckets.filter((bucket) => !bucket.disabled);
 
   const own = enabled.filter(({ family }) => squeeze(family) === slug || (family === 'argon' && slug.includes(family)));

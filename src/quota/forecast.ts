@@ -24,7 +24,8 @@ export const methodFor = (length: number): Method => (length < DAY ? HOURS : DAY
 /** The share left at a moment. Spending that we didn't see is spread evenly between two readings. */
 export function levelAt(trail: Trail, moment: number): number | undefined {
   const next = trail.findIndex(([at]) => at >= moment);
-  const [before, after] = [trail[next - 1], trail[next]];
+  const before = trail[next - 1];
+  const after = trail[next];
   if (!before || !after) return (after ?? trail.at(-1))?.[1];
   return before[1] + ((after[1] - before[1]) * (moment - before[0])) / (after[0] - before[0]);
 }
@@ -39,7 +40,9 @@ interface Reading {
 /** When the window runs out at the recent rate; undefined if it lasts until its reset, or it is too early to say. */
 export function forecast(reading: Reading, trail: Trail): number | undefined {
   const { remaining, resetsAt, length, at } = reading;
-  const [method, began, used] = [methodFor(length), resetsAt - length, 1 - remaining];
+  const method = methodFor(length);
+  const began = resetsAt - length;
+  const used = 1 - remaining;
   const isTelling = used >= EVIDENCE.used || used - (at - began) / length >= EVIDENCE.overPace;
   if (remaining <= 0 || at - began < EVIDENCE.age || !isTelling) return undefined;
 

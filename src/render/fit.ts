@@ -8,7 +8,7 @@ export interface Candidate {
 
 /** Blocks from this priority up are what the bar is for; those above 100 are alerts. */
 const ESSENTIAL = 70;
-const tierOf = ({ priority }: Candidate) => (priority > 100 ? 2 : priority >= ESSENTIAL ? 1 : 0);
+const tierOf = ({ priority }: Candidate) => Number(priority > 100) + Number(priority >= ESSENTIAL);
 
 interface Choice {
   candidate: Candidate;

@@ -1,3 +1,4 @@
+import type { Level } from '../quota/window';
 import { formatPercent, formatTokens } from '../text/numbers';
 import { number } from './option';
 import { defineSegment } from './segment';
@@ -20,7 +21,9 @@ export const context = defineSegment({
 
     const reaches = (percent: number) => share !== undefined && share >= percent / 100;
     const isLong = (tokens ?? 0) >= (options.warnTokens ?? Infinity);
-    const level = reaches(options.alarm) ? 'alarm' : reaches(options.warn) || isLong ? 'warn' : 'calm';
+    let level: Level = 'calm';
+    if (reaches(options.warn) || isLong) level = 'warn';
+    if (reaches(options.alarm)) level = 'alarm';
     const percent = share === undefined ? '' : formatPercent(share);
     const counted = `${percent} ${tokens === undefined ? '' : formatTokens(tokens)}`.trim();
     const forms = [size ? `${counted}/${formatTokens(size)}` : counted, counted];

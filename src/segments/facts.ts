@@ -6,7 +6,7 @@ import type { Turn } from '../turns/turn';
 import type { GitFacts } from './git-facts';
 
 /** What every refresh knows anyway. */
-export interface BaseFacts {
+interface BaseFacts {
   now: number;
   home: string;
   quota: QuotaWindow[];

@@ -48,7 +48,7 @@ export function windowForms(window: KnownWindow, options: Options, { facts, mete
     };
   }
 
-  const mark = elapsed === undefined ? undefined : isLeft ? 1 - elapsed : elapsed;
+  const mark = isLeft && elapsed !== undefined ? 1 - elapsed : elapsed;
   const metered = options.meter ? `${name} ${meter(share, mark)} ${figure}` : brief;
   const pace = options.pace ? paceOf(window) : undefined;
   const out = runsOutAt === undefined ? undefined : `out ${roughly(runsOutAt)}`;

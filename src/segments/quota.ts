@@ -91,10 +91,11 @@ export const quota = defineSegment({
       // Only what the model spends can lock the user out, and once one window is spent the others can't be used.
       const isMoot = !isActive || (limit?.status === 'spent' && window !== limit && window.status !== 'spent');
       const alert = isMoot ? 'calm' : level(window);
+      const lesserWeight = isActive ? -15 : -55;
       return {
         tone: isMoot || window.status === 'expired' ? 'muted' : 'good',
         level: alert,
-        weight: window === limit ? 0 : isActive ? -15 : -55,
+        weight: window === limit ? 0 : lesserWeight,
         ...windowForms(window, { ...options, family, isLabelled, level: alert }, context),
       };
     });

@@ -1,4 +1,4 @@
-import { type Cell, emulate } from '../../test/support/emulator';
+import { type Cell, emulate } from '../emulator';
 
 const [CELL, LINE, PITCH, MARGIN] = [8.4, 22, 28, 16];
 const ANSI =

@@ -8,7 +8,7 @@ import { addConfigure } from './configure';
 import { addDoctor } from './doctor/doctor';
 import { addInit } from './init';
 import { addPreview } from './preview';
-import { addQuota } from './quota';
+import { addQuota } from './quota/command';
 import { addStatus } from './status';
 import { colors } from './terminal';
 import { addUninstall } from './uninstall';

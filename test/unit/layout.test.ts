@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import stripAnsi from 'strip-ansi';
 import { describe, expect, test } from 'vitest';
+import { emulate } from '../../scripts/emulator';
 import { PRESET_NAMES } from '../../src/config/presets';
 import { STYLES } from '../../src/look/frames';
 import { GLYPH_SETS } from '../../src/look/glyphs';
 import { createRuler } from '../../src/look/width';
 import { draw } from '../support/bar';
-import { emulate } from '../support/emulator';
 import { payload, withQuota } from '../support/payloads';
 
 const CLUSTERS = [

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { emulate } from '../../scripts/emulator';
 import { type Config, defaultConfig } from '../../src/config/config';
 import type { Depth } from '../../src/look/color';
 import { colorSupportIn } from '../../src/look/depth';
@@ -8,7 +9,6 @@ import { PALETTES } from '../../src/look/palettes';
 import { SCENARIOS } from '../../src/payload/samples';
 import { sampleBar } from '../../src/render/sample';
 import { draw } from '../support/bar';
-import { emulate } from '../support/emulator';
 import { NOON, payload, withQuota } from '../support/payloads';
 
 /** Every tone on both surfaces: all segments, calm and alarmed, and a warning. */

@@ -1,6 +1,6 @@
 import { clean } from '../../text/clean';
 import { clamp } from '../../text/numbers';
-import { homeScreen } from './home';
+import { homeScreen } from './home-screen';
 import type { Action, Question, Screen } from './screen';
 
 /** The widths that the last bar steps through. */

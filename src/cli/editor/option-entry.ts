@@ -19,7 +19,7 @@ function parseAnswer(answer: string, setting: Option): unknown {
 }
 
 /** A line for any setting: a list to move through where it has few values, else text to type. */
-export function settingEntry(label: string, setting: Option, { current, set }: Binding): Entry {
+export function optionEntry(label: string, setting: Option, { current, set }: Binding): Entry {
   const { choices, summary, expects } = setting;
   const line = { label, value: show(current), help: summary.replaceAll('`', '') };
   if (!choices) {

@@ -3,8 +3,8 @@ import { withValue } from '../../config/edit';
 import { optionsInEffect } from '../../config/keys';
 import type { RowItem } from '../../config/presets';
 import { SEGMENTS } from '../../segments/registry';
+import { optionEntry } from './option-entry';
 import type { Action, Entry, Screen } from './screen';
-import { settingEntry } from './setting-entry';
 
 /** The editor sees the rows as one list, in which a break moves like any segment. */
 const BREAK = 'new row';
@@ -45,7 +45,7 @@ const optionsScreen =
       title: `Options of ${type}`,
       keys: 'left/right change, enter edit, esc back',
       entries: Object.entries(segment ? optionsOf(segment) : {}).map(([key, setting]) =>
-        settingEntry(key, setting, { current: current[key], set: set(key) }),
+        optionEntry(key, setting, { current: current[key], set: set(key) }),
       ),
     };
   };

@@ -1,15 +1,15 @@
-import type { Config } from '../config/config';
-import { glyphsFor } from '../look/glyphs';
-import { drawMeter } from '../look/meter';
-import { rulerFor } from '../look/width';
-import { windowLabel } from '../quota/families';
-import { isFromTheFuture } from '../quota/newest';
-import type { AccountReport, StoredWindow } from '../quota/report';
-import { describePace, isKnown, levelOf, paceOf } from '../quota/window';
-import { formatPercent } from '../text/numbers';
-import { formatDuration, formatMoment } from '../text/time';
-import { drawCharts } from './quota-chart';
-import { colors, LEVEL_COLORS, table, terminalWidth } from './terminal';
+import type { Config } from '../../config/config';
+import { glyphsFor } from '../../look/glyphs';
+import { drawMeter } from '../../look/meter';
+import { rulerFor } from '../../look/width';
+import { windowLabel } from '../../quota/families';
+import { isFromTheFuture } from '../../quota/newest';
+import type { AccountReport, StoredWindow } from '../../quota/report';
+import { describePace, isKnown, levelOf, paceOf } from '../../quota/window';
+import { formatPercent } from '../../text/numbers';
+import { formatDuration, formatMoment } from '../../text/time';
+import { colors, LEVEL_COLORS, table, terminalWidth } from '../terminal';
+import { drawCharts } from './chart';
 
 const METER_CELLS = 10;
 

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
-import { isKnownModel } from '../quota/families';
-import { judge } from '../quota/gate';
-import { type AccountReport, reportOn } from '../quota/report';
-import { loadConfig } from '../sources/config-file';
-import { lastSeenId, loadAccounts } from '../sources/history';
-import { hidesPlan } from '../system/environment';
-import { Failure, USAGE } from '../text/failure';
-import { findName } from '../text/names';
-import { formatIso, MINUTE } from '../text/time';
-import { duration, percent } from './arguments';
-import { drawAccount } from './quota-table';
-import { say } from './terminal';
+import { isKnownModel } from '../../quota/families';
+import { judge } from '../../quota/gate';
+import { type AccountReport, reportOn } from '../../quota/report';
+import { loadConfig } from '../../sources/config-file';
+import { lastSeenId, loadAccounts } from '../../sources/history';
+import { hidesPlan } from '../../system/environment';
+import { Failure, USAGE } from '../../text/failure';
+import { findName } from '../../text/names';
+import { formatIso, MINUTE } from '../../text/time';
+import { duration, percent } from '../arguments';
+import { say } from '../terminal';
+import { drawAccount } from './table';
 
 const EXIT_CODES = { enough: 0, 'not enough': 1, 'no fresh reading': 3 };
 const DEFAULT_MAX_AGE = 30 * MINUTE;

@@ -1,12 +1,12 @@
-import type { Config } from '../config/config';
-import { rulerFor } from '../look/width';
-import { windowLabel } from '../quota/families';
-import { levelAt } from '../quota/forecast';
-import type { StoredWindow } from '../quota/report';
-import { levelOf } from '../quota/window';
-import { clamp } from '../text/numbers';
-import { formatMoment } from '../text/time';
-import { colors, LEVEL_COLORS, pad } from './terminal';
+import type { Config } from '../../config/config';
+import { rulerFor } from '../../look/width';
+import { windowLabel } from '../../quota/families';
+import { levelAt } from '../../quota/forecast';
+import type { StoredWindow } from '../../quota/report';
+import { levelOf } from '../../quota/window';
+import { clamp } from '../../text/numbers';
+import { formatMoment } from '../../text/time';
+import { colors, LEVEL_COLORS, pad } from '../terminal';
 
 const ROWS = 6;
 const AXIS_CELLS = 6;

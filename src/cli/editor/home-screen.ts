@@ -2,9 +2,9 @@ import { type Config, parseConfig, rowsOf } from '../../config/config';
 import { withoutValue, withValue } from '../../config/edit';
 import { LOOK, type Look } from '../../config/general-options';
 import { plural } from '../../text/numbers';
+import { optionEntry } from './option-entry';
 import type { Screen } from './screen';
-import { segmentsScreen } from './segments';
-import { settingEntry } from './setting-entry';
+import { segmentsScreen } from './segment-screens';
 
 const LABELS: Record<keyof Look, string> = {
   preset: 'Preset',
@@ -25,7 +25,7 @@ export function homeScreen(): Screen {
     const store = (text: string, key: keyof Look, value: unknown) =>
       value === LOOK[key].fallback ? withoutValue(text, [key]) : withValue(text, [key], value);
 
-    const preset = settingEntry(
+    const preset = optionEntry(
       LABELS.preset,
       {
         ...LOOK.preset,
@@ -43,7 +43,7 @@ export function homeScreen(): Screen {
     const looks = (Object.keys(LABELS) as (keyof Look)[])
       .filter((key) => key !== 'preset')
       .map((key) =>
-        settingEntry(LABELS[key], LOOK[key], {
+        optionEntry(LABELS[key], LOOK[key], {
           current: config[key],
           set: (value) => store(draft, key, value),
         }),

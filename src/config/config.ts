@@ -13,6 +13,7 @@ export const MAX_CONFIG_BYTES = 256_000;
 export const SPACER = 'spacer';
 export const CONFIG_SYNTAX = { allowTrailingComma: true };
 const TOP_KEYS = [...Object.keys(LOOK), 'rows', 'segments', 'colors', 'notify', ...Object.keys(META)];
+const SEGMENT_IDS = SEGMENTS.map(({ id }) => id);
 
 export interface Config extends Look {
   /** The user's own rows, in place of the preset's. */
@@ -56,38 +57,38 @@ export function defaultConfig(): Config {
 
 function readItem(reader: Reader, node: Node, key: string): RowItem | undefined {
   const typeNode = propertiesOf(node).find(({ name }) => findName(name, ['type']))?.value ?? node;
-  if (typeNode.type !== 'string')
+  if (typeNode.type !== 'string') {
     return reader.complain(node, key, () => 'expected a segment: "git" or { "type": "git" }.');
-  const type = reader.name(typeNode, key, typeNode.value, [...SEGMENTS.map(({ id }) => id), SPACER], 'segment');
+  }
+  const type = reader.name(typeNode, key, typeNode.value, [...SEGMENT_IDS, SPACER], 'segment');
   if (!type || typeNode === node) return type;
 
   const segment = segmentById(type);
   const options = segment ? optionsOf(segment) : {};
-  return { type, ...reader.values(reader.fields(node, key, ['type', ...Object.keys(options)]), key, options) };
+  const fields = reader.fields(node, key, ['type', ...Object.keys(options)]);
+  return { type, ...reader.values(fields, key, options) };
+}
+
+function readRow(reader: Reader, node: Node, key: string): RowItem[] {
+  const items = reader.items(node, key) ?? [];
+  return items.flatMap((item, position) => readItem(reader, item, childKey(key, position)) ?? []);
 }
 
 function readRows(reader: Reader, node: Node): RowItem[][] | undefined {
-  const readRow = (row: Node, key: string) =>
-    reader.items(row, key)?.flatMap((item, position) => readItem(reader, item, childKey(key, position)) ?? []) ?? [];
   const items = reader.items(node, 'rows');
   if (!items) return undefined;
   // A list of segments can only mean one row.
   const isFlat = items.every((item) => item.type !== 'array');
   const rows = isFlat
-    ? [readRow(node, 'rows')]
-    : items.map((row, position) => readRow(row, childKey('rows', position)));
+    ? [readRow(reader, node, 'rows')]
+    : items.map((row, position) => readRow(reader, row, childKey('rows', position)));
   if (rows.some((row) => row.length > 0)) return rows;
   const isExplained = reader.problems.some(({ key }) => key.startsWith('rows.'));
   return isExplained ? undefined : reader.complain(node, 'rows', () => 'no segment to show.');
 }
 
 function readSegments(reader: Reader, node: Node | undefined): Config['segments'] {
-  const fields = reader.fields(
-    node,
-    'segments',
-    SEGMENTS.map(({ id }) => id),
-    'segment',
-  );
+  const fields = reader.fields(node, 'segments', SEGMENT_IDS, 'segment');
   const configured = SEGMENTS.filter(({ id }) => fields.has(id));
   return Object.fromEntries(
     configured.map((segment) => [
@@ -108,7 +109,7 @@ export function parseConfig(text: string): Config {
   const reader = new Reader(text);
   const fields = reader.fields(root, '', TOP_KEYS);
   const rows = fields.get('rows');
-  reader.values(fields, '', META);
+  reader.check(fields, '', META);
   return {
     ...fallbacksOf(LOOK),
     ...reader.values(fields, '', LOOK),

@@ -2,46 +2,55 @@ import { getNodeValue } from 'jsonc-parser';
 import { Failure, USAGE } from '../text/failure';
 import { isObject } from '../text/json';
 import { CONFIG_SYNTAX, type Config, parseConfig } from './config';
-import { nodeAt, removeValue, setValue } from './json-edit';
+import { type Layout, nodeAt, removeValue, setValue } from './json-edit';
 import { parseJsonText } from './json-text';
 
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
   if (!isObject(value)) return JSON.stringify(value);
-  return `{ ${Object.entries(value)
-    .map(([key, item]) => `${JSON.stringify(key)}: ${inline(item)}`)
-    .join(', ')} }`;
+  const properties = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}: ${inline(item)}`);
+  return `{ ${properties.join(', ')} }`;
+}
+
+/** A list of lists gets a line for each; anything else stays on one line. */
+function format(value: unknown, { indent, eol }: Layout): string {
+  if (!Array.isArray(value) || !value.some(Array.isArray)) return inline(value);
+  const lines = value.map((row) => `${eol}${indent}  ${inline(row)}`);
+  return `[${lines.join(',')}${eol}${indent}]`;
 }
 
 export function withValue(text: string, path: string[], value: unknown): string {
   // A segment that was only a name needs braces before it can take an option.
   const owner = path[0] === 'rows' ? nodeAt(text, path.slice(0, -1)) : undefined;
   const base = owner?.type === 'string' ? withValue(text, path.slice(0, -1), { type: owner.value }) : text;
-  return setValue(base, path, ({ indent, eol }) =>
-    Array.isArray(value) && value.some(Array.isArray)
-      ? `[${value.map((row) => `${eol}${indent}  ${inline(row)}`).join(',')}${eol}${indent}]`
-      : inline(value),
-  );
+  return setValue(base, path, (layout) => format(value, layout));
 }
 
-/** Removes a setting, every time it is given, and the objects that this leaves empty. */
+/** Removes a key, every time it is given, and the objects that this leaves empty. */
 export function withoutValue(text: string, path: string[]): string {
   const removed = removeValue(text, path);
-  if (removed === text || /^\d+$/.test(path.at(-1) ?? '')) return removed;
+  const isListItem = /^\d+$/.test(path.at(-1) ?? '');
+  if (removed === text || isListItem) return removed;
   if (nodeAt(removed, path)) return withoutValue(removed, path);
   const parent = path.length > 1 ? nodeAt(removed, path.slice(0, -1)) : undefined;
   return parent?.children?.length === 0 ? withoutValue(removed, path.slice(0, -1)) : removed;
 }
 
-const mistakesIn = (text: string) =>
-  parseConfig(text).problems.map(({ key, describe }) => `${key && `${key}: `}${describe()}`);
+type Mistake = Config['problems'][number];
+
+export function describeMistake({ key, describe }: Mistake): string {
+  return key ? `${key}: ${describe()}` : describe();
+}
+
+const isInside = (key: string, parent: string) => key.startsWith(`${parent}.`);
 
 /** The mistakes that an edit would add, or leave in the very key that it sets. */
 function mistakesAfter(text: string, edited: string, key: string): string[] {
-  const known = new Set(mistakesIn(text));
-  return mistakesIn(edited).filter(
-    (mistake) => !known.has(mistake) || mistake.startsWith(`${key}:`) || mistake.startsWith(`${key}.`),
-  );
+  const known = new Set(parseConfig(text).problems.map(describeMistake));
+  const isNew = (mistake: Mistake) => !known.has(describeMistake(mistake));
+  const isInKey = (mistake: Mistake) => mistake.key === key || isInside(mistake.key, key);
+  const { problems } = parseConfig(edited);
+  return problems.filter((mistake) => isNew(mistake) || isInKey(mistake)).map(describeMistake);
 }
 
 /** The first of some edits that is valid. Throws why the last one isn't. */
@@ -52,25 +61,27 @@ export function firstValid(text: string, path: string[], edits: string[]): strin
   return valid;
 }
 
+function refuseToOverwriteParent(text: string, key: string): void {
+  const isNoObject = (parent: string) => nodeAt(text, parent.split('.'))?.type !== 'object';
+  const { problems } = parseConfig(text);
+  const above = problems.find((mistake) => mistake.key !== '' && isInside(key, mistake.key) && isNoObject(mistake.key));
+  if (!above) return;
+  throw new Failure(`${describeMistake(above)}\nSetting ${key} would overwrite it, so mend or unset that first.`);
+}
+
+/** What typed text can stand for: itself, and the JSON value that it spells, if any. */
+function meaningsOf(typed: string): unknown[] {
+  const { root, problem } = parseJsonText(`{"value":${typed}\n}`, CONFIG_SYNTAX);
+  const json = root?.children?.[0]?.children?.[1];
+  if (problem || !json || json.type === 'null') return [typed];
+  return [typed, getNodeValue(json)];
+}
+
 /** Sets a value as the user typed it: as text where the key takes that text, and else as JSON. */
 export function withTypedValue(text: string, path: string[], typed: string): string {
-  const key = path.join('.');
-  const above = parseConfig(text).problems.find(
-    (it) => it.key !== '' && key.startsWith(`${it.key}.`) && nodeAt(text, it.key.split('.'))?.type !== 'object',
-  );
-  if (above)
-    throw new Failure(
-      `${above.key}: ${above.describe()}\nSetting ${key} would overwrite it, so mend or unset that first.`,
-    );
-
-  const { root, problem } = parseJsonText(`{"value":${typed}\n}`, CONFIG_SYNTAX);
-  const json = problem ? undefined : root?.children?.[0]?.children?.[1];
-  const values = json && json.type !== 'null' ? [typed, getNodeValue(json)] : [typed];
-  return firstValid(
-    text,
-    path,
-    values.map((value) => withValue(text, path, value)),
-  );
+  refuseToOverwriteParent(text, path.join('.'));
+  const edits = meaningsOf(typed).map((value) => withValue(text, path, value));
+  return firstValid(text, path, edits);
 }
 
 /** An edit of parsed rows would drop the entries that have mistakes, and count positions without them. */

@@ -4,8 +4,15 @@ import { createScanner, type Node, parseTree } from 'jsonc-parser';
 import { findName } from '../text/names';
 import { propertiesOf } from './json-text';
 
-/** Gives a value's text, for the indentation and line ending of the place where it goes. */
-type Writer = (layout: { indent: string; eol: string; multiline: boolean }) => string;
+/** How the text is laid out at the place where a value goes. */
+export interface Layout {
+  indent: string;
+  eol: string;
+  multiline: boolean;
+}
+type Writer = (layout: Layout) => string;
+
+const LINE_BREAK = /[\r\n]/;
 
 const endOf = (node: Node) => node.offset + node.length;
 const splice = (text: string, from: number, to: number, insert = '') => text.slice(0, from) + insert + text.slice(to);
@@ -20,7 +27,8 @@ function indentAt(text: string, offset: number): string {
 function tokensIn(text: string, from: number, to: number): { token: string; offset: number }[] {
   const scanner = createScanner(text);
   const tokens = [];
-  for (scanner.setPosition(from); scanner.getPosition() < to; ) {
+  scanner.setPosition(from);
+  while (scanner.getPosition() < to) {
     scanner.scan();
     tokens.push({
       token: text.slice(scanner.getTokenOffset(), scanner.getPosition()),
@@ -53,41 +61,47 @@ const memberOf = (value: Node) => (value.parent?.type === 'property' ? value.par
 
 function append(text: string, object: Node, name: string, write: Writer): string {
   const last = object.children?.at(-1);
-  const [eol, outer] = [eolOf(text), indentAt(text, object.offset)];
-  const multiline = !last || /[\r\n]/.test(text.slice(object.offset, last.offset));
+  const eol = eolOf(text);
+  const outer = indentAt(text, object.offset);
+  const multiline = !last || LINE_BREAK.test(text.slice(object.offset, last.offset));
   const indent = last ? indentAt(text, last.offset) : `${outer}  `;
   const property = `${JSON.stringify(name)}: ${write({ indent, eol, multiline })}`;
 
   const close = endOf(object) - 1;
   const tail = text.slice(0, close).trimEnd().length;
   if (!last) return splice(text, tail, close, eol + indent + property + eol + outer);
-  const needsBreak = multiline || /[\r\n]/.test(text.slice(tail, close));
+  const needsBreak = multiline || LINE_BREAK.test(text.slice(tail, close));
   const added = splice(text, tail, tail, (needsBreak ? eol + indent : ' ') + property);
-  return commaIn(text, endOf(last), close) === undefined ? splice(added, endOf(last), endOf(last), ',') : added;
+  const hasComma = commaIn(text, endOf(last), close) !== undefined;
+  return hasComma ? added : splice(added, endOf(last), endOf(last), ',');
+}
+
+function replace(text: string, existing: Node, write: Writer): string {
+  const { offset, parent } = memberOf(existing);
+  const multiline = LINE_BREAK.test(text.slice(parent?.offset, offset));
+  const value = write({ indent: indentAt(text, offset), eol: eolOf(text), multiline });
+  const replaced = splice(text, existing.offset, endOf(existing), value);
+  return splice(replaced, offset, offset, rescuedComments(text, existing));
+}
+
+/** Gives a file that is empty, or only comments, its object. */
+function withRoot(text: string): string {
+  const eol = eolOf(text);
+  const endsMidLine = /[^\r\n]$/.test(text);
+  return `${text}${endsMidLine ? eol : ''}{}${eol}`;
 }
 
 /** Sets the value at a path in text that parses, making the objects on the way. */
 export function setValue(text: string, path: string[], write: Writer): string {
-  if (!rootOf(text)) return setValue(`${text}${/[^\r\n]$/.test(text) ? eolOf(text) : ''}{}${eolOf(text)}`, path, write);
+  if (!rootOf(text)) return setValue(withRoot(text), path, write);
   const existing = nodeAt(text, path);
-  if (existing) {
-    const { offset, parent } = memberOf(existing);
-    const multiline = /[\r\n]/.test(text.slice(parent?.offset, offset));
-    const value = write({ indent: indentAt(text, offset), eol: eolOf(text), multiline });
-    return splice(
-      splice(text, existing.offset, endOf(existing), value),
-      offset,
-      offset,
-      rescuedComments(text, existing),
-    );
-  }
-  const parent = nodeAt(text, path.slice(0, -1));
+  if (existing) return replace(text, existing, write);
+
+  const parentPath = path.slice(0, -1);
+  const parent = nodeAt(text, parentPath);
   if (parent?.type === 'object') return append(text, parent, path.at(-1) ?? '', write);
-  return setValue(
-    setValue(text, path.slice(0, -1), () => '{}'),
-    path,
-    write,
-  );
+  const withParent = setValue(text, parentPath, () => '{}');
+  return setValue(withParent, path, write);
 }
 
 export function removeValue(text: string, path: string[]): string {
@@ -97,7 +111,8 @@ export function removeValue(text: string, path: string[]): string {
   if (!member || !container?.children) return text;
 
   const position = container.children.indexOf(member);
-  const [previous, next] = [container.children[position - 1], container.children[position + 1]];
+  const previous = container.children[position - 1];
+  const next = container.children[position + 1];
   const commaAfter = commaIn(text, endOf(member), next?.offset ?? endOf(container));
   const commaBefore = commaAfter === undefined && previous ? commaIn(text, endOf(previous), member.offset) : undefined;
 
@@ -105,7 +120,10 @@ export function removeValue(text: string, path: string[]): string {
   const rest = (commaAfter === undefined ? text : splice(text, commaAfter, commaAfter + 1)).slice(endOf(member));
   let before = text.slice(0, member.offset) + comments;
   // The line break before it can only go if another follows: it may end a comment.
-  if (/^[ \t]*[\r\n]/.test(rest) || !/[\r\n][ \t]*$/.test(before)) before = before.trimEnd();
+  const endsLine = /^[ \t]*[\r\n]/.test(rest);
+  const startsLine = /[\r\n][ \t]*$/.test(before);
+  if (endsLine || !startsLine) before = before.trimEnd();
   if (commaBefore !== undefined) before = splice(before, commaBefore, commaBefore + 1);
-  return before + (before.length === container.offset + 1 && !next && /^\s*[\]}]/.test(rest) ? rest.trimStart() : rest);
+  const leavesContainerEmpty = before.length === container.offset + 1 && !next && /^\s*[\]}]/.test(rest);
+  return before + (leavesContainerEmpty ? rest.trimStart() : rest);
 }

@@ -9,10 +9,14 @@ export interface Problem {
 
 /** A function that gives the line of an offset in the text. */
 export function lineFinder(text: string): (offset: number) => number {
-  let [passed, line] = [0, 1];
+  let passed = 0;
+  let line = 1;
   // Offsets mostly come in order, so counting goes on from the last one.
   return (offset) => {
-    if (offset < passed) [passed, line] = [0, 1];
+    if (offset < passed) {
+      passed = 0;
+      line = 1;
+    }
     line += text.slice(passed, offset).match(/\r\n|\r|\n/g)?.length ?? 0;
     passed = offset;
     return line;
@@ -27,6 +31,12 @@ const CAUSES: Record<string, string> = {
   EndOfFileExpected: 'unexpected text after the closing brace',
 };
 
+function causeOf({ error }: ParseError): string {
+  const code = printParseErrorCode(error);
+  // The other codes read well as words: `CommaExpected` is "comma expected".
+  return CAUSES[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+}
+
 /** Parses as much as it can. Only the first syntax error is told: the others tend to follow from it. */
 export function parseJsonText(text: string, options: ParseOptions): { root?: Node; problem?: Problem } {
   const errors: ParseError[] = [];
@@ -39,15 +49,15 @@ export function parseJsonText(text: string, options: ParseOptions): { root?: Nod
   }
 
   const [first] = errors;
-  const name = first && printParseErrorCode(first.error);
-  const problem = first && name && at(first.offset, CAUSES[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase());
+  const problem = first && at(first.offset, causeOf(first));
   if (!root || root.type === 'object') return { root, problem };
   return { problem: problem ?? at(root.offset, 'the file must hold one { } object') };
 }
 
 /** The properties of an object node that have both a key and a value. */
 export function propertiesOf(node: Node | undefined): { name: string; property: Node; value: Node }[] {
-  return (node?.type === 'object' ? (node.children ?? []) : []).flatMap((property) => {
+  if (node?.type !== 'object') return [];
+  return (node.children ?? []).flatMap((property) => {
     const [key, value] = property.children ?? [];
     return key && value ? [{ name: String(key.value), property, value }] : [];
   });

@@ -16,10 +16,10 @@ export function optionsInEffect(config: Config, item: RowItem): Record<string, u
 }
 
 function inEffect(config: Config): Record<string, unknown> {
-  const { problems, ...settings } = config;
+  const { problems, ...values } = config;
   return {
     ...fallbacksOf(META),
-    ...settings,
+    ...values,
     rows: rowsOf(config),
     segments: Object.fromEntries(SEGMENTS.map(({ id }) => [id, optionsInEffect(config, id)])),
     colors: { ...fallbacksOf(COLORS), ...config.colors },
@@ -33,7 +33,8 @@ export function lookUp(config: Config, key: string): { path: string[]; value: un
   for (const typed of key.split('.')) {
     const isRowItem = path[0] === 'rows' && path.length === 3;
     const group = isRowItem ? { type: typeOf(value as RowItem), ...optionsInEffect(config, value as RowItem) } : value;
-    const names = isObject(group) || (Array.isArray(group) && path[0] === 'rows') ? Object.keys(group) : [];
+    const hasKeys = isObject(group) || (Array.isArray(group) && path[0] === 'rows');
+    const names = hasKeys ? Object.keys(group) : [];
     const name = findName(typed, names);
     if (name === undefined) {
       const remedy = names.length > 0 ? suggest(typed, names) : `${path.join('.')} has no keys of its own.`;

@@ -7,7 +7,19 @@ import { lineFinder, type Problem, propertiesOf } from './json-text';
 const quote = (text: string) => `"${clean(text).slice(0, 40)}"`;
 export const childKey = (parent: string, name: string | number) => (parent ? `${parent}.${name}` : String(name));
 
-/** Reads settings out of a parsed file. A mistake becomes a problem, and costs only the setting that it is in. */
+function describeMismatch(value: unknown, option: Option): string {
+  const { names = [], expects, otherwise } = option;
+  const unknown = [value].flat().find((item) => typeof item === 'string' && !names.includes(item));
+  if (typeof unknown !== 'string') {
+    return option.choices && option.names ? `expected one of ${expects}.` : `expected ${expects}.`;
+  }
+  const isMeantAsName = names.length > 0 && !/^#|\d/.test(unknown);
+  if (!isMeantAsName) return `expected ${expects}, not the text ${quote(unknown)}.`;
+  const alternative = otherwise ? ` Or give ${otherwise}.` : '';
+  return `unknown value ${quote(unknown)}. ${suggest(unknown, names)}${alternative}`;
+}
+
+/** Reads options out of a parsed file. A mistake becomes a problem, and costs only the option that it is in. */
 export class Reader {
   /** Messages are worked out on demand: the bar only needs to know where the first problem is. */
   readonly problems: (Omit<Problem, 'message'> & { describe(): string })[] = [];
@@ -36,9 +48,9 @@ export class Reader {
     if (node && node.type !== 'object') this.complain(node, key, () => 'expected an object in { }.');
     for (const { name: typed, property, value } of propertiesOf(node)) {
       const name = this.name(property, key, typed, names, noun);
-      if (name && fields.has(name))
-        this.complain(property, childKey(key, name), () => 'set twice; the last one counts.');
-      if (name && value.type !== 'null') fields.set(name, value);
+      if (!name) continue;
+      if (fields.has(name)) this.complain(property, childKey(key, name), () => 'set twice; the last one counts.');
+      if (value.type !== 'null') fields.set(name, value);
     }
     return fields;
   }
@@ -56,25 +68,21 @@ export class Reader {
     return values as Partial<Values<Group>>;
   }
 
+  /** Notes the mistakes in options whose values nothing uses. */
+  check(fields: Map<string, Node>, key: string, group: Options): void {
+    this.values(fields, key, group);
+  }
+
   group<Group extends Options>(node: Node | undefined, key: string, group: Group): Partial<Values<Group>> {
     return this.values(this.fields(node, key, Object.keys(group)), key, group);
   }
 
-  private value(node: Node, key: string, setting: Option): unknown {
-    const { names = [] } = setting;
-    const plain = (item: Node): unknown => (item.type === 'string' && findName(item.value, names)) || item.value;
-    const value = node.type === 'array' ? node.children?.map(plain) : plain(node);
-    if (setting.schema().safeParse(value).success) return value;
-
-    return this.complain(node, key, () => {
-      const unknown = [value].flat().find((item) => typeof item === 'string' && !names.includes(item));
-      if (typeof unknown !== 'string')
-        return `expected ${setting.choices && setting.names ? 'one of ' : ''}${setting.expects}.`;
-      if (names.length > 0 && !/^#|\d/.test(unknown)) {
-        const alternative = setting.otherwise ? ` Or give ${setting.otherwise}.` : '';
-        return `unknown value ${quote(unknown)}. ${suggest(unknown, names)}${alternative}`;
-      }
-      return `expected ${setting.expects}, not the text ${quote(unknown)}.`;
-    });
+  private value(node: Node, key: string, option: Option): unknown {
+    const { names = [] } = option;
+    const read = (item: Node): unknown =>
+      item.type === 'string' ? (findName(item.value, names) ?? item.value) : item.value;
+    const value = node.type === 'array' ? node.children?.map(read) : read(node);
+    if (option.schema().safeParse(value).success) return value;
+    return this.complain(node, key, () => describeMismatch(value, option));
   }
 }

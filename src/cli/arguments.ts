@@ -8,18 +8,18 @@ const AMOUNT = /(\d+(?:\.\d+)?) *(ms|s|m|h|d|$) */g;
 /** `90s`, `30m`, `1h30m` or `2d`, in milliseconds. A bare number is seconds. */
 export function duration(typed: string): number {
   const text = typed.trim().toLowerCase();
-  if (text === '' || text.replace(AMOUNT, '') !== '')
+  if (text === '' || text.replace(AMOUNT, '') !== '') {
     throw new InvalidArgumentError('Give a time such as 90s, 30m or 2h.');
-  return [...text.matchAll(AMOUNT)].reduce(
-    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNITS[unit] ?? SECOND),
-    0,
-  );
+  }
+  let total = 0;
+  for (const [, amount, unit = ''] of text.matchAll(AMOUNT)) total += Number(amount) * (UNITS[unit] ?? SECOND);
+  return total;
 }
 
 export function percent(typed: string): number {
-  const value = /^\d+(\.\d+)?%?$/.test(typed) ? Number.parseFloat(typed) : Number.NaN;
-  if (!(value <= 100)) throw new InvalidArgumentError('Give a percentage from 0 to 100.');
-  return value;
+  const value = Number.parseFloat(typed);
+  if (/^\d+(\.\d+)?%?$/.test(typed) && value <= 100) return value;
+  throw new InvalidArgumentError('Give a percentage from 0 to 100.');
 }
 
 export const wholeNumber = (low: number, high: number) => (typed: string) => {

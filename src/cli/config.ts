@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { parseConfig, rowsOf } from '../config/config';
-import { firstValid, refuseFaultyRows, withoutValue, withTypedValue, withValue } from '../config/edit';
+import { describeMistake, firstValid, refuseFaultyRows, withoutValue, withTypedValue, withValue } from '../config/edit';
 import { nodeAt } from '../config/json-edit';
 import { lookUp } from '../config/keys';
 import { editConfig } from '../sources/config-editing';
@@ -10,6 +10,8 @@ import { configFile } from '../system/paths';
 import { Failure } from '../text/failure';
 import { findName } from '../text/names';
 import { say } from './terminal';
+
+const MAX_MISTAKES_LISTED = 50;
 
 function get(key: string): void {
   const { value } = lookUp(loadConfig(), key);
@@ -22,10 +24,8 @@ function locate(text: string, key: string): { text: string; path: string[] } {
   const { path } = lookUp(config, key);
   if (path[0] !== 'rows' || path.length === 1) return { text, path };
   refuseFaultyRows(config, configFile());
-  return {
-    text: nodeAt(text, ['rows', '0'])?.type === 'array' ? text : withValue(text, ['rows'], rowsOf(config)),
-    path,
-  };
+  const areRowsWrittenOut = nodeAt(text, ['rows', '0'])?.type === 'array';
+  return { text: areRowsWrittenOut ? text : withValue(text, ['rows'], rowsOf(config)), path };
 }
 
 async function set(key: string, typed: string): Promise<void> {
@@ -34,8 +34,9 @@ async function set(key: string, typed: string): Promise<void> {
     return withTypedValue(text, path, typed);
   });
   const config = parseConfig(edited);
-  if (config.rows && findName(key, ['preset']))
+  if (config.rows && findName(key, ['preset'])) {
     say('Your own rows still apply. To use the preset: agy-glance config unset rows');
+  }
 }
 
 async function unset(key: string): Promise<void> {
@@ -49,18 +50,16 @@ async function unset(key: string): Promise<void> {
 }
 
 function check(): void {
+  const file = configFile();
   const { problems } = loadConfig();
-  if (problems.length > 0) {
-    const lines = problems
-      .slice(0, 50)
-      .map(({ line, key, describe }) => `${configFile()}:${line}: ${key && `${key}: `}${describe()}`);
-    throw new Failure([...lines, ...(problems.length > 50 ? [`And ${problems.length - 50} more.`] : [])].join('\n'));
+  if (problems.length === 0) {
+    say(existsSync(file) ? `${file} has no mistakes.` : `There is no ${file}, so the defaults apply.`);
+    return;
   }
-  say(
-    existsSync(configFile())
-      ? `${configFile()} has no mistakes.`
-      : `There is no ${configFile()}, so the defaults apply.`,
-  );
+  const listed = problems.slice(0, MAX_MISTAKES_LISTED);
+  const lines = listed.map((mistake) => `${file}:${mistake.line}: ${describeMistake(mistake)}`);
+  if (problems.length > listed.length) lines.push(`And ${problems.length - listed.length} more.`);
+  throw new Failure(lines.join('\n'));
 }
 
 export function addConfig(program: Command): void {

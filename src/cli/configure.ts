@@ -10,14 +10,18 @@ import { drawEditor } from './editor/view';
 import { isInteractive, say } from './terminal';
 
 // The alternate screen without a cursor, and back.
-const [ENTER, LEAVE] = ['\x1b[?1049h\x1b[?25l', '\x1b[?25h\x1b[?1049l'];
+const ENTER = '\x1b[?1049h\x1b[?25l';
+const LEAVE = '\x1b[?25h\x1b[?1049l';
+const TO_TOP = '\x1b[H';
+const CLEAR_REST_OF_LINE = '\x1b[K';
+const CLEAR_REST_OF_SCREEN = '\x1b[J';
 
 function runEditor(text: string): Promise<EditorState> {
   const { stdin, stdout } = process;
   let state = initialState(text);
   const draw = () => {
     const lines = drawEditor(state, stdout.columns || 80, stdout.rows || 24);
-    stdout.write(`\x1b[H${lines.join('\x1b[K\r\n')}\x1b[J`);
+    stdout.write(TO_TOP + lines.join(`${CLEAR_REST_OF_LINE}\r\n`) + CLEAR_REST_OF_SCREEN);
   };
   const leave = () => stdout.write(LEAVE);
 
@@ -41,13 +45,14 @@ function runEditor(text: string): Promise<EditorState> {
 }
 
 async function configure(): Promise<void> {
-  if (!isInteractive())
+  if (!isInteractive()) {
     throw new Failure('configure needs a terminal.\nFrom a script, use `agy-glance config set KEY VALUE`.', USAGE);
+  }
   const original = readEditableConfig();
   refuseFaultyRows(parseConfig(original), configFile());
   const { draft, finish } = await runEditor(original);
-  if (finish === 'cancel' || draft === original)
-    return say(finish === 'cancel' ? 'Cancelled. Nothing was saved.' : 'Nothing to save.');
+  if (finish === 'cancel') return say('Cancelled. Nothing was saved.');
+  if (draft === original) return say('Nothing to save.');
   try {
     await editConfig((current) => {
       if (current === original) return draft;

@@ -20,29 +20,41 @@ const program = new Command('agy-glance')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 
-for (const add of [addInit, addConfigure, addConfig, addPreview, addQuota, addStatus, addWait, addDoctor, addUninstall])
-  add(program);
+addInit(program);
+addConfigure(program);
+addConfig(program);
+addPreview(program);
+addQuota(program);
+addStatus(program);
+addWait(program);
+addDoctor(program);
+addUninstall(program);
 // The executable runs these two itself, without loading the CLI. They are here for the help.
 program.command('render').description('read a payload on stdin and print the bar');
 program.command('title').description('read a payload on stdin and print a window title');
 
-function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE;
+function explain(error: unknown): string {
+  if (error instanceof Failure) return error.message;
   const message = error instanceof Error ? error.message : String(error);
   const remedy = errorCode(error)
     ? 'Check that path, its permissions and the free space, then try again.'
     : 'Please report this, with `agy-glance doctor --report`.';
-  const [cause = '', ...rest] = (error instanceof Failure ? message : `${message}\n${remedy}`).split('\n').map(clean);
+  return `${message}\n${remedy}`;
+}
+
+function fail(error: unknown): void {
+  // Commander has already printed its own message.
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : USAGE;
+    return;
+  }
+  const [cause = '', ...rest] = explain(error).split('\n').map(clean);
   process.stderr.write(`${[colors.red(cause), ...rest].join('\n')}\n`);
-  return error instanceof Failure ? error.exitCode : 1;
+  process.exitCode = error instanceof Failure ? error.exitCode : 1;
 }
 
 // The reader has seen enough, as `head` does.
 process.stdout.on('error', () => process.exit());
 
 if (process.argv.length === 2) program.outputHelp();
-else {
-  program.parseAsync().catch((error) => {
-    process.exitCode = exitCodeFor(error);
-  });
-}
+else program.parseAsync().catch(fail);

@@ -50,22 +50,22 @@ export function sessionTable(sessions: SessionRecord[]): string[] {
   return table([['Session', 'State', 'For', 'Turn', 'Folder', 'Model', 'Title'].map(colors.dim), ...rows], ruler);
 }
 
+function byUrgency(a: SessionRecord, b: SessionRecord): number {
+  return URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state) || a.since - b.since;
+}
+
+function status(options: { json?: boolean }): void {
+  attempt('removing ended sessions', removeEndedSessions);
+  const sessions = liveSessions().sort(byUrgency);
+  if (options.json) say(JSON.stringify({ version: 1, sessions: sessions.map(toJson) }, null, 2));
+  else if (sessions.length > 0) say(...sessionTable(sessions));
+  else say('No agy session is running. One shows here once agy has drawn the bar.');
+}
+
 export function addStatus(program: Command): void {
   program
     .command('status')
     .description('list the running agy sessions, those that need you first')
     .option('--json', 'print JSON')
-    .action((options: { json?: boolean }) => {
-      attempt('removing ended sessions', removeEndedSessions);
-      const sessions = liveSessions().sort(
-        (a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state) || a.since - b.since,
-      );
-      if (options.json) say(JSON.stringify({ version: 1, sessions: sessions.map(toJson) }, null, 2));
-      else
-        say(
-          ...(sessions.length > 0
-            ? sessionTable(sessions)
-            : ['No agy session is running. One shows here once agy has drawn the bar.']),
-        );
-    });
+    .action(status);
 }

@@ -9,7 +9,10 @@ import { duration, oneOf, wholeNumber } from './arguments';
 import { sessionTable } from './status';
 import { say } from './terminal';
 
-const [TIMED_OUT, SEVERAL, ENDED] = [1, 2, 3];
+// Exit codes.
+const TIMED_OUT = 1;
+const SEVERAL = 2;
+const ENDED = 3;
 /** Below agy's 300 ms between refreshes, so that no state slips by. */
 const POLL_MS = 200;
 
@@ -21,28 +24,35 @@ interface Options {
   timeout?: number;
 }
 
+/** The session with that id, or without an id the only one in the folder. */
+function findSession(id: string | undefined, cwd: string) {
+  // The key is worked out each time, because the folder may not exist yet.
+  const matches = liveSessions().filter((record) => (id ? record.id === id : record.folderKey === folderKey(cwd)));
+  if (matches.length > 1) {
+    const lines = ['Several sessions run in that folder. Name one with --session ID:', ...sessionTable(matches)];
+    throw new Failure(stripAnsi(lines.join('\n')), SEVERAL);
+  }
+  if (id && matches.length === 0) {
+    throw new Failure(`Session ${id} has ended. \`agy-glance status\` lists those that run.`, ENDED);
+  }
+  return matches[0];
+}
+
 async function wait(options: Options): Promise<void> {
   const { cwd = '.', until = ['idle', 'approval'], afterTurn = -1, timeout = 10 * MINUTE } = options;
   const deadline = performance.now() + timeout;
   let id = options.session?.toLowerCase();
 
-  for (;;) {
-    // The key is worked out each time, because the folder may not exist yet.
-    const matches = liveSessions().filter((record) => (id ? record.id === id : record.folderKey === folderKey(cwd)));
-    if (matches.length > 1) {
-      const lines = ['Several sessions run in that folder. Name one with --session ID:', ...sessionTable(matches)];
-      throw new Failure(stripAnsi(lines.join('\n')), SEVERAL);
-    }
-    const [session] = matches;
-    if (id && !session)
-      throw new Failure(`Session ${id} has ended. \`agy-glance status\` lists those that run.`, ENDED);
-    if (session && until.includes(session.state) && (session.turn?.number ?? 0) > afterTurn) return say(session.state);
+  while (true) {
+    const session = findSession(id, cwd);
+    const turn = session?.turn?.number ?? 0;
+    if (session && until.includes(session.state) && turn > afterTurn) return say(session.state);
     id = session?.id;
 
     const left = deadline - performance.now();
     if (left <= 0) {
       const seen = session
-        ? `the session is ${session.state}, at turn ${session.turn?.number ?? 0}`
+        ? `the session is ${session.state}, at turn ${turn}`
         : 'no agy has drawn the bar in that folder';
       throw new Failure(`Timed out after ${formatDuration(timeout)}: ${seen}.`, TIMED_OUT);
     }

@@ -3,7 +3,7 @@ import { withoutValue, withValue } from '../../config/edit';
 import { LOOK, type Look } from '../../config/general-options';
 import { plural } from '../../text/numbers';
 import { optionEntry } from './option-entry';
-import type { Screen } from './screen';
+import type { Entry, Screen } from './screen';
 import { segmentsScreen } from './segment-screens';
 
 const LABELS: Record<keyof Look, string> = {
@@ -16,30 +16,31 @@ const LABELS: Record<keyof Look, string> = {
   ambiguousWidth: 'Ambiguous width',
 };
 
+const OWN_ROWS = 'your own';
+
+/** A default is left out of the file. */
+function store(text: string, key: keyof Look, value: unknown): string {
+  return value === LOOK[key].fallback ? withoutValue(text, [key]) : withValue(text, [key], value);
+}
+
+function presetEntry(draft: string, config: Config, ownRows: Config['rows']): Entry {
+  const presets = LOOK.preset.choices ?? [];
+  const choices = ownRows ? [OWN_ROWS, ...presets] : presets;
+  const option = { ...LOOK.preset, summary: 'A ready-made set of rows and segments', choices };
+  const set = (value: unknown) => {
+    if (value === OWN_ROWS) return withValue(draft, ['rows'], ownRows);
+    return store(withoutValue(draft, ['rows']), 'preset', value);
+  };
+  return optionEntry(LABELS.preset, option, { current: config.rows ? OWN_ROWS : config.preset, set });
+}
+
 export function homeScreen(): Screen {
   // Remembered, so that the user's own rows stay on offer while they try the presets.
   let ownRows: Config['rows'];
   return (draft) => {
     const config = parseConfig(draft);
     ownRows = config.rows ?? ownRows;
-    const store = (text: string, key: keyof Look, value: unknown) =>
-      value === LOOK[key].fallback ? withoutValue(text, [key]) : withValue(text, [key], value);
-
-    const preset = optionEntry(
-      LABELS.preset,
-      {
-        ...LOOK.preset,
-        summary: 'A ready-made set of rows and segments',
-        choices: [...(ownRows ? ['your own'] : []), ...(LOOK.preset.choices ?? [])],
-      },
-      {
-        current: config.rows ? 'your own' : config.preset,
-        set: (value) =>
-          value === 'your own'
-            ? withValue(draft, ['rows'], ownRows)
-            : store(withoutValue(draft, ['rows']), 'preset', value),
-      },
-    );
+    const preset = presetEntry(draft, config, ownRows);
     const looks = (Object.keys(LABELS) as (keyof Look)[])
       .filter((key) => key !== 'preset')
       .map((key) =>

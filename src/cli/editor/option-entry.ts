@@ -3,27 +3,30 @@ import { clean } from '../../text/clean';
 import { findName } from '../../text/names';
 import type { Action, Entry, Screen } from './screen';
 
-/** How one setting is read from a draft and written to it. Undefined goes back to the default. */
+/** How one option is read from a draft and written to it. Undefined goes back to the default. */
 export interface Binding {
   current: unknown;
   set(value: unknown): string;
 }
 
-const show = (value: unknown) => (typeof value === 'boolean' ? (value ? 'on' : 'off') : clean(String(value ?? '')));
+function show(value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  return clean(String(value ?? ''));
+}
 
-function parseAnswer(answer: string, setting: Option): unknown {
-  const readings = [findName(answer, setting.names ?? []) ?? answer, Number(answer)];
-  const value = readings.find((reading) => setting.schema().safeParse(reading).success);
-  if (value === undefined) throw new Error(`Expected ${setting.expects}.`);
+function parseAnswer(answer: string, option: Option): unknown {
+  const meanings = [findName(answer, option.names ?? []) ?? answer, Number(answer)];
+  const value = meanings.find((meaning) => option.schema().safeParse(meaning).success);
+  if (value === undefined) throw new Error(`Expected ${option.expects}.`);
   return value;
 }
 
-/** A line for any setting: a list to move through where it has few values, else text to type. */
-export function optionEntry(label: string, setting: Option, { current, set }: Binding): Entry {
-  const { choices, summary, expects } = setting;
+/** A line for any option: a list to move through where it has few values, else text to type. */
+export function optionEntry(label: string, option: Option, { current, set }: Binding): Entry {
+  const { choices, summary, expects } = option;
   const line = { label, value: show(current), help: summary.replaceAll('`', '') };
   if (!choices) {
-    const apply = (answer: string) => set(answer === '' ? undefined : parseAnswer(answer, setting));
+    const apply = (answer: string) => set(answer === '' ? undefined : parseAnswer(answer, option));
     const prompt = `${label} (${expects}; empty for the default)`;
     return { ...line, keys: { return: () => ({ ask: { prompt, answer: show(current), apply } }) } };
   }

@@ -37,15 +37,17 @@ const optionsScreen =
     const inherited = optionsInEffect(parseConfig(draft), type);
 
     const set = (key: string) => (value: unknown) => {
-      const { [key]: _, ...others } = typeof item === 'string' ? { type } : (item as Record<string, unknown>);
-      const changed = { ...others, type, ...(value !== undefined && value !== inherited[key] && { [key]: value }) };
-      return withItems(draft, items.with(position, Object.keys(changed).length > 1 ? changed : type));
+      const changed: Exclude<RowItem, string> = typeof item === 'string' ? { type } : { ...item };
+      delete changed[key];
+      if (value !== undefined && value !== inherited[key]) changed[key] = value;
+      const hasOptions = Object.keys(changed).length > 1;
+      return withItems(draft, items.with(position, hasOptions ? changed : type));
     };
     return {
       title: `Options of ${type}`,
       keys: 'left/right change, enter edit, esc back',
-      entries: Object.entries(segment ? optionsOf(segment) : {}).map(([key, setting]) =>
-        optionEntry(key, setting, { current: current[key], set: set(key) }),
+      entries: Object.entries(segment ? optionsOf(segment) : {}).map(([key, option]) =>
+        optionEntry(key, option, { current: current[key], set: set(key) }),
       ),
     };
   };
@@ -77,10 +79,14 @@ export const segmentsScreen: Screen = (draft) => {
   const entries = items.map((item, position): Entry => {
     const type = typeOf(item);
     const others = items.toSpliced(position, 1);
-    const move = (to: number) => (): Action =>
-      to < 0 || to >= items.length ? {} : { draft: withItems(draft, others.toSpliced(to, 0, item)), cursor: to };
-    const remove = (): Action =>
-      others.some((other) => segmentById(typeOf(other))) ? { draft: withItems(draft, others) } : {};
+    const move = (to: number) => (): Action => {
+      if (to < 0 || to >= items.length) return {};
+      return { draft: withItems(draft, others.toSpliced(to, 0, item)), cursor: to };
+    };
+    const remove = (): Action => {
+      const leavesSegment = others.some((other) => segmentById(typeOf(other)));
+      return leavesSegment ? { draft: withItems(draft, others) } : {};
+    };
     return {
       label: type === BREAK ? `-- ${BREAK} --` : type,
       value: typeof item === 'string' ? '' : Object.keys(item).slice(1).join(', '),

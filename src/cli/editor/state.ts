@@ -9,13 +9,14 @@ export const NARROW_WIDTHS = [40, 30, 20, 60];
 export interface EditorState {
   draft: string;
   /** The screen on top comes first. */
-  stack: [Level, ...Level[]];
+  stack: [OpenScreen, ...OpenScreen[]];
   question?: Question & { error?: string };
+  /** A position in NARROW_WIDTHS. */
   narrow: number;
   finish?: Action['finish'];
 }
 
-interface Level {
+interface OpenScreen {
   screen: Screen;
   cursor: number;
 }
@@ -49,7 +50,14 @@ function perform(state: EditorState, { draft = state.draft, open, back, cursor, 
   return { ...state, draft, question: ask, finish, stack: [{ ...top, cursor: cursor ?? top.cursor }, ...under] };
 }
 
-function type(state: EditorState, question: Question, { name, ctrl, text = '' }: Key): EditorState {
+function editAnswer(answer: string, { name, ctrl, text = '' }: Key): string {
+  if (name === 'backspace') return [...answer].slice(0, -1).join('');
+  if (ctrl && name === 'u') return '';
+  return answer + clean(text);
+}
+
+function pressInQuestion(state: EditorState, question: Question, key: Key): EditorState {
+  const { name } = key;
   if (name === 'escape') return perform(state, {});
   if (name === 'return') {
     try {
@@ -58,15 +66,14 @@ function type(state: EditorState, question: Question, { name, ctrl, text = '' }:
       return { ...state, question: { ...question, error: (error as Error).message } };
     }
   }
-  const shortened = [...question.answer].slice(0, -1).join('');
-  const answer = name === 'backspace' ? shortened : ctrl && name === 'u' ? '' : question.answer + clean(text);
+  const answer = editAnswer(question.answer, key);
   return { ...state, question: { ...question, answer, error: undefined } };
 }
 
 export function press(state: EditorState, key: Key): EditorState {
   const name = key.name === 'enter' ? 'return' : (key.name ?? '');
   if (key.ctrl && (name === 'c' || name === 'd')) return { ...state, finish: 'cancel' };
-  if (state.question) return type(state, state.question, { ...key, name });
+  if (state.question) return pressInQuestion(state, state.question, { ...key, name });
 
   const { page, cursor, entry } = focusOf(state);
   const step = (by: number) => perform(state, { cursor: (cursor + by + page.entries.length) % page.entries.length });

@@ -1,4 +1,4 @@
-import { parseConfig } from '../../config/config';
+import { type Config, parseConfig } from '../../config/config';
 import { rulerFor } from '../../look/width';
 import type { Scenario } from '../../payload/samples';
 import { colorDepth } from '../../system/environment';
@@ -13,16 +13,13 @@ const LEAST_ENTRIES = 5;
 /** The title, the help and the keys, with their blank lines. */
 const CHROME_LINES = 6;
 
-/** The whole screen, as lines that fit it. */
-export function drawEditor(state: EditorState, columns: number, rows: number): string[] {
-  const { page, cursor, entry } = focusOf(state);
-  const config = parseConfig(entry?.preview?.() ?? state.draft);
+/** The sample bars with their captions, as many as leave room for the list. */
+function drawPreviews(state: EditorState, config: Config, columns: number, rows: number): string[] {
   const ruler = rulerFor(config);
-  const cut = (text: string, indent = 0) => ruler.cut(text, columns - 1 - indent);
 
   const narrow = Math.min(columns, NARROW_WIDTHS[state.narrow] ?? columns);
   const bar = (caption: string, scenario: Scenario, width: number) => [
-    colors.dim(cut(caption)),
+    colors.dim(ruler.cut(caption, columns - 1)),
     ...sampleBarHere(scenario, config, width).text.split('\n'),
   ];
   const bars = [
@@ -31,10 +28,19 @@ export function drawEditor(state: EditorState, columns: number, rows: number): s
     bar(`At ${narrow} columns`, 'calm', narrow),
   ];
   while (bars.length > 1 && bars.flat().length > rows - CHROME_LINES - LEAST_ENTRIES) bars.pop();
-  const previews = bars.flat().slice(0, Math.max(1, rows - CHROME_LINES - 1));
+  return bars.flat().slice(0, Math.max(1, rows - CHROME_LINES - 1));
+}
+
+/** The whole screen, as lines that fit it. */
+export function drawEditor(state: EditorState, columns: number, rows: number): string[] {
+  const { page, cursor, entry } = focusOf(state);
+  const config = parseConfig(entry?.preview?.() ?? state.draft);
+  const ruler = rulerFor(config);
+  const cut = (text: string, indent = 0) => ruler.cut(text, columns - 1 - indent);
+  const previews = drawPreviews(state, config, columns, rows);
 
   const height = Math.max(1, rows - CHROME_LINES - previews.length);
-  const first = clamp(cursor - (height >> 1), 0, Math.max(0, page.entries.length - height));
+  const first = clamp(cursor - Math.floor(height / 2), 0, Math.max(0, page.entries.length - height));
   const list = page.entries.slice(first, first + height).map(({ label, value = '' }, position) => {
     const line = cut(pad(label, LABEL_CELLS, ruler) + value, 2);
     return first + position === cursor ? colors.cyan(colors.bold(`> ${line}`)) : `  ${line}`;
@@ -42,16 +48,19 @@ export function drawEditor(state: EditorState, columns: number, rows: number): s
 
   const { question } = state;
   const title = page.entries.length > height ? `${page.title} (${cursor + 1} of ${page.entries.length})` : page.title;
-  const footer = question
-    ? [
-        question.error ? colors.red(cut(question.error)) : cut(question.prompt),
-        `> ${cut([...question.answer].slice(-(columns - 6)).join(''), 3)}${colors.inverse(' ')}`,
-        colors.dim(cut('enter set, esc back')),
-      ]
-    : [
-        cut(entry?.help ?? ''),
-        colors.dim(cut(`up/down select, ${page.keys}`)),
-        colors.dim(cut('s save and exit, w another width, ctrl-c cancel')),
-      ];
+  const drawQuestion = ({ error, prompt, answer }: NonNullable<EditorState['question']>) => {
+    const endOfAnswer = [...answer].slice(-(columns - 6)).join('');
+    return [
+      error ? colors.red(cut(error)) : cut(prompt),
+      `> ${cut(endOfAnswer, 3)}${colors.inverse(' ')}`,
+      colors.dim(cut('enter set, esc back')),
+    ];
+  };
+  const drawHelp = () => [
+    cut(entry?.help ?? ''),
+    colors.dim(cut(`up/down select, ${page.keys}`)),
+    colors.dim(cut('s save and exit, w another width, ctrl-c cancel')),
+  ];
+  const footer = question ? drawQuestion(question) : drawHelp();
   return [...previews, '', colors.bold(cut(title)), ...list, '', ...footer];
 }

@@ -5,38 +5,51 @@ import { rulerFor } from '../../look/width';
 import { windowLabel } from '../../quota/families';
 import { isFromTheFuture } from '../../quota/newest';
 import type { AccountReport, StoredWindow } from '../../quota/report';
-import { describePace, isKnown, levelOf, paceOf } from '../../quota/window';
+import { isKnown, levelOf, paceOf } from '../../quota/window';
 import { formatPercent } from '../../text/numbers';
 import { formatDuration, formatMoment } from '../../text/time';
 import { colors, LEVEL_COLORS, table, terminalWidth } from '../terminal';
 import { drawCharts } from './chart';
 
 const METER_CELLS = 10;
+const NAME_CELLS = 28;
+
+const dimUnlessEmpty = (cell: string) => (cell === '' ? '' : colors.dim(cell));
+
+function paceCell(pace: number | undefined): string {
+  if (pace === undefined) return '';
+  if (pace === 0) return 'even';
+  return pace > 0 ? `${pace} over` : `${-pace} under`;
+}
+
+function runsOutCell({ status, runsOutAt }: StoredWindow, now: number): string {
+  if (status === 'spent') return 'spent';
+  return runsOutAt === undefined ? '' : `~${formatMoment(runsOutAt, now)}`;
+}
 
 function row(window: StoredWindow, config: Config, now: number): string[] {
-  const { status, elapsed, resetsAt, runsOutAt } = window;
-  const name = rulerFor(config).cut(windowLabel(window), 28);
-  const moment = (time?: number) => (time === undefined ? '' : formatMoment(time, now));
+  const { status, elapsed, resetsAt } = window;
+  const name = rulerFor(config).cut(windowLabel(window), NAME_CELLS);
+  const resets = resetsAt === undefined ? '' : formatMoment(resetsAt, now);
   if (!isKnown(window) || status === 'expired') {
     const note = status === 'expired' ? 'reset since read' : status;
-    return [name, note, '', moment(resetsAt), ''].map((cell) => cell && colors.dim(cell));
+    return [name, note, '', resets, ''].map(dimUnlessEmpty);
   }
 
   const level = levelOf(window, window.readAt);
   const paint = LEVEL_COLORS[level];
-  const meter = drawMeter(
-    config,
-    METER_CELLS + (elapsed === undefined ? 1 : 0),
-    window.remaining,
-    elapsed === undefined ? undefined : 1 - elapsed,
-  );
-  const pace = paceOf(window);
+  // Without the mark of the time left, the meter takes that cell too.
+  const meter =
+    elapsed === undefined
+      ? drawMeter(config, METER_CELLS + 1, window.remaining)
+      : drawMeter(config, METER_CELLS, window.remaining, 1 - elapsed);
+  const runsOut = runsOutCell(window, now);
   return [
     level === 'calm' ? name : `${name} ${paint(glyphsFor(config.glyphs)[level])}`,
     `${paint(meter)} ${formatPercent(window.remaining).padStart(4)}`,
-    pace ? describePace(pace).replace(' pace', '') : pace === 0 ? 'even' : '',
-    status === 'untouched' ? colors.dim('untouched') : moment(resetsAt),
-    status === 'spent' ? paint('spent') : runsOutAt === undefined ? '' : paint(`~${moment(runsOutAt)}`),
+    paceCell(paceOf(window)),
+    status === 'untouched' ? colors.dim('untouched') : resets,
+    runsOut === '' ? '' : paint(runsOut),
   ];
 }
 
@@ -50,7 +63,7 @@ export function drawAccount({ id, plan, readAt, windows }: AccountReport, config
   const age = describeAge(readAt, now);
   const heading = [colors.bold(`Account ${id}`), plan, age].filter(Boolean).join(glyphsFor(config.glyphs).dot);
   if (windows.length === 0) return [heading];
-  const header = ['', 'Left', 'Pace', 'Resets', 'Runs out'].map((cell) => cell && colors.dim(cell));
+  const header = ['', 'Left', 'Pace', 'Resets', 'Runs out'].map(dimUnlessEmpty);
   const lines = table([header, ...windows.map((window) => row(window, config, now))], rulerFor(config));
   return [heading, '', ...lines, ...drawCharts(windows, config, now, terminalWidth(80) - 1)];
 }

@@ -7,7 +7,12 @@ type Rgb = [number, number, number];
 
 export const ANSI_NAMES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white', 'gray'];
 
-const CUBE = [0, 95, 135, 175, 215, 255];
+// A 256-colour terminal has 16 colours of its own, then a cube of 6 levels a channel, then 24 greys.
+const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
+const FIRST_CUBE_INDEX = 16;
+const FIRST_GRAY_INDEX = 232;
+/** The luminance that has the same contrast with black as with white. */
+const MID_LUMINANCE = Math.sqrt(1.05 * 0.05) - 0.05;
 /** WCAG AA for body text. */
 const READABLE = 4.5;
 
@@ -16,8 +21,10 @@ function toRgb(hex: string): Rgb {
   return [value >> 16, (value >> 8) & 255, value & 255];
 }
 
-const toHex = ([red, green, blue]: number[]) =>
-  `#${(0x1000000 + ((red ?? 0) << 16) + ((green ?? 0) << 8) + (blue ?? 0)).toString(16).slice(1)}`;
+function toHex([red = 0, green = 0, blue = 0]: number[]): string {
+  const value = (red << 16) + (green << 8) + blue;
+  return `#${value.toString(16).padStart(6, '0')}`;
+}
 
 /** A colour as the config has it: `#rgb`, `#rrggbb` or the name of a terminal colour. */
 export function parseColor(text: string): Color {
@@ -41,24 +48,40 @@ function mix(from: string, to: string, share: number): string {
   return toHex(toRgb(from).map((value, channel) => Math.round(value + ((target[channel] ?? 0) - value) * share)));
 }
 
+function nearestCubeStep(channel: number): number {
+  if (channel < 48) return 0;
+  if (channel < 115) return 1;
+  return Math.floor((channel - 35) / 40);
+}
+
 /** The nearest of the 240 fixed colours of a 256-colour terminal. */
 function nearestOf256(hex: string): { index: number; shown: string } {
   const rgb = toRgb(hex);
-  const steps = rgb.map((value) => (value < 48 ? 0 : value < 115 ? 1 : Math.floor((value - 35) / 40)));
-  const cube = steps.map((step) => CUBE[step] ?? 0);
-  const grayStep = Math.max(0, Math.min(23, Math.round(((rgb[0] + rgb[1] + rgb[2]) / 3 - 8) / 10)));
+  const steps = rgb.map(nearestCubeStep);
+  const cube = steps.map((step) => CUBE_LEVELS[step] ?? 0);
+  const brightness = (rgb[0] + rgb[1] + rgb[2]) / 3;
+  const grayStep = Math.max(0, Math.min(23, Math.round((brightness - 8) / 10)));
   const gray = rgb.map(() => 8 + grayStep * 10);
   const distance = (to: number[]) => rgb.reduce((sum, value, channel) => sum + (value - (to[channel] ?? 0)) ** 2, 0);
-  return distance(gray) < distance(cube)
-    ? { index: 232 + grayStep, shown: toHex(gray) }
-    : { index: 16 + steps.reduce((index, step) => index * 6 + step), shown: toHex(cube) };
+  if (distance(gray) < distance(cube)) return { index: FIRST_GRAY_INDEX + grayStep, shown: toHex(gray) };
+  return { index: FIRST_CUBE_INDEX + steps.reduce((index, step) => index * 6 + step), shown: toHex(cube) };
+}
+
+function nearestGrayOf16(brightness: number): number {
+  if (brightness < 80) return 0; // Black.
+  if (brightness < 170) return 8; // Grey.
+  if (brightness < 235) return 7; // White.
+  return 15; // Bright white.
 }
 
 function nearestOf16(hex: string): number {
   const rgb = toRgb(hex);
-  const [low, high] = [Math.min(...rgb), Math.max(...rgb)];
-  if (high - low < 40) return high < 80 ? 0 : high < 170 ? 8 : high < 235 ? 7 : 15;
-  return rgb.reduce((index, value, channel) => index + (value > (low + high) / 2 ? 1 << channel : 0), 0);
+  const low = Math.min(...rgb);
+  const high = Math.max(...rgb);
+  if (high - low < 40) return nearestGrayOf16(high);
+  // The index has one bit each for red, green and blue.
+  const middle = (low + high) / 2;
+  return rgb.reduce((index, value, channel) => index + (value > middle ? 1 << channel : 0), 0);
 }
 
 /** The text colour, moved toward white or black only as far as it takes to be readable as the terminal shows it. */
@@ -80,11 +103,13 @@ export function midTone(original: string): string {
   // A pastel only turns grey as it darkens, so most of its white comes out first.
   const white = 0.7 * Math.min(...toRgb(original));
   const color = toHex(toRgb(original).map((value) => Math.round(value - white)));
-  const target = Math.sqrt(1.05 * 0.05) - 0.05;
-  const darken = luminance(color) > target;
+  const darken = luminance(color) > MID_LUMINANCE;
   const at = (share: number) => mix(color, darken ? '#000000' : '#ffffff', share);
   let share = 0.5;
-  for (let step = 0.25; step > 0.001; step /= 2) share += luminance(at(share)) > target === darken ? step : -step;
+  for (let step = 0.25; step > 0.001; step /= 2) {
+    const isTooBright = luminance(at(share)) > MID_LUMINANCE;
+    share += isTooBright === darken ? step : -step;
+  }
   return at(share);
 }
 
@@ -93,5 +118,6 @@ export function colorCode(color: Color, layer: 'text' | 'background', depth: Dep
   const base = layer === 'text' ? 30 : 40;
   if (typeof color === 'number') return String(color < 8 ? base + color : base + 52 + color);
   if (depth === 24) return `${base + 8};2;${toRgb(color).join(';')}`;
-  return depth === 8 ? `${base + 8};5;${nearestOf256(color).index}` : colorCode(nearestOf16(color), layer, depth);
+  if (depth === 8) return `${base + 8};5;${nearestOf256(color).index}`;
+  return colorCode(nearestOf16(color), layer, depth);
 }

@@ -31,13 +31,15 @@ function clustersOf(text: string): string[] {
 }
 
 function sumOfParts(text: string, ambiguousAsWide: boolean, mayAttach: boolean): number {
-  let [total, last] = [0, 0];
+  let total = 0;
+  let previousCells = 0;
   for (const character of text) {
     const isAttached = mayAttach && IS_ATTACHED.test(character);
     const cells = isAttached ? 0 : eastAsianWidth(character.codePointAt(0) ?? 0, { ambiguousAsWide });
     // The emoji selector and the keycap widen a narrow symbol.
-    total += last === 1 && (character === '\ufe0f' || character === '\u20e3') ? 1 : cells;
-    last = cells;
+    const widensPrevious = previousCells === 1 && (character === '\ufe0f' || character === '\u20e3');
+    total += widensPrevious ? 1 : cells;
+    previousCells = cells;
   }
   return total;
 }
@@ -55,10 +57,8 @@ export function createRuler(ambiguousWidth: number, ellipsis: string): Ruler {
     // string-width's emoji pattern alone takes as long as two starts of Node, so it waits for text that needs it.
     const { default: stringWidth } = require('string-width') as typeof import('string-width');
     const cellsOf = (part: string) => stringWidth(part, { ambiguousIsNarrow: !ambiguousAsWide });
-    return Math.max(
-      cellsOf(text),
-      [...text].reduce((total, part) => total + cellsOf(part), 0),
-    );
+    const cellsApart = [...text].reduce((total, part) => total + cellsOf(part), 0);
+    return Math.max(cellsOf(text), cellsApart);
   }
 
   function width(text: string): number {
@@ -73,7 +73,8 @@ export function createRuler(ambiguousWidth: number, ellipsis: string): Ruler {
     const start = text.slice(0, Math.max(0, cells) * 8 + 32);
     if (start === text && width(text) <= cells) return text;
     const mark = width(ellipsis) < cells ? ellipsis : '';
-    let [kept, room] = ['', cells - width(mark)];
+    let kept = '';
+    let room = cells - width(mark);
     // A slice may have ended inside a surrogate pair, and so inside the cluster before it.
     for (const cluster of clustersOf(start).slice(0, start === text ? undefined : -2)) {
       room -= width(cluster);

@@ -10,6 +10,8 @@ const FAMILIAR_WORD =
 // A dot only inside a version, as in `gemini-3.5-flash`: any other makes it a file, a host or an address.
 const FIELD_NAME = /^[\w-]{1,64}(?:(?<=\d)\.\d[\w-]{0,40})?$/;
 const LOOKS_LIKE_ID = /[0-9a-f]{8}-[0-9a-f]{4}|[0-9a-f]{16}/i;
+const FOLDER_FIELD = /^cwd$|^workspace\.\w+_dir$/;
+const MAX_LABEL_LENGTH = 100;
 
 /** The only texts known to be harmless, by the path of their field. */
 const HARMLESS: [path: RegExp, isHarmless: (value: string) => boolean][] = [
@@ -19,22 +21,28 @@ const HARMLESS: [path: RegExp, isHarmless: (value: string) => boolean][] = [
   [/\.reset_time$/, (value) => /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)$/.test(value)],
 ];
 
+function redactLabel(label: string): string {
+  return label.replace(/[^ ()-]+/g, (word) => (FAMILIAR_WORD.test(word) ? word : 'redacted'));
+}
+
 /** The payload made safe for a public issue. It keeps its shape, so that new fields show and it still replays. */
 export function redact(payload: RawPayload, hidesPlan: boolean): string {
   const hide = hiderFor(secretsOf(payload));
-  const copy = rewritePayload(payload, {
-    hidesPlan,
-    key: (name, position) =>
-      FIELD_NAME.test(name) && !LOOKS_LIKE_ID.test(name) && hide(name) === name ? name : `redacted-${position}`,
-    text(value, path) {
-      const field = path.join('.');
-      if (LABEL_FIELD.test(field) && value.length < 100) {
-        return value.replace(/[^ ()-]+/g, (word) => (FAMILIAR_WORD.test(word) ? word : 'redacted'));
-      }
-      const harmless = HARMLESS.some(([pattern, isHarmless]) => pattern.test(field) && isHarmless(value));
-      if (value === '' || (harmless && hide(value) === value)) return value;
-      return /^cwd$|^workspace\.\w+_dir$/.test(field) ? '/redacted/project' : 'redacted';
-    },
-  });
+  const holdsSecret = (text: string) => hide(text) !== text;
+
+  function redactKey(name: string, position: number): string {
+    const isSafe = FIELD_NAME.test(name) && !LOOKS_LIKE_ID.test(name) && !holdsSecret(name);
+    return isSafe ? name : `redacted-${position}`;
+  }
+
+  function redactText(value: string, path: string[]): string {
+    const field = path.join('.');
+    if (LABEL_FIELD.test(field) && value.length < MAX_LABEL_LENGTH) return redactLabel(value);
+    const harmless = HARMLESS.some(([pattern, isHarmless]) => pattern.test(field) && isHarmless(value));
+    if (value === '' || (harmless && !holdsSecret(value))) return value;
+    return FOLDER_FIELD.test(field) ? '/redacted/project' : 'redacted';
+  }
+
+  const copy = rewritePayload(payload, { hidesPlan, key: redactKey, text: redactText });
   return `${JSON.stringify(copy, null, 2)}\n`;
 }

@@ -7,13 +7,16 @@ const bundleFile = `${__dirname}/statusline.cjs`;
 const cacheFile = `${__dirname}/statusline.cache`;
 /** A cache holds only the functions that have run, so now and then it is saved again with those added since. */
 const RENEWAL_CHANCE = 0.01;
+const PIECE_BYTES = 32_768;
+/** A cache that is more than this many times as long as its source is not one of ours. */
+const MAX_CACHE_RATIO = 20;
 
 /** Reads on through a file and compares, in small pieces: touching fresh memory is what costs time here. */
 function continuesWith(file: number, expected: Buffer, piece: Buffer): boolean {
   for (let at = 0; at < expected.length; at += piece.length) {
     const length = Math.min(piece.length, expected.length - at);
-    if (readSync(file, piece, 0, length, null) < length || piece.compare(expected, at, at + length, 0, length))
-      return false;
+    if (readSync(file, piece, 0, length, null) < length) return false;
+    if (piece.compare(expected, at, at + length, 0, length) !== 0) return false;
   }
   return true;
 }
@@ -24,13 +27,12 @@ function continuesWith(file: number, expected: Buffer, piece: Buffer): boolean {
  */
 function readCache(source: Buffer): Buffer | undefined {
   try {
-    const length = ((statSync(cacheFile, { throwIfNoEntry: false })?.size ?? 0) - source.length) / 2;
-    if (length < 1 || length > 20 * source.length) return undefined;
-    const [file, cache, piece] = [
-      openSync(cacheFile, 'r'),
-      Buffer.allocUnsafeSlow(length),
-      Buffer.allocUnsafeSlow(32_768),
-    ];
+    const fileSize = statSync(cacheFile, { throwIfNoEntry: false })?.size ?? 0;
+    const length = (fileSize - source.length) / 2;
+    if (length < 1 || length > MAX_CACHE_RATIO * source.length) return undefined;
+    const file = openSync(cacheFile, 'r');
+    const cache = Buffer.allocUnsafeSlow(length);
+    const piece = Buffer.allocUnsafeSlow(PIECE_BYTES);
     const isIntact =
       continuesWith(file, source, piece) &&
       readSync(file, cache, 0, length, null) === length &&
@@ -58,11 +60,14 @@ function writeCache(source: Buffer, script: Script): void {
 /** The bundle as a function of what it needs, marked with the Node that runs it. */
 function readSource(): Buffer {
   const node = encodeURI(`${process.version} ${process.arch} ${process.execPath}`);
-  const [opening, closing] = [`(function(module,require,__dirname){//${node}\n`, '\n})'];
+  const opening = `(function(module,require,__dirname){//${node}\n`;
+  const closing = '\n})';
   const { size } = statSync(bundleFile);
   const source = Buffer.allocUnsafeSlow(opening.length + size + closing.length);
-  const end = source.write(opening) + readSync(openSync(bundleFile, 'r'), source, opening.length, size, 0);
-  return source.subarray(0, end + source.write(closing, end));
+  let end = source.write(opening);
+  end += readSync(openSync(bundleFile, 'r'), source, opening.length, size, 0);
+  end += source.write(closing, end);
+  return source.subarray(0, end);
 }
 
 try {
@@ -74,7 +79,8 @@ try {
   if (isDue && !process.env.AGY_GLANCE_SAMPLE) process.on('exit', () => writeCache(source, script));
 
   const bundle = { exports: {} as typeof import('./main') };
-  script.runInThisContext()(bundle, require, __dirname);
+  const loadBundle = script.runInThisContext();
+  loadBundle(bundle, require, __dirname);
   bundle.exports.main(process.argv[2], Number(process.argv[3]) || undefined);
 } catch {
   process.stdout.on('error', () => {}).write(`${COMPLAINT_PREFIX}run init again`);

@@ -4,7 +4,8 @@ const isSlash = (character?: string) => character === '/' || character === '\\';
 export function abbreviateHome(folder: string, home: string): string {
   const base = isSlash(home.at(-1)) ? home.slice(0, -1) : home;
   const rest = folder.slice(base.length);
-  return base !== '' && folder.startsWith(base) && (rest === '' || isSlash(rest[0])) ? `~${rest}` : folder;
+  const isInHome = base !== '' && folder.startsWith(base) && (rest === '' || isSlash(rest[0]));
+  return isInHome ? `~${rest}` : folder;
 }
 
 export function folderName(folder: string, home: string): string {

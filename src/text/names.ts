@@ -24,7 +24,8 @@ function editDistance(from: string, to: string): number {
       const swap = isSwap ? (twoAbove[column - 1] ?? 0) + 1 : Infinity;
       current.push(Math.min(replace, swap, (above[column + 1] ?? 0) + 1, (current[column] ?? 0) + 1));
     }
-    [twoAbove, above] = [above, current];
+    twoAbove = above;
+    above = current;
   }
   return above[to.length] ?? 0;
 }

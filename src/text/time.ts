@@ -21,13 +21,18 @@ export function formatDuration(span: number): string {
   return `${whole(DAY)}d${whole(HOUR, DAY)}h`;
 }
 
+function timeOfDay(date: Date, style: ClockStyle): string {
+  const hours = date.getHours();
+  const minutes = twoDigits(date.getMinutes());
+  if (style === '12h') return `${hours % 12 || 12}:${minutes}${hours < 12 ? 'am' : 'pm'}`;
+  return `${twoDigits(hours)}:${minutes}`;
+}
+
 /** A local time, with as much of the date as it takes to be unambiguous. */
 export function formatMoment(moment: number, now: number, style: ClockStyle = '24h'): string {
   if (style === 'countdown') return `in ${formatDuration(moment - now)}`;
   const date = new Date(moment);
-  const [hours, minutes] = [date.getHours(), twoDigits(date.getMinutes())];
-  const time =
-    style === '12h' ? `${hours % 12 || 12}:${minutes}${hours < 12 ? 'am' : 'pm'}` : `${twoDigits(hours)}:${minutes}`;
+  const time = timeOfDay(date, style);
 
   const distance = Math.abs(moment - now);
   const sameWeekday = date.getDay() === new Date(now).getDay();

@@ -18,8 +18,10 @@ function openTerminal(columns: number, rows: number): Terminal {
   return terminal;
 }
 
-const colorOf = (value: number, isDefault: boolean, isRgb: boolean) =>
-  isDefault ? undefined : isRgb ? `#${value.toString(16).padStart(6, '0')}` : value;
+function colorOf(value: number, isDefault: boolean, isRgb: boolean): Cell['fg'] {
+  if (isDefault) return undefined;
+  return isRgb ? `#${value.toString(16).padStart(6, '0')}` : value;
+}
 
 /** The cells that a real terminal emulator draws for some output, row by row up to the cursor. */
 export async function emulate(output: string, columns: number): Promise<Cell[][]> {
@@ -28,7 +30,8 @@ export async function emulate(output: string, columns: number): Promise<Cell[][]
   const { active } = terminal.buffer;
   const rows = Array.from({ length: active.baseY + active.cursorY + 1 }, (_, row) =>
     Array.from({ length: columns }, (_, column) => active.getLine(row)?.getCell(column))
-      .filter((cell) => cell !== undefined && cell.getChars() !== '')
+      .filter((cell) => cell !== undefined)
+      .filter((cell) => cell.getChars() !== '')
       .map((cell) => ({
         text: cell.getChars(),
         width: cell.getWidth(),

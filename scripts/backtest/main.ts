@@ -1,23 +1,24 @@
 // npm run backtest -- [seed]
 import { METHODS, score } from './score';
-import { WINDOWS } from './simulate';
+import { WINDOWS, type Window } from './simulate';
 
 const RUNS = 500;
 const seed = Number(process.argv[2] ?? 20_261_225);
 const percent = (share: number) => `${Math.round(share * 100)}%`;
+const printRow = (cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
+
+function printScores(window: Window, label: string, patterns: string[]): void {
+  const scores = score(window, patterns, RUNS, seed);
+  const cells = scores.map(({ warned, falseAlerts }) => `${percent(warned)} / ${percent(falseAlerts)}`);
+  printRow([window.bucket.replace('gemini-', ''), label, ...cells]);
+}
 
 console.log(`Lock-outs warned of in time / false alerts, over ${RUNS} simulated windows a pattern, seed ${seed}\n`);
-console.log(
-  `| Window | Use | ${Object.keys(METHODS).join(' | ')} |\n| --- | --- |${' --: |'.repeat(Object.keys(METHODS).length)}`,
-);
+const methods = Object.keys(METHODS);
+printRow(['Window', 'Use', ...methods]);
+printRow(['---', '---', ...methods.map(() => '--:')]);
 for (const window of WINDOWS) {
-  const names = Object.keys(window.patterns);
-  for (const patterns of [...names.map((name) => [name]), names]) {
-    const cells = score(window, patterns, RUNS, seed).map(
-      ({ warned, falseAlerts }) => `${percent(warned)} / ${percent(falseAlerts)}`,
-    );
-    console.log(
-      `| ${window.bucket.replace('gemini-', '')} | ${patterns.length > 1 ? '**all three**' : patterns[0]} | ${cells.join(' | ')} |`,
-    );
-  }
+  const patterns = Object.keys(window.patterns);
+  for (const pattern of patterns) printScores(window, pattern, [pattern]);
+  printScores(window, '**all three**', patterns);
 }

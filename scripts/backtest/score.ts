@@ -18,8 +18,9 @@ function firstAlerts({ bucket, length }: Window, { refreshes }: Run): Map<string
   for (const { at, remaining } of refreshes) {
     track = follow(track, { name: bucket, remaining, resetsAt: EPOCH + length }, EPOCH + at);
     const window = assess(track, EPOCH + at);
-    for (const [name, isUp] of Object.entries(METHODS))
+    for (const [name, isUp] of Object.entries(METHODS)) {
       if (!alerts.has(name) && isUp(window, EPOCH + at)) alerts.set(name, at);
+    }
   }
   return alerts;
 }

@@ -33,7 +33,8 @@ const bursty: Pattern = (random, steps) => {
 const withLateBurst =
   (pattern: Pattern): Pattern =>
   (random, steps) => {
-    const [from, factor] = [random(0.5, 0.85) * steps, random(4, 10)];
+    const from = random(0.5, 0.85) * steps;
+    const factor = random(4, 10);
     return pattern(random, steps).map((effort, step) => (step < from ? effort : effort * factor));
   };
 
@@ -45,8 +46,10 @@ const workingWeek: Pattern = (random, steps) => {
   const load = Array.from({ length: 13 }, () => random(0.4, 1.6));
   return steady(random, steps).map((effort, step) => {
     const at = start + step * WEEK_STEP;
-    const [day, hour] = [Math.floor(at / DAY), Math.floor((at % DAY) / HOUR)];
-    return day % 7 < 5 && hour >= 9 && hour < 18 && hour !== 13 ? effort * (load[day] ?? 1) : 0;
+    const day = Math.floor(at / DAY);
+    const hour = Math.floor((at % DAY) / HOUR);
+    const isAtWork = day % 7 < 5 && hour >= 9 && hour < 18 && hour !== 13;
+    return isAtWork ? effort * (load[day] ?? 1) : 0;
   });
 };
 
@@ -83,12 +86,17 @@ export function simulate(window: Window, pattern: Pattern, random: Random): Run 
   const effort = pattern(random, window.length / window.step);
   const scale = random(0.3, 1.6) / effort.reduce((sum, it) => sum + it);
   const refreshes: Run['refreshes'] = [];
-  let [left, fetched, nextFetch] = [1, 1, 0];
+  let left = 1;
+  let fetched = 1;
+  let nextFetch = 0;
 
   for (const [step, it] of effort.entries()) {
     if (it === 0) continue;
     const at = step * window.step;
-    if (at >= nextFetch) [fetched, nextFetch] = [left, at + random(1, 5) * MINUTE];
+    if (at >= nextFetch) {
+      fetched = left;
+      nextFetch = at + random(1, 5) * MINUTE;
+    }
     refreshes.push({ at, remaining: fetched });
     left -= it * scale;
     if (left > 0) continue;

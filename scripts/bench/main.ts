@@ -44,7 +44,8 @@ function ours(
   name: string,
   { fields, variables, config, readingsPerDay = 240, fetchEvery = 30, socket, staleGit }: Variation = {},
 ): Case {
-  const home = `home-${homes++}`;
+  const home = `home-${homes}`;
+  homes += 1;
   const { env, command } = installedHome(executable('agy-glance'), join(scratch, home), readingsPerDay);
   if (config) file(`${home}/.config/agy-glance/config.json`, JSON.stringify(config));
   const payload = (round: number) => payloadAt({ ...base, ...fields }, round, fetchEvery);
@@ -106,7 +107,8 @@ console.log('| --- | --: | --: | --: | --: | --: |');
 for (const subject of cases) {
   const { own, base, ratio } = compare(subject, empty, Number(values.rounds), scratch);
   const ms = (time: number) => `${time.toFixed(0)} ms`;
-  const memory = own.megabytes ? `${(own.megabytes - base.megabytes).toFixed(1)} MB` : 'needs GNU time';
+  const memory =
+    own.megabytes && base.megabytes ? `${(own.megabytes - base.megabytes).toFixed(1)} MB` : 'needs GNU time';
   const cells = [ratio.toFixed(2), ms(own.median), ms(own.p95), `${ms(base.median)}, ${ms(base.p95)}`, memory];
   console.log(`| ${subject.name} | ${cells.join(' | ')} |`);
 }

@@ -30,7 +30,8 @@ function openPipe(fifo: string): [read: number, write: number] {
 
 function run(subject: Case, round: number, scratch: string, wrapper: string[] = []) {
   const input = JSON.stringify(subject.payload(round));
-  const [[stdin, feed], [drain, stdout]] = [openPipe(join(scratch, 'in')), openPipe(join(scratch, 'out'))];
+  const [stdin, feed] = openPipe(join(scratch, 'in'));
+  const [drain, stdout] = openPipe(join(scratch, 'out'));
   if (!subject.socket) writeSync(feed, input);
   closeSync(feed);
 
@@ -39,7 +40,7 @@ function run(subject: Case, round: number, scratch: string, wrapper: string[] = 
   const { status, stderr } = spawnSync(program, args, {
     env: subject.env,
     stdio: [subject.socket ? 'pipe' : stdin, stdout, 'pipe'],
-    ...(subject.socket && { input }),
+    input: subject.socket ? input : undefined,
   });
   const milliseconds = performance.now() - began;
 
@@ -47,8 +48,9 @@ function run(subject: Case, round: number, scratch: string, wrapper: string[] = 
   for (const descriptor of [stdin, stdout]) closeSync(descriptor);
   const output = readFileSync(drain, 'utf8');
   closeSync(drain);
-  if (status !== 0 || !output.includes(subject.expect ?? ''))
+  if (status !== 0 || !output.includes(subject.expect ?? '')) {
     throw new Error(`${subject.name}: exit ${status}\n${output}\n${stderr}`);
+  }
   return { milliseconds, stderr: String(stderr) };
 }
 
@@ -65,21 +67,22 @@ function peakMegabytes(subject: Case, round: number, scratch: string): number | 
   return quantile([0, 1, 2, 3, 4].map(peak).map(Number), 0.5) / 1024;
 }
 
-/** Times a case and the baseline by turns, so that the machine's moods fall on both alike. */
+/** Times a case and the baseline by turns, so that changes in the machine's load fall on both alike. */
 export function compare(subject: Case, baseline: Case, rounds: number, scratch: string) {
-  const times = new Map([subject, baseline].map((it) => [it, [] as number[]]));
+  const timings: { own: number; base: number }[] = [];
   for (let round = 0; round < WARM_UP + rounds; round++) {
-    for (const [it, samples] of times) {
-      const { milliseconds } = run(it, round, scratch);
-      if (round >= WARM_UP) samples.push(milliseconds);
-    }
+    const own = run(subject, round, scratch).milliseconds;
+    const base = run(baseline, round, scratch).milliseconds;
+    if (round >= WARM_UP) timings.push({ own, base });
   }
-  const [own, base] = [...times].map(([it, samples]) => ({
-    median: quantile(samples, 0.5),
-    p95: quantile(samples, 0.95),
-    megabytes: peakMegabytes(it, WARM_UP + rounds, scratch),
-  }));
+  const summarize = (measured: Case, times: number[]) => ({
+    median: quantile(times, 0.5),
+    p95: quantile(times, 0.95),
+    megabytes: peakMegabytes(measured, WARM_UP + rounds, scratch),
+  });
+  const ownTimes = timings.map(({ own }) => own);
+  const baseTimes = timings.map(({ base }) => base);
   // The median of each round's ratio: a shared machine changes speed by more than we are measuring.
-  const ratios = times.get(subject).map((time, round) => time / times.get(baseline)[round]);
-  return { own, base, ratio: quantile(ratios, 0.5) };
+  const ratios = timings.map(({ own, base }) => own / base);
+  return { own: summarize(subject, ownTimes), base: summarize(baseline, baseTimes), ratio: quantile(ratios, 0.5) };
 }

@@ -1,6 +1,10 @@
 import { type Cell, emulate } from '../emulator';
 
-const [CELL, LINE, PITCH, MARGIN] = [8.4, 22, 28, 16];
+// Sizes in pixels.
+const CELL = 8.4;
+const LINE = 22;
+const PITCH = 28;
+const MARGIN = 16;
 const ANSI =
   '000000 cd3131 0dbc79 e5e510 2472c8 bc3fbc 11a8cd e5e5e5 666666 f14c4c 23d18b f5f543 3b8eea d670d6 29b8db ffffff'.split(
     ' ',
@@ -37,9 +41,13 @@ function runsOf(cells: Cell[], keyOf: (cell: Cell) => string) {
   let column = 0;
   for (const [position, cell] of cells.entries()) {
     const run = runs.at(-1);
-    if (run && keyOf(cells[position - 1]) === keyOf(cell) && !(cell.text in SHAPES))
-      Object.assign(run, { text: run.text + cell.text, width: run.width + cell.width });
-    else runs.push({ ...cell, column });
+    const previous = cells[position - 1];
+    if (run && previous && keyOf(previous) === keyOf(cell) && !(cell.text in SHAPES)) {
+      run.text += cell.text;
+      run.width += cell.width;
+    } else {
+      runs.push({ ...cell, column });
+    }
     column += cell.width;
   }
   return runs;
@@ -57,8 +65,10 @@ function drawRow(cells: Cell[], top: number, defaultColor: string): string {
     .filter(({ text }) => text.trim() !== '')
     .map(({ column, text, fg, bold }) => {
       const fill = `fill="${paintOf(fg) ?? defaultColor}"`;
-      if (text in SHAPES)
-        return `<path d="${SHAPES[text]}" transform="matrix(${CELL + 0.3} 0 0 ${LINE} ${round(left(column) - 0.2)} ${top})" ${fill}/>`;
+      if (text in SHAPES) {
+        const transform = `matrix(${CELL + 0.3} 0 0 ${LINE} ${round(left(column) - 0.2)} ${top})`;
+        return `<path d="${SHAPES[text]}" transform="${transform}" ${fill}/>`;
+      }
       return `<text x="${left(column)}" y="${top + 16}" ${fill}${bold ? ' font-weight="bold"' : ''}>${escapeXml(text)}</text>`;
     });
   return [...backgrounds, ...glyphs].join('');
@@ -83,7 +93,8 @@ export async function picture(
       top += PITCH;
     }
   }
-  const [width, height] = [Math.ceil(2 * MARGIN + (columns - 1) * CELL), top + MARGIN - (PITCH - LINE)];
+  const width = Math.ceil(2 * MARGIN + (columns - 1) * CELL);
+  const height = top + MARGIN - (PITCH - LINE);
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" font-family="'JetBrains Mono',Menlo,'DejaVu Sans Mono',Consolas,monospace" font-size="14">`,
     '<style>rect+rect{shape-rendering:crispEdges}</style>',

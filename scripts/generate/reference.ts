@@ -18,11 +18,12 @@ function table(settings: Options, prefix = ''): string {
 }
 
 function describe({ id, summary, hiddenWhen, priority, options }: Segment): string {
-  const [{ blocks }] = sampleBar(
+  const [shown] = sampleBar(
     { ...defaultConfig(), rows: [[id]] },
     { scenario: 'calm', width: 200, depth: 0, now: NOW },
   ).segments;
-  const example = blocks[0] && `\`${blocks[0].forms[0]}\``;
+  const block = shown?.blocks[0];
+  const example = block && `\`${block.forms[0]}\``;
   const text = `${summary.replaceAll('*', '\\*').replaceAll('~', '\\~')}. Hidden when ${hiddenWhen}. Priority ${priority}.`;
   return [`### ${id}`, example, text, options && table(options)].filter(Boolean).join('\n\n');
 }

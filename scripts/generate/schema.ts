@@ -1,22 +1,26 @@
 import * as z from 'zod/mini';
 import { optionsOf, SPACER } from '../../src/config/config';
 import { COLORS, LOOK, META, NOTIFY } from '../../src/config/general-options';
-import type { Options } from '../../src/segments/option';
+import type { Option, Options } from '../../src/segments/option';
 import { COMMON } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
 
 const notes = z.registry<{ id?: string; description?: string; default?: unknown }>();
-const built = new Map<object, z.ZodMiniType>();
+const built = new Map<Option, z.ZodMiniType>();
 
-function shapeOf(settings: Options, owner: string) {
-  const entries = Object.entries(settings).map(([key, setting]) => {
-    const id = Object.values(COMMON).includes(setting) ? key : `${owner}.${key}`;
-    if (!built.has(setting))
-      built.set(
-        setting,
-        setting.schema().register(notes, { id, description: setting.summary, default: setting.fallback }),
-      );
-    return [key, z.optional(built.get(setting))];
+/** Built once for each option, so that the file defines it once and refers to it from then on. */
+function schemaOf(option: Option, id: string): z.ZodMiniType {
+  const known = built.get(option);
+  if (known) return known;
+  const schema = option.schema().register(notes, { id, description: option.summary, default: option.fallback });
+  built.set(option, schema);
+  return schema;
+}
+
+function shapeOf(options: Options, owner: string): Record<string, z.ZodMiniType> {
+  const entries = Object.entries(options).map(([key, option]) => {
+    const isCommon = Object.values<Option>(COMMON).includes(option);
+    return [key, z.optional(schemaOf(option, isCommon ? key : `${owner}.${key}`))];
   });
   return Object.fromEntries(entries);
 }

@@ -1,17 +1,22 @@
 // Runs on the Windows side of Wine: install, refresh as agy would, doctor and uninstall, in several profile folders.
-const { spawnSync } = require('node:child_process');
+const childProcess = require('node:child_process');
 const fs = require('node:fs');
 
+/** @param {string} line */
 const log = (line) => fs.appendFileSync('C:/result.txt', `${line}\n`);
+/** @param {number} milliseconds */
 const pause = (milliseconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
+/** @type {(name: string, isRight: boolean, result: unknown) => void} */
 function check(name, isRight, result) {
   log(`${isRight ? 'ok  ' : 'FAIL'} ${name}${isRight ? '' : `: ${JSON.stringify(result)}`}`);
   if (!isRight) process.exitCode = 1;
 }
 
+/** @param {string} profile */
 function tryProfile(profile) {
   log(`== ${profile}`);
+  /** @type {(path: string, text: string) => string} */
   const write = (path, text) => {
     fs.mkdirSync(`${profile}/${path}/..`, { recursive: true });
     fs.writeFileSync(`${profile}/${path}`, text);
@@ -29,9 +34,14 @@ function tryProfile(profile) {
   write('.config/agy-glance/config.json', JSON.stringify(config));
 
   const env = { ...process.env, USERPROFILE: profile, NO_COLOR: '1' };
+  /** @type {childProcess.SpawnSyncOptionsWithStringEncoding} */
   const options = { env, cwd: `${profile}\\shop`, encoding: 'utf8', timeout: 60_000 };
+  /** @param {childProcess.SpawnSyncReturns<string>} result */
   const outcome = ({ status, stdout, stderr }) => ({ status, stdout, stderr });
-  const cli = (...args) => outcome(spawnSync(process.execPath, ['C:/package/bin/agy-glance.js', ...args], options));
+  /** @param {string[]} args */
+  const cli = (...args) =>
+    outcome(childProcess.spawnSync(process.execPath, ['C:/package/bin/agy-glance.js', ...args], options));
+  /** @type {(args: string[], pattern: RegExp) => boolean} */
   const expectCli = (args, pattern) => {
     const result = cli(...args);
     check(args.join(' '), result.status === 0 && pattern.test(result.stdout), result);
@@ -41,11 +51,13 @@ function tryProfile(profile) {
 
   const settings = JSON.parse(fs.readFileSync(settingsFile, 'utf8'));
   log(`     ${settings.statusLine.command}`);
+  const payload = JSON.parse(fs.readFileSync(`${__dirname}/working.json`, 'utf8'));
+  /** @type {(name: string, slot: string, pattern: RegExp, fields?: object, tries?: number) => void} */
   const expectRun = (name, slot, pattern, fields = {}, tries = 1) => {
-    const input = JSON.stringify({ ...require('./working.json'), cwd: options.cwd, ...fields });
+    const input = JSON.stringify({ ...payload, cwd: options.cwd, ...fields });
     const run = () =>
       outcome(
-        spawnSync('cmd', ['/c', settings[slot].command], {
+        childProcess.spawnSync('cmd', ['/c', settings[slot].command], {
           ...options,
           input,
           env: { ...env, NODE_OPTIONS: '--no-such-flag' },
@@ -75,5 +87,5 @@ try {
   log(`Node ${process.version} on ${process.platform}`);
   for (const profile of ['C:\\users\\plain', 'C:\\users\\Zoë', 'C:\\users\\Zoë van Dijk']) tryProfile(profile);
 } catch (error) {
-  check('the check itself', false, error.stack);
+  check('the check itself', false, error instanceof Error ? error.stack : error);
 }

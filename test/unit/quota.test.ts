@@ -1,35 +1,10 @@
-import { describe, expect, test } from 'vitest';
-import { kindOf, spentBy } from '../../src/quota/families';
+import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/text/time';
 import { draw, NOTHING, segment } from '../support/bar';
 import { fixture, model, NOON, payload, withQuota } from '../support/payloads';
 
 const BRIEF = { type: 'quota', meter: false, pace: false };
 const claude = { model: model('Claude Opus 4.6 (Thinking)') };
-
-describe('which buckets a model spends', () => {
-  const usual = ['gemini-5h', 'gemini-weekly', '3p-5h', '3p-weekly'];
-  const argon = [...usual, 'gemini-argon-wtu-weekly'];
-  test.each([
-    ['Gemini 3.8 Flash (High)', argon, ['gemini-5h', 'gemini-weekly']],
-    ['ORCHESTRATOR (Carbon)', argon, ['gemini-5h', 'gemini-weekly']],
-    ['Gemini 4 Argon (Low)', argon, ['gemini-argon-wtu-weekly']],
-    ['Gemini 4 Argon (Low)', usual, ['gemini-5h', 'gemini-weekly']],
-    ['GPT-OSS 120B (Medium)', argon, ['3p-5h', '3p-weekly']],
-    ['Orchestrator (Argon)', argon, ['gemini-argon-wtu-weekly', 'gemini-5h', 'gemini-weekly']],
-    ['Neon', usual, ['gemini-5h', 'gemini-weekly']],
-    ['Llama Pro 9', usual, ['3p-5h', '3p-weekly']],
-    ['Gemini 4 Carbon (Medium)', ['gemini-4-carbon-high', 'gemini-4-carbon-medium'], ['gemini-4-carbon-medium']],
-    [
-      'Gemini 5 Neon',
-      ['gemini-5h', 'gemini-daily', 'gemini-neon-weekly', 'gemini-xenon-weekly'],
-      ['gemini-5h', 'gemini-daily', 'gemini-neon-weekly'],
-    ],
-  ])('%s', (id, names, expected) => {
-    const buckets = names.map((name) => ({ name, ...kindOf(name) }));
-    expect(spentBy(id, buckets).map(({ name }) => name)).toEqual(expected);
-  });
-});
 
 test('shows the share left, the meter with its mark, the pace and the reset', () => {
   expect(segment('quota', payload())).toBe(

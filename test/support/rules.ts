@@ -1,0 +1,39 @@
+// Plain data for the table tests of the pure rules.
+import type { Session } from '../../src/payload/session';
+import { kindOf } from '../../src/quota/families';
+import type { Track } from '../../src/quota/track';
+import type { KnownWindow, QuotaWindow } from '../../src/quota/window';
+import { HOUR } from '../../src/text/time';
+
+/** A Tuesday at noon by the local clock, so that times read the same in every time zone. */
+export const NOW = new Date(2026, 10, 3, 12).getTime();
+export const RESET = NOW + HOUR;
+
+/** `gemini-5h`, fetched just now, with 60% left and an hour to go. */
+export function aTrack(fields: Partial<Track> = {}): Track {
+  return { name: 'gemini-5h', remaining: 0.6, resetsAt: RESET, confirmedAt: NOW, epoch: RESET, trail: [], ...fields };
+}
+
+/** The same bucket as a window under way. */
+export function aWindow(fields: Partial<QuotaWindow> = {}): KnownWindow {
+  const name = fields.name ?? 'gemini-5h';
+  return { name, ...kindOf(name), status: 'running', remaining: 0.6, resetsAt: RESET, readAt: NOW, ...fields };
+}
+
+export function aSession(fields: Partial<Session> = {}): Session {
+  return {
+    account: 'work',
+    isSignedIn: true,
+    state: 'idle',
+    sandboxed: false,
+    context: {},
+    tokens: {},
+    runningSubagents: [],
+    tasks: 0,
+    artifacts: 0,
+    queuedInputs: 0,
+    buckets: [{ name: 'gemini-5h', remaining: 0.7, resetsAt: RESET }],
+    bucketsKey: 'figures',
+    ...fields,
+  };
+}

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { type Account, fetchedAt, withFetch, withJournalLine } from '../../../src/quota/account';
+import type { Track } from '../../../src/quota/track';
+import { HOUR } from '../../../src/text/time';
+import { aTrack, NOW, RESET } from '../../support/rules';
+
+const fiveHours = aTrack({
+  confirmedAt: NOW - HOUR,
+  trail: [
+    [NOW - 2 * HOUR, 0.9],
+    [NOW - HOUR, 0.6],
+  ],
+});
+const weekly = aTrack({ name: 'gemini-weekly', remaining: 0.8, confirmedAt: NOW - 2 * HOUR });
+const account: Account = { id: 'work', tracks: [fiveHours, weekly] };
+const fetch = { at: NOW, buckets: [{ name: 'gemini-5h', remaining: 0.5, resetsAt: RESET }] };
+const figuresOf = ({ tracks }: Account) => tracks.map(({ name, remaining }) => `${name} ${remaining}`).sort();
+
+test.each<[string, Track[], number | undefined]>([
+  ['an account is as old as its newest bucket', [weekly, fiveHours], NOW - HOUR],
+  ['an account without buckets was never read', [], undefined],
+])('%s', (_, tracks, expected) => expect(fetchedAt({ id: 'work', tracks })).toBe(expected));
+
+test.each<[string, string | undefined, string | undefined, string, number[]]>([
+  ['the same plan keeps its history', 'Pro', 'Pro', 'Pro', [0.9, 0.6, 0.5]],
+  ['a change of plan is no spending', 'Pro', 'Ultra', 'Ultra', [0.5]],
+  ['a fetch that names no plan changes none', 'Pro', undefined, 'Pro', [0.9, 0.6, 0.5]],
+  ['learning the plan is no change of plan', undefined, 'Pro', 'Pro', [0.9, 0.6, 0.5]],
+])('%s', (_, before, sent, after, history) => {
+  const next = withFetch({ ...account, plan: before }, { ...fetch, plan: sent });
+  expect(next).toMatchObject({ id: 'work', plan: after });
+  expect(next.tracks[0]?.trail.map(([, remaining]) => remaining)).toEqual(history);
+});
+
+test('a bucket that agy no longer sends is gone', () => {
+  expect(figuresOf(withFetch(account, fetch))).toEqual(['gemini-5h 0.5']);
+});
+
+test('a line of the journal changes or adds the buckets that it names, and keeps the rest', () => {
+  const line = { at: NOW, buckets: [...fetch.buckets, { name: '3p-5h', remaining: 1 }] };
+  expect(figuresOf(withJournalLine(account, line))).toEqual(['3p-5h 1', 'gemini-5h 0.5', 'gemini-weekly 0.8']);
+});

@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import type { Track } from '../../../src/quota/track';
+import {
+  assess,
+  describePace,
+  type Level,
+  levelOf,
+  paceOf,
+  type QuotaWindow,
+  shortestFirst,
+  windowsOfModel,
+} from '../../../src/quota/window';
+import { DAY, HOUR, MINUTE } from '../../../src/text/time';
+import { aTrack, aWindow, NOW, RESET } from '../../support/rules';
+
+const halfGoneInAnHour = { remaining: 0.5, resetsAt: NOW + 4 * HOUR };
+
+test.each<[string, Partial<Track>, Partial<QuotaWindow>]>([
+  [
+    'a window under way knows how much of its time is gone',
+    {},
+    { status: 'running', remaining: 0.6, elapsed: 0.8, runsOutAt: undefined },
+  ],
+  ['a disabled bucket has no figure', { disabled: true }, { status: 'disabled', disabled: true, remaining: undefined }],
+  ['a bucket without a figure is unknown', { remaining: undefined }, { status: 'unknown', remaining: undefined }],
+  [
+    'an untouched bucket has no reset yet',
+    { remaining: 1 },
+    { status: 'untouched', remaining: 1, resetsAt: undefined },
+  ],
+  ['a bucket at 0 is spent until its reset', { remaining: 0 }, { status: 'spent', resetsAt: RESET }],
+  ['a spent window has reset once its time comes', { remaining: 0, resetsAt: NOW }, { status: 'expired' }],
+  ['a reading is as old as its fetch', { confirmedAt: NOW - HOUR }, { readAt: NOW - HOUR }],
+  ['no reset time means no pace', { resetsAt: undefined }, { status: 'running', elapsed: undefined }],
+  ['no known length means no pace', { name: 'team-pool' }, { status: 'running', elapsed: undefined }],
+  [
+    'a reset further off than the window is long means no pace',
+    { resetsAt: NOW + 5 * DAY },
+    { status: 'running', elapsed: undefined },
+  ],
+  ['a clock that is a minute behind still gives a pace', { resetsAt: NOW + 5 * HOUR + MINUTE }, { elapsed: 0 }],
+  ['fast spending has a forecast', halfGoneInAnHour, { runsOutAt: NOW + HOUR }],
+  [
+    'a forecast whose moment has come is dropped',
+    { remaining: 0.5, resetsAt: NOW + 3 * HOUR, confirmedAt: NOW - HOUR },
+    { runsOutAt: undefined },
+  ],
+])('%s', (_, fields, expected) => {
+  const window = assess(aTrack(fields), NOW);
+  for (const [key, value] of Object.entries(expected)) expect(window[key as keyof QuotaWindow], key).toBe(value);
+});
+
+test.each<[string, string | undefined, string[]]>([
+  ['a model has the windows that it spends and that have a figure', 'Gemini 3.8 Flash', ['gemini-5h']],
+  ['there are no windows until the model is known', undefined, []],
+])('%s', (_, id, expected) => {
+  const tracks = [aTrack(), aTrack({ name: 'gemini-weekly', remaining: undefined }), aTrack({ name: '3p-5h' })];
+  const model = id === undefined ? undefined : { id, label: id, name: id };
+  expect(windowsOfModel(model, tracks, NOW).map(({ name }) => name)).toEqual(expected);
+});
+
+test('short windows come first, and those of unknown length last', () => {
+  const windows = ['gemini-weekly', 'team-pool', 'gemini-5h'].map((name) => aWindow({ name }));
+  expect(windows.sort(shortestFirst).map(({ name }) => name)).toEqual(['gemini-5h', 'gemini-weekly', 'team-pool']);
+});
+
+test.each<[string, Partial<QuotaWindow>, string | undefined]>([
+  ['less used than time gone is under pace', { remaining: 0.62, elapsed: 0.6 }, '22 under pace'],
+  ['more used than time gone is over pace', { remaining: 0.5, elapsed: 0.2 }, '30 over pace'],
+  ['within half a point is on pace', { remaining: 0.503, elapsed: 0.5 }, 'on pace'],
+  ['a spent window has no pace', { status: 'spent', remaining: 0, elapsed: 0.5 }, undefined],
+  ['a window of unknown age has no pace', {}, undefined],
+])('%s', (_, fields, expected) => {
+  const pace = paceOf(aWindow(fields));
+  expect(pace === undefined ? undefined : describePace(pace)).toBe(expected);
+});
+
+test.each<[string, Partial<QuotaWindow>, Level]>([
+  ['26% left is calm', { remaining: 0.26 }, 'calm'],
+  ['25% left is a warning', { remaining: 0.25 }, 'warn'],
+  ['11% left is still a warning', { remaining: 0.11 }, 'warn'],
+  ['10% left is an alarm', { remaining: 0.1 }, 'alarm'],
+  ['spent is an alarm', { status: 'spent', remaining: 0 }, 'alarm'],
+  ['a low figure is calm once its window has reset', { status: 'expired', remaining: 0.02 }, 'calm'],
+  ['any forecast is a warning', { runsOutAt: NOW + 41 * MINUTE }, 'warn'],
+  ['running out within 40 minutes is an alarm', { runsOutAt: NOW + 40 * MINUTE }, 'alarm'],
+  ['a week that runs out within a day is an alarm', { name: 'gemini-weekly', runsOutAt: NOW + DAY }, 'alarm'],
+  ['a week that runs out later is a warning', { name: 'gemini-weekly', runsOutAt: NOW + 25 * HOUR }, 'warn'],
+])('%s', (_, fields, expected) => expect(levelOf(aWindow(fields), NOW)).toBe(expected));
+
+test.each<[number, Level]>([
+  [0.07, 'alarm'],
+  [0.08, 'warn'],
+  [0.56, 'warn'],
+  [0.57, 'calm'],
+])("by the user's own thresholds of 56 and 7 percent, %s left is %s", (remaining, expected) => {
+  expect(levelOf(aWindow({ remaining }), NOW, { warn: 56, alarm: 7 })).toBe(expected);
+});

@@ -29,6 +29,12 @@ describe('which buckets a model spends', () => {
 test.each<[string, string, string[], string[]]>([
   ['a version may come before a nickname', '3.8 Flash', ['gemini-5h', '3p-5h'], ['gemini-5h']],
   ['a nickname must be a whole word', 'Prometheus', ['gemini-5h', '3p-5h'], ['3p-5h']],
+  [
+    'a model with a bucket of its own spends no other',
+    'Gemini 4 Carbon',
+    ['gemini-5h', 'gemini-4-carbon'],
+    ['gemini-4-carbon'],
+  ],
   ['a family may be given by name', '3p', ['gemini-5h', '3p-5h'], ['3p-5h']],
   [
     "without its own bucket, Argon's orchestrator spends Gemini's",

@@ -40,6 +40,8 @@ test.each<[string, Candidate[], number, (number | undefined)[]]>([
   ],
   ['a cramped block grows before a comfortable one', [block(80, [7, 5]), block(80, [9, 5], 0)], 14, [5, 9]],
   ['no block stays bare beside a lavish one', [block(80, [15, 10, 5]), block(80, [10, 5])], 20, [10, 10]],
+  ['a block grows as far as the room allows', [block(80, [25, 20, 15, 10, 5])], 20, [20]],
+  ['a dropped block takes no room from the rest', [block(80, [10, 5]), block(80, [9, 8])], 10, [10, DROPPED]],
   ['the cheaper step is taken first', [block(80, [10, 5]), block(80, [7, 5])], 15, [5, 7]],
   [
     'spare room goes to an essential block before an extra',

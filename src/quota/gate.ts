@@ -30,6 +30,11 @@ function whyStale(window: QuotaWindow, now: number): string {
   return `was last read ${formatDuration(now - window.readAt)} ago`;
 }
 
+function fallsShort({ status, remaining }: KnownWindow, min: number): boolean {
+  if (status === 'expired') return false;
+  return status === 'spent' || percentLeft(remaining) < min;
+}
+
 /** Of two spent windows, the one that comes back last is the tighter. */
 function tightestFirst(a: KnownWindow, b: KnownWindow): number {
   return roomIn(a) - roomIn(b) || (b.resetsAt ?? 0) - (a.resetsAt ?? 0);
@@ -42,7 +47,7 @@ export function judge(all: QuotaWindow[], { model, min, maxAge }: Question, now:
   const stale = windows.find((window) => !isFresh(window, maxAge, now));
 
   // One fresh window that falls short settles it, whatever is unknown of the others.
-  const isShort = tightest !== undefined && tightest.status !== 'expired' && percentLeft(tightest.remaining) < min;
+  const isShort = tightest !== undefined && fallsShort(tightest, min);
   if (stale && !isShort) return { answer: 'no fresh reading', reason: `${windowLabel(stale)} ${whyStale(stale, now)}` };
   if (!tightest) return { answer: 'no fresh reading', reason: 'agy has not reported quota for this model' };
 

@@ -46,12 +46,11 @@ function extend(trail: Trail, at: number, remaining: number, length = SHORTEST_W
 export function follow(track: Track | undefined, bucket: Bucket, at: number): Track {
   const fetched = { ...bucket, confirmedAt: at };
   const { remaining } = bucket;
-  if (remaining === undefined || bucket.disabled) {
-    return { ...fetched, epoch: track?.epoch ?? 0, trail: track?.trail ?? [] };
-  }
+  const isKnown = remaining !== undefined && !bucket.disabled;
   if (!track || !isSameWindow(track, bucket)) {
-    return { ...fetched, epoch: bucket.resetsAt ?? 0, trail: [[at, remaining]] };
+    return { ...fetched, epoch: bucket.resetsAt ?? 0, trail: isKnown ? [[at, remaining]] : [] };
   }
+  if (!isKnown) return { ...fetched, epoch: track.epoch, trail: track.trail };
 
   const lowest = lowestOf(track) ?? remaining;
   if (remaining > lowest + NOISE) return { ...fetched, epoch: track.epoch + 1, trail: [[at, remaining]] };

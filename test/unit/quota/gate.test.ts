@@ -87,3 +87,7 @@ describe('there is no fresh reading', () => {
     ],
   ])('%s', (_, windows, reason) => expectVerdict(windows, { answer: 'no fresh reading', reason }));
 });
+
+test('a spent window is never enough, even for a minimum of nothing', () => {
+  expect(judge([aWindow(spent)], { model: 'flash', min: 0, maxAge: HOUR }, NOW).answer).toBe('not enough');
+});

@@ -110,3 +110,9 @@ describe('history stays small', () => {
     expect(followAll(fetches, HOUR).trail.length).toBeLessThan(200);
   });
 });
+
+test('a new window is noticed though its first fetch has no figure', () => {
+  const next = { resetsAt: RESET + 5 * HOUR };
+  const track = followAll([bucket(0.2), bucket(undefined, next), bucket(0.15, next)]);
+  expect([track.epoch, figuresIn(track)]).toEqual([next.resetsAt, [0.15]]);
+});

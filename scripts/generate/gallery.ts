@@ -4,11 +4,13 @@ import { STYLES } from '../../src/look/frames';
 import { GLYPH_SETS } from '../../src/look/glyphs';
 import { METER_STYLES } from '../../src/look/meter';
 import { THEME_NAMES } from '../../src/look/palettes';
+import { FILLS } from '../../src/look/theme';
 import type { Scenario } from '../../src/payload/samples';
 import { sampleBar } from '../../src/render/sample';
+import { LANGUAGES } from '../../src/text/words';
 import { picture } from './picture';
 
-const COLUMNS = 124;
+const COLUMNS = 120;
 /** A Wednesday noon in the local zone, so that the pictures are the same everywhere. */
 const NOW = new Date(2026, 5, 10, 12, 30).getTime();
 
@@ -27,9 +29,11 @@ const themes = (light: boolean) =>
 export async function galleryFiles(): Promise<Record<string, string>> {
   const sections: [title: string, setting: string, svg: string][] = [
     ['Presets', 'preset two-row', await picture(each('preset', PRESET_NAMES), COLUMNS)],
+    ['Fills', 'fill quiet', await picture(each('fill', FILLS), COLUMNS)],
     ['Styles', 'style pills', await picture(each('style', STYLES), COLUMNS)],
     ['Glyphs', 'glyphs unicode', await picture(each('glyphs', GLYPH_SETS), COLUMNS)],
     ['Meters', 'meter blocks', await picture(each('meter', METER_STYLES, { rows: [['quota']] }), COLUMNS)],
+    ['Languages', 'language zh', await picture(each('language', LANGUAGES), COLUMNS)],
     ['Dark themes', 'theme nord', await picture(themes(false), COLUMNS)],
     ['Light themes', 'theme catppuccin-latte', await picture(themes(true), COLUMNS, 'light')],
   ];
@@ -42,10 +46,13 @@ export async function galleryFiles(): Promise<Record<string, string>> {
   ];
   const hero = await picture(
     [
-      ['All is well', bar({})],
+      ['All is well, at 120 columns', bar({})],
+      ['At 80 columns', bar({}, 'calm', 80)],
       ['Something needs you', bar({}, 'alarmed')],
-      ['With a second row', bar({ preset: 'two-row' })],
-      ['At 60 and 30 columns', `${bar({}, 'calm', 60)}\n${bar({}, 'calm', 30)}`],
+      [
+        'With a second row, in Catppuccin and in Chinese',
+        bar({ preset: 'two-row', theme: 'catppuccin-mocha', language: 'zh' }),
+      ],
     ],
     COLUMNS,
   );

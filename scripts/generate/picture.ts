@@ -25,8 +25,11 @@ const SHAPES: Record<string, string> = {
   '\ue0bc': 'M0 0H1L0 1Z',
   '\ue0ba': 'M1 0V1H0Z',
   '\ue0bb': 'M.87 0H1L.13 1H0Z',
-  '▌': 'M0 0h.5V1H0Z',
   '▐': 'M.5 0H1V1H.5Z',
+  '█': 'M0 0H1V1H0Z',
+  ...Object.fromEntries([...'▏▎▍▌▋▊▉'].map((part, step) => [part, `M0 0h${(step + 1) / 8}V1H0Z`])),
+  '┃': 'M.35 0h.3V1h-.3Z',
+  '╾': 'M0 .42h.5v.06h.53v.04H.5v.06H0Z',
   '━': 'M0 .42h1.03v.16H0Z',
   '─': 'M0 .48h1.03v.04H0Z',
 };
@@ -61,15 +64,20 @@ function drawRow(cells: Cell[], top: number, defaultColor: string): string {
       ({ column, width, bg }) =>
         `<rect x="${left(column)}" y="${top}" width="${round(width * CELL)}" height="${LINE}" fill="${paintOf(bg)}"/>`,
     );
-  const glyphs = runsOf(cells, ({ fg, bold, text }) => `${fg} ${bold} ${text === ' ' || text in SHAPES ? text : ''}`)
-    .filter(({ text }) => text.trim() !== '')
-    .map(({ column, text, fg, bold }) => {
+  const glyphs = runsOf(
+    cells,
+    ({ fg, bg, bold, text, width }) => `${fg} ${bg} ${bold} ${width} ${text === ' ' || text in SHAPES ? text : ''}`,
+  )
+    .filter(({ text, fg, bg }) => text.trim() !== '' && (fg !== bg || fg === undefined))
+    .map(({ column, width, text, fg, bold }) => {
       const fill = `fill="${paintOf(fg) ?? defaultColor}"`;
       if (text in SHAPES) {
         const transform = `matrix(${CELL + 0.3} 0 0 ${LINE} ${round(left(column) - 0.2)} ${top})`;
         return `<path d="${SHAPES[text]}" transform="${transform}" ${fill}/>`;
       }
-      return `<text x="${left(column)}" y="${top + 16}" ${fill}${bold ? ' font-weight="bold"' : ''}>${escapeXml(text)}</text>`;
+      // No font is sure to give a wide character two of our cells, so each gets its own place.
+      const places = width > text.length ? [...text].map((_, at) => left(column + 2 * at)) : [left(column)];
+      return `<text x="${places.join(' ')}" y="${top + 16}" ${fill}${bold ? ' font-weight="bold"' : ''}>${escapeXml(text)}</text>`;
     });
   return [...backgrounds, ...glyphs].join('');
 }

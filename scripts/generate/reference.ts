@@ -1,10 +1,12 @@
 import { defaultConfig } from '../../src/config/config';
 import { COLORS, LOOK, NOTIFY } from '../../src/config/general-options';
+import { plainText } from '../../src/look/pieces';
 import { sampleBar } from '../../src/render/sample';
 import type { Options } from '../../src/segments/option';
 import { COMMON } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
 import type { Segment } from '../../src/segments/segment';
+import { ENGLISH } from '../../src/text/languages/en';
 
 const NOTICE = '<!-- Written by `npm run generate`. -->';
 const NOW = new Date(2026, 5, 10, 12, 30).getTime();
@@ -23,9 +25,14 @@ function describe({ id, summary, hiddenWhen, priority, options }: Segment): stri
     { scenario: 'calm', width: 200, depth: 0, now: NOW },
   ).segments;
   const block = shown?.blocks[0];
-  const example = block && `\`${block.forms[0]}\``;
+  const example = block && `\`${plainText(block.forms.at(-1)?.text ?? '').trim()}\``;
   const text = `${summary.replaceAll('*', '\\*').replaceAll('~', '\\~')}. Hidden when ${hiddenWhen}. Priority ${priority}.`;
   return [`### ${id}`, example, text, options && table(options)].filter(Boolean).join('\n\n');
+}
+
+function wordTable(): string {
+  const rows = Object.entries(ENGLISH).map(([word, english]) => `| \`words.${word}\` | \`${english}\` |`);
+  return ['| Key | In English |', '| --- | --- |', ...rows].join('\n');
 }
 
 export function referencePage(): string {
@@ -41,6 +48,9 @@ export function referencePage(): string {
     ...SEGMENTS.map(describe),
     '## Your own colours',
     table(COLORS, 'colors.'),
+    '## Words',
+    'Set any of these under `words`, as in `agy-glance config set words.left ""`. A name in braces stands for a value.',
+    wordTable(),
     '## Notifications',
     table(NOTIFY, 'notify.'),
   ].join('\n\n')}\n`;

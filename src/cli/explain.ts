@@ -1,4 +1,5 @@
 import { type Config, segmentById } from '../config/config';
+import { plainText, type RichText } from '../look/pieces';
 import type { Bar } from '../render/bar';
 import type { StyledBlock } from '../render/blocks';
 import { failingCommands } from './failing-commands';
@@ -6,11 +7,19 @@ import { colors, terminalWidth, wrap } from './terminal';
 
 const NAME_CELLS = 11;
 
-function fate(block: StyledBlock, shown: string | undefined): string {
-  const [whole] = block.forms;
+function fate({ forms }: StyledBlock, shown: RichText | undefined): string {
+  const whole = plainText(forms.at(-1)?.text ?? '').trimEnd();
   if (shown === undefined)
-    return `${colors.yellow('dropped')} for lack of room, at priority ${block.priority}: ${whole}`;
-  return shown === whole ? shown : `${shown}  ${colors.dim(`(shortened to fit, from: ${whole})`)}`;
+    return `${colors.yellow('dropped')} for lack of room, at priority ${forms[0].rung}: ${whole}`;
+  const text = plainText(shown).trimEnd();
+  return text === whole ? text : `${text}  ${colors.dim(`(shortened to fit, from: ${whole})`)}`;
+}
+
+function describeLook({ theme, fill, language, words, links }: Config): string {
+  const parts = [`theme ${theme}`, `fill ${fill}`, `language ${language}`, `links ${links ? 'on' : 'off'}`];
+  const ownWords = Object.keys(words);
+  if (ownWords.length > 0) parts.push(`your own words for ${ownWords.join(', ')}`);
+  return parts.join(', ');
 }
 
 /** For each segment: what it shows or why it doesn't, then what it means. */
@@ -24,6 +33,7 @@ export function explain({ segments, shown }: Bar, config: Config): string[] {
       (line, position) => colors.bold((position === 0 ? type : '').padEnd(NAME_CELLS)) + line,
     );
   });
+  lines.push(colors.bold('look'.padEnd(NAME_CELLS)) + describeLook(config));
   for (const { run, failure } of failingCommands(config)) {
     lines.push(`${colors.bold('command'.padEnd(NAME_CELLS))}${colors.red('failed')}, ${failure}: ${run}`);
   }

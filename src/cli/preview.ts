@@ -1,18 +1,20 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { type Config, needsOf } from '../config/config';
+import { describeMistake } from '../config/edit';
 import { PRESET_NAMES, type PresetName } from '../config/presets';
 import { THEME_NAMES, type ThemeName } from '../look/palettes';
 import { decodePayload, MAX_PAYLOAD_BYTES, type RawPayload } from '../payload/decode';
 import { looksLikePayload } from '../payload/schema';
 import { ownTracks } from '../quota/newest';
 import { type Bar, MAX_WIDTH, renderBar } from '../render/bar';
-import { loadConfig } from '../sources/config-file';
+import { loadConfig, localized } from '../sources/config-file';
 import { gather } from '../sources/gather';
 import { parseHere } from '../sources/payload';
 import { colorDepth } from '../system/environment';
 import { errorCode } from '../system/files';
+import { clean } from '../text/clean';
 import { Failure } from '../text/failure';
 import { oneOf, wholeNumber } from './arguments';
 import { explain } from './explain';
@@ -23,6 +25,7 @@ interface Options {
   width?: number;
   theme?: ThemeName;
   preset?: PresetName;
+  config?: string;
   explain?: boolean;
 }
 
@@ -54,8 +57,23 @@ async function barForFile(file: string, config: Config, width?: number): Promise
   return renderBar({ ...session, width: width ?? session.width }, config, facts, colorDepth());
 }
 
-function configFor({ theme, preset }: Options): Config {
-  let config = loadConfig();
+/** Someone else's config. Its mistakes and its commands are named, because the user may be about to adopt it. */
+function readOtherConfig(file: string): Config {
+  if (!existsSync(file))
+    throw new Failure(`There is no ${file}.\nName a config file, or leave --config out for your own.`);
+  const config = loadConfig(file);
+  const commands = needsOf(config).flatMap((needs) => needs.commands?.run ?? []);
+  if (config.notify.run) commands.push(config.notify.run);
+  const notes = [
+    ...config.problems.map((problem) => `${file}:${problem.line}: ${describeMistake(problem)}`),
+    ...commands.map((command) => `Not run here, but this config would run: ${command}`),
+  ];
+  for (const note of notes) process.stderr.write(`${clean(note)}\n`);
+  return config;
+}
+
+function configFor({ config: file, theme, preset }: Options): Config {
+  let config = localized(file === undefined ? loadConfig() : readOtherConfig(file));
   if (theme) config = { ...config, theme, colors: {} };
   if (preset) config = { ...config, preset, rows: undefined };
   return config;
@@ -77,6 +95,7 @@ export function addPreview(program: Command): void {
     .option('--width <columns>', 'the width of the terminal', wholeNumber(1, MAX_WIDTH))
     .option('--theme <name>', THEME_NAMES.join(', '), oneOf(THEME_NAMES))
     .option('--preset <name>', PRESET_NAMES.join(', '), oneOf(PRESET_NAMES))
+    .option('--config <file>', 'try this config, without saving it or running its commands')
     .option('--explain', 'say what each segment shows and means, or why it is not there')
     .action(preview);
 }

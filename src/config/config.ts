@@ -3,8 +3,10 @@ import type { Needs } from '../segments/facts';
 import { COMMON, fallbacksOf, type Options, type Values } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
 import type { Segment } from '../segments/segment';
+import type { Catalogue } from '../text/languages/en';
 import { findName } from '../text/names';
-import { COLORS, LOOK, type Look, META, NOTIFY, type NotifyOptions } from './general-options';
+import { type Words, wordsIn } from '../text/words';
+import { COLORS, LOOK, type Look, META, NOTIFY, type NotifyOptions, wordOptions } from './general-options';
 import { type Problem, parseJsonText, propertiesOf } from './json-text';
 import { PRESETS, type RowItem } from './presets';
 import { childKey, Reader } from './reader';
@@ -12,7 +14,7 @@ import { childKey, Reader } from './reader';
 export const MAX_CONFIG_BYTES = 256_000;
 export const SPACER = 'spacer';
 export const CONFIG_SYNTAX = { allowTrailingComma: true };
-const TOP_KEYS = [...Object.keys(LOOK), 'rows', 'segments', 'colors', 'notify', ...Object.keys(META)];
+const TOP_KEYS = [...Object.keys(LOOK), 'rows', 'segments', 'colors', 'words', 'notify', ...Object.keys(META)];
 const SEGMENT_IDS = SEGMENTS.map(({ id }) => id);
 
 export interface Config extends Look {
@@ -21,6 +23,8 @@ export interface Config extends Look {
   /** Options for every segment of a type. */
   segments: Record<string, Record<string, unknown>>;
   colors: Partial<Values<typeof COLORS>>;
+  /** The user's own text for words of the catalogue. */
+  words: Partial<Catalogue>;
   notify: NotifyOptions;
   /** Where the file has mistakes, in the order of its lines. */
   problems: Reader['problems'];
@@ -29,6 +33,7 @@ export interface Config extends Look {
 export const segmentById = (id: string): Segment | undefined => SEGMENTS.find((segment) => segment.id === id);
 export const optionsOf = (segment: Segment): Options => ({ ...segment.options, ...COMMON });
 export const rowsOf = (config: Config): RowItem[][] => config.rows ?? PRESETS[config.preset];
+export const wordsOf = (config: Config): Words => wordsIn(config.language, config.words);
 export const typeOf = (item: RowItem) => (typeof item === 'string' ? item : item.type);
 
 /** The options that the user gave an item: those for its type, and over them its own. */
@@ -47,12 +52,12 @@ export function needsOf(config: Config): Needs[] {
     .flat()
     .flatMap((item) => {
       const segment = segmentById(typeOf(item));
-      return segment?.needs?.(optionsFor(config, item, segment)) ?? [];
+      return segment?.needs?.(optionsFor(config, item, segment), config) ?? [];
     });
 }
 
 export function defaultConfig(): Config {
-  return { ...fallbacksOf(LOOK), segments: {}, colors: {}, notify: fallbacksOf(NOTIFY), problems: [] };
+  return { ...fallbacksOf(LOOK), segments: {}, colors: {}, words: {}, notify: fallbacksOf(NOTIFY), problems: [] };
 }
 
 function readItem(reader: Reader, node: Node, key: string): RowItem | undefined {
@@ -116,6 +121,7 @@ export function parseConfig(text: string): Config {
     rows: rows && readRows(reader, rows),
     segments: readSegments(reader, fields.get('segments')),
     colors: reader.group(fields.get('colors'), 'colors', COLORS),
+    words: fields.has('words') ? reader.group(fields.get('words'), 'words', wordOptions()) : {},
     notify: { ...fallbacksOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
     problems: [...(problem ? [fileProblem(problem)] : []), ...reader.problems].sort((a, b) => a.line - b.line),
   };

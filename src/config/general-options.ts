@@ -2,10 +2,12 @@ import { STYLES } from '../look/frames';
 import { GLYPH_SETS } from '../look/glyphs';
 import { METER_STYLES } from '../look/meter';
 import { ROLES, type Role, THEME_NAMES } from '../look/palettes';
+import { FILLS } from '../look/theme';
 import {
   choice,
   color,
   flag,
+  language,
   number,
   numbers,
   type Option,
@@ -14,16 +16,20 @@ import {
   text,
   type Values,
 } from '../segments/option';
+import { ENGLISH, type Word } from '../text/languages/en';
 import { PRESET_NAMES } from './presets';
 import { CONFIG_VERSION } from './version';
 
 export const LOOK = {
   preset: choice('The rows and segments to show, unless `rows` is set', PRESET_NAMES, 'default'),
   theme: choice('The colours', THEME_NAMES, 'glance'),
+  fill: choice('How calm blocks are coloured: in soft tints, in full colour, or in greys', FILLS, 'tinted'),
   style: choice('The shape of the blocks', STYLES, 'arrows'),
   glyphs: choice('The characters to draw with; only `powerline` needs a special font', GLYPH_SETS, 'powerline'),
   icons: flag('Nerd Font icons, with `powerline` glyphs', false),
-  meter: choice('The look of meters', METER_STYLES, 'line'),
+  meter: choice('The look of meters', METER_STYLES, 'bar'),
+  language: language("The language of the bar, the title and notifications; `auto` follows your system's"),
+  links: flag('Open the folder and the branch on a click, in terminals that have links', false),
   ambiguousWidth: oneOfNumbers(
     'Cells that your terminal gives to ambiguous-width characters, such as ● and …',
     [1, 2],
@@ -41,6 +47,12 @@ export const META = {
 export const COLORS = Object.fromEntries(
   Object.entries(ROLES).map(([role, summary]) => [role, color(summary)]),
 ) as Record<Role, Option<string | undefined>>;
+
+/** One option for each word of the catalogue. Built on demand, because few configs have any. */
+export function wordOptions(): Record<Word, Option<string | undefined>> {
+  const entries = Object.entries(ENGLISH).map(([word, english]) => [word, text(`In English: ${english}`)]);
+  return Object.fromEntries(entries);
+}
 
 export const NOTIFY = {
   run: text('The shell command to run; without one, nothing is notified'),

@@ -3,7 +3,8 @@ import { SEGMENTS } from '../segments/registry';
 import { Failure, USAGE } from '../text/failure';
 import { isObject } from '../text/json';
 import { findName, suggest } from '../text/names';
-import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf } from './config';
+import { catalogueFor } from '../text/words';
+import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf, wordsOf } from './config';
 import { COLORS, META } from './general-options';
 import type { RowItem } from './presets';
 
@@ -11,7 +12,8 @@ import type { RowItem } from './presets';
 export function optionsInEffect(config: Config, item: RowItem): Record<string, unknown> {
   const segment = segmentById(typeOf(item));
   if (!segment) return {};
-  const defaults = { ...fallbacksOf(optionsOf(segment)), priority: segment.priority, label: segment.label };
+  const label = segment.label && wordsOf(config)(segment.label);
+  const defaults = { ...fallbacksOf(optionsOf(segment)), priority: segment.priority, label };
   return { ...defaults, ...givenOptions(config, item) };
 }
 
@@ -23,6 +25,7 @@ function inEffect(config: Config): Record<string, unknown> {
     rows: rowsOf(config),
     segments: Object.fromEntries(SEGMENTS.map(({ id }) => [id, optionsInEffect(config, id)])),
     colors: { ...fallbacksOf(COLORS), ...config.colors },
+    words: { ...catalogueFor(config.language), ...config.words },
   };
 }
 

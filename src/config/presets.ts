@@ -17,15 +17,15 @@ export const PRESETS = {
   everything: [
     [...WHAT, 'agent', 'sandbox', 'path', { type: 'git', counts: true, lines: true }, 'spacer', 'sessions', 'title'],
     [
-      'context',
+      { type: 'context', meter: true },
       'cache',
       'tokens',
       'cost',
-      'turn',
       'subagents',
       'tasks',
       'artifacts',
       'queued',
+      'turn',
       'spacer',
       'plan',
       'version',

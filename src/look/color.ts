@@ -16,12 +16,12 @@ const MID_LUMINANCE = Math.sqrt(1.05 * 0.05) - 0.05;
 /** WCAG AA for body text. */
 const READABLE = 4.5;
 
-function toRgb(hex: string): Rgb {
+export function toRgb(hex: string): Rgb {
   const value = Number.parseInt(hex.slice(1), 16);
   return [value >> 16, (value >> 8) & 255, value & 255];
 }
 
-function toHex([red = 0, green = 0, blue = 0]: number[]): string {
+export function toHex([red = 0, green = 0, blue = 0]: number[]): string {
   const value = (red << 16) + (green << 8) + blue;
   return `#${value.toString(16).padStart(6, '0')}`;
 }
@@ -43,7 +43,7 @@ function contrast(one: string, other: string): number {
   return Math.max(ratio, 1 / ratio);
 }
 
-function mix(from: string, to: string, share: number): string {
+export function mix(from: string, to: string, share: number): string {
   const target = toRgb(to);
   return toHex(toRgb(from).map((value, channel) => Math.round(value + ((target[channel] ?? 0) - value) * share)));
 }

@@ -1,8 +1,13 @@
-import { type Color, type Depth, midTone, parseColor, readableOn } from './color';
+import { type Color, type Depth, midTone, mix, parseColor, readableOn } from './color';
 import { PALETTES, ROLES, type Role, type ThemeName } from './palettes';
+import type { Shade } from './pieces';
+import { tint } from './tint';
 
-/** What a block means. Themes colour tones, and know nothing of segments. */
-export type Tone = 'text' | 'muted' | 'good' | 'info' | 'special' | 'accent' | 'warn' | 'alarm';
+/** The role that gives a block its colour. Themes colour tones, and know nothing of segments. */
+export type Tone = Exclude<Role, 'base' | 'surface' | 'raised'>;
+
+export const FILLS = ['tinted', 'solid', 'quiet'] as const;
+export type Fill = (typeof FILLS)[number];
 
 export type Palette = Record<Role, Color>;
 
@@ -12,6 +17,9 @@ export interface Ink {
   bg?: Color;
   bold?: boolean;
 }
+
+/** Reads on both black and white. */
+export const MID_GRAY = '#767676';
 
 const TERMINAL: Palette = {
   base: 15,
@@ -23,61 +31,89 @@ const TERMINAL: Palette = {
   good: 10,
   info: 14,
   special: 13,
+  folder: 12,
+  branch: 13,
+  cache: 12,
+  week: 10,
   warn: 11,
   alarm: 1,
 };
 
+/** The quiet fill has fewer colours. */
+const QUIET_TONES: Partial<Record<Tone, Tone>> = { folder: 'text', branch: 'info', cache: 'muted', week: 'good' };
+const DARK_TERMINAL_COLORS = [0, 1, 4, 5, 8];
+/** How far a meter's parts are from the background, toward the text. At full strength a dark one looks like a hole. */
+const GAUGE_STRENGTH = 0.66;
+const TRACK_STRENGTH = 0.2;
+/** On its own tint, a colour reads better with this much of the ordinary text colour in it. */
+const TEXT_IN_TINT = 0.25;
+
 export function paletteFor(name: ThemeName, own: Partial<Record<Role, string>>, depth: Depth): Palette {
   // Sixteen colours can't do a fixed palette justice, but the user chose those sixteen.
   if (depth === 4) return TERMINAL;
-  const fixed = name === 'terminal' ? undefined : PALETTES[name];
-  const colorOf = (role: Role) => {
-    const chosen = own[role] ?? fixed?.[role];
-    return [role, chosen === undefined ? TERMINAL[role] : parseColor(chosen)];
-  };
-  return Object.fromEntries((Object.keys(ROLES) as Role[]).map(colorOf));
+  const palette: Palette = { ...(name === 'terminal' ? TERMINAL : PALETTES[name]) };
+  for (const role of Object.keys(ROLES) as Role[]) {
+    if (own[role] !== undefined) palette[role] = parseColor(own[role]);
+  }
+  return palette;
 }
 
-/** Black for the terminal's light colours, white for its dark ones. */
-const onTerminalColor = (index: number) => ([0, 1, 4, 5, 8].includes(index) ? 15 : 0);
+/** Ink for a block that is filled with a colour. */
+function filledWith(bg: Color, palette: Palette, depth: Depth): Ink {
+  if (typeof bg === 'number') return { fg: DARK_TERMINAL_COLORS.includes(bg) ? 15 : 0, bg };
+  const fg = typeof palette.base === 'number' ? '#ffffff' : palette.base;
+  return { fg: readableOn(fg, bg, depth), bg };
+}
 
-const filled = (fg: Color, bg: Color, depth: Depth): Ink => ({
-  fg: typeof bg === 'number' ? onTerminalColor(bg) : readableOn(typeof fg === 'number' ? '#ffffff' : fg, bg, depth),
-  bg,
-});
+/** We can't know the terminal's background, so plain text keeps to what reads on any. */
+function plainColor(tone: Tone, palette: Palette): Color | undefined {
+  const color = palette[tone];
+  if (tone === 'text') return undefined;
+  if (typeof color === 'string') return tone === 'muted' ? MID_GRAY : midTone(color);
+  // The terminal's own colours read best in their darker half.
+  return tone === 'muted' || tone === 'accent' ? undefined : color % 8;
+}
 
-export interface Request {
+interface Request {
   tone: Tone;
-  /** Calm neighbours alternate between two surfaces, so that the edge between them shows. */
-  raised: boolean;
+  fill: Fill;
+  /** Neighbours alternate between two levels, so that the edge between them shows. */
+  isRaised: boolean;
   /** No backgrounds but an alert's. */
-  plain: boolean;
+  isPlain: boolean;
   /** The user's own colours for this segment. An alert overrides them. */
   fg?: string;
   bg?: string;
 }
 
-export function inkFor({ tone, raised, plain, fg, bg }: Request, palette: Palette, depth: Depth): Ink {
-  if (tone === 'warn' || tone === 'alarm')
-    return { ...filled(palette.base, palette[tone], depth), bold: tone === 'alarm' };
+function calmInk(request: Request, palette: Palette, depth: Depth): Ink {
+  const { fill, isRaised, isPlain } = request;
+  const tone = fill === 'quiet' ? (QUIET_TONES[request.tone] ?? request.tone) : request.tone;
+  if (isPlain) return { fg: plainColor(tone, palette), bold: tone === 'accent' };
 
-  const surface = raised ? palette.raised : palette.surface;
-  let ink: Ink;
-  if (bg !== undefined) ink = filled(palette.base, parseColor(bg), depth);
-  else if (plain) ink = { fg: plainColor(tone, palette), bold: tone === 'accent' };
-  else if (tone === 'accent') ink = filled(palette.base, palette.accent, depth);
-  else ink = { fg: readableOn(palette[tone], surface, depth), bg: surface };
+  const color = palette[tone];
+  const hasHue = fill !== 'quiet' && tone !== 'text' && tone !== 'muted';
+  if (tone === 'accent' || (hasHue && fill === 'solid')) return filledWith(color, palette, depth);
+
+  // The terminal's own colours can't be tinted, because we don't know what they are.
+  const { surface, raised, text } = palette;
+  if (hasHue && typeof color === 'string' && typeof surface === 'string' && typeof text === 'string') {
+    const bg = tint(color, surface, isRaised, depth);
+    return { fg: readableOn(mix(color, text, TEXT_IN_TINT), bg, depth), bg };
+  }
+  const bg = isRaised ? raised : surface;
+  return { fg: readableOn(color, bg, depth), bg };
+}
+
+export function inkFor(request: Request, palette: Palette, depth: Depth): Ink {
+  const { tone, fg, bg } = request;
+  if (tone === 'warn' || tone === 'alarm') return { ...filledWith(palette[tone], palette, depth), bold: true };
+  const ink = bg === undefined ? calmInk(request, palette, depth) : filledWith(parseColor(bg), palette, depth);
   return fg === undefined ? ink : { ...ink, fg: parseColor(fg) };
 }
 
-/** Reads on both black and white. */
-export const MID_GRAY = '#767676';
-
-/** We can't know the terminal's background, so plain text keeps to what reads on any. */
-function plainColor(tone: Tone, palette: Palette): Color | undefined {
-  const color = palette[tone];
-  if (typeof color === 'number')
-    return tone === 'good' || tone === 'info' || tone === 'special' ? color % 8 : undefined;
-  if (tone === 'text') return undefined;
-  return tone === 'muted' ? MID_GRAY : midTone(color);
+/** The colours for a meter; undefined unless we know both of the block's own. */
+export function shadesOf({ fg, bg }: Ink): Record<Shade, Color> | undefined {
+  if (typeof fg !== 'string' || typeof bg !== 'string') return undefined;
+  return { text: fg, background: bg, gauge: mix(bg, fg, GAUGE_STRENGTH), track: mix(bg, fg, TRACK_STRENGTH) };
 }

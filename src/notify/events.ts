@@ -1,4 +1,5 @@
 // Events follow from state, so the next refresh makes up for a cancelled one.
+
 import type { NotifyOptions } from '../config/general-options';
 import type { AgentState, Session } from '../payload/session';
 import { windowLabel } from '../quota/families';
@@ -6,6 +7,7 @@ import { lowestOf, type Track } from '../quota/track';
 import { type KnownWindow, percentLeft } from '../quota/window';
 import { formatPercent } from '../text/numbers';
 import { formatDuration, formatMoment, MINUTE, SECOND } from '../text/time';
+import type { Words } from '../text/words';
 import type { Turn } from '../turns/turn';
 
 export interface Event {
@@ -24,45 +26,49 @@ export interface Situation {
   windows: KnownWindow[];
   tracks: Track[];
   now: number;
+  words: Words;
 }
 
 /** After this long, a wait or the end of a turn is old news. */
 const NEWS_FOR = MINUTE;
 
-function approvalEvent({ session, record }: Situation, subject: string): Event | undefined {
+function approvalEvent({ session, record, words }: Situation, subject: string): Event | undefined {
   if (record.state !== 'approval' || record.seenAt - record.since >= NEWS_FOR) return undefined;
-  const need = session.activity === 'needsApproval' ? 'needs approval' : 'needs you';
-  return { kind: 'approval', identity: `${record.id} ${record.since}`, text: `${subject} ${need}` };
+  const text = words(session.activity === 'needsApproval' ? 'noticeApproval' : 'noticeQuestion', { subject });
+  return { kind: 'approval', identity: `${record.id} ${record.since}`, text };
 }
 
-function turnEvent({ record, now }: Situation, subject: string, options: NotifyOptions): Event | undefined {
+function turnEvent({ record, now, words }: Situation, subject: string, options: NotifyOptions): Event | undefined {
   const { id, state, turn } = record;
   if (turn?.endedAt === undefined || Math.abs(now - turn.endedAt) > NEWS_FOR) return undefined;
   const length = turn.endedAt - turn.startedAt;
   if (length < options.turnSeconds * SECOND) return undefined;
-  const ended = state === 'error' ? 'stopped with an error after' : 'finished after';
-  const text = `${subject} ${ended} ${formatDuration(length)}`;
+  const text = words(state === 'error' ? 'noticeError' : 'noticeFinished', {
+    subject,
+    time: formatDuration(length, words),
+  });
   return { kind: 'turn', identity: `${id} ${turn.number} ${turn.startedAt}`, text };
 }
 
-function quotaEvents({ session, tracks, now }: Situation, window: KnownWindow, options: NotifyOptions): Event[] {
+function quotaEvents({ session, tracks, now, words }: Situation, window: KnownWindow, options: NotifyOptions): Event[] {
   const track = tracks.find(({ name }) => name === window.name);
   if (!track || (window.status !== 'running' && window.status !== 'spent')) return [];
   // One run of the window on one account, from reset to reset.
   const run = `${session.account} ${track.name} ${track.epoch}`;
-  const left = window.status === 'spent' ? 'is spent' : `has ${formatPercent(window.remaining)} left`;
-  const standing = `${windowLabel(window)} quota ${left}`;
-  const reset = window.resetsAt === undefined ? '' : `; resets ${formatMoment(window.resetsAt, now)}`;
+  const moment = (time: number) => formatMoment(time, now, '24h', words);
+  const values = { window: windowLabel(window, words), share: formatPercent(window.remaining) };
+  const reset = window.resetsAt === undefined ? '' : `; ${words('resets', { time: moment(window.resetsAt) })}`;
   const events: Event[] = [];
 
   // Only the lowest threshold ever reached: a fall through several is one event, and a small rise is none.
   const lowest = percentLeft(lowestOf(track) ?? window.remaining);
   const reached = options.quotaPercent.filter((threshold) => lowest <= threshold);
   if (reached.length > 0) {
-    events.push({ kind: 'quota', identity: `${run} ${Math.min(...reached)}`, text: standing + reset });
+    const text = words(window.status === 'spent' ? 'noticeSpent' : 'noticeLeft', values) + reset;
+    events.push({ kind: 'quota', identity: `${run} ${Math.min(...reached)}`, text });
   }
   if (window.runsOutAt !== undefined) {
-    const text = `${standing} and may run out around ${formatMoment(window.runsOutAt, now)}${reset}`;
+    const text = words('noticeForecast', { ...values, time: moment(window.runsOutAt) }) + reset;
     events.push({ kind: 'forecast', identity: run, text });
   }
   return events;

@@ -8,15 +8,7 @@ export type AgentState = (typeof AGENT_STATES)[number];
 
 /** The state, told more finely. `needsYou` is a wait for the user where agy doesn't say what for. */
 export type Activity =
-  | 'authenticating'
-  | 'initializing'
-  | 'idle'
-  | 'working'
-  | 'thinking'
-  | 'needsYou'
-  | 'needsApproval'
-  | 'reviewing'
-  | 'error';
+  'authenticating' | 'initializing' | 'idle' | 'working' | 'needsYou' | 'needsApproval' | 'reviewing' | 'error';
 
 export interface Model {
   id: string;

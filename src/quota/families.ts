@@ -1,4 +1,5 @@
 import { DAY, HOUR } from '../text/time';
+import { ENGLISH_WORDS, type Words } from '../text/words';
 
 /** What a bucket's name tells: whose quota it is, and over what time. */
 export interface BucketKind {
@@ -35,7 +36,16 @@ export function kindOf(bucketName: string): BucketKind {
 
 export const isKnownFamily = (family: string) => FAMILY_LABELS.has(family);
 export const familyLabel = (family: string) => FAMILY_LABELS.get(family) ?? family;
-export const windowLabel = ({ family, period }: BucketKind) => `${familyLabel(family)} ${period ?? ''}`.trim();
+
+export function periodName({ period }: BucketKind, words: Words): string {
+  if (period === '5h') return words('fiveHours');
+  if (period === '7d') return words('week');
+  return period === 'month' ? words('month') : (period ?? '');
+}
+
+export function windowLabel(kind: BucketKind, words = ENGLISH_WORDS): string {
+  return `${familyLabel(kind.family)} ${periodName(kind, words)}`.trim();
+}
 
 export function isKnownModel(text: string): boolean {
   const model = text.toLowerCase();

@@ -62,10 +62,6 @@ export function paceOf({ remaining, elapsed, status }: QuotaWindow): number | un
   return Math.round((1 - remaining - elapsed) * 100);
 }
 
-export function describePace(pace: number): string {
-  return pace === 0 ? 'on pace' : `${Math.abs(pace)} ${pace > 0 ? 'over' : 'under'} pace`;
-}
-
 export const DEFAULT_THRESHOLDS = { warn: 25, alarm: 10 };
 
 /** The share left in percent, without the binary noise that would put 0.07 above 7. */

@@ -1,72 +1,98 @@
 import { type Config, optionsFor, segmentById, typeOf } from '../config/config';
 import type { RowItem } from '../config/presets';
+import { cutText, joinText, plainText } from '../look/pieces';
 import type { Tone } from '../look/theme';
-import type { Ruler } from '../look/width';
+import type { FactName } from '../segments/facts';
+import { RUNG, TOP_PRIORITY } from '../segments/ladder';
 import type { CommonOptions } from '../segments/option';
-import type { Block, Context } from '../segments/segment';
+import type { Block, Context, Form, Segment } from '../segments/segment';
 import { clean } from '../text/clean';
 
-/** A segment's block with the user's options applied: ready to be fitted. */
-export interface StyledBlock extends Partial<Pick<CommonOptions, 'fg' | 'bg'>> {
+/** A segment's block with the user's options applied, ready to be fitted. */
+export interface StyledBlock {
   tone: Tone;
-  priority: number;
-  /** Each narrower than the one before. */
-  forms: string[];
-  /** The last of them that isn't tight. */
-  comfortable: number;
+  /** Shortest first, each on a rung no higher than the one before. */
+  forms: [Form, ...Form[]];
+  fg?: string;
+  bg?: string;
+  link?: string;
 }
 
-const ALERT_BOOST = { calm: 0, warn: 100, alarm: 200 };
+type Options = Partial<CommonOptions>;
 
-function style(
-  block: Block,
-  options: Partial<CommonOptions> & { priority: number },
-  context: Context,
-  ruler: Ruler,
-): StyledBlock {
-  const { level = 'calm', weight = 0, tight = [] } = block;
-  const { maxWidth = Infinity, fg, bg } = options;
-  // An alert is never told by colour alone.
-  const prefix = [level !== 'calm' && context.glyphs[level], ...(block.isAside ? [] : [options.icon, options.label])];
-  const whole = (form: string) => [...prefix, form.trim()].filter(Boolean).join(' ');
+const ALERT_RUNGS = { warn: RUNG.warning, alarm: RUNG.alarm };
+const MAX_LABEL_CELLS = 40;
 
-  const forms: string[] = [];
-  let [narrowest, comfortable] = [maxWidth + 1, 0];
-  const all = [...block.forms, ...tight].map(whole);
-  for (const [position, form] of all.entries()) {
-    if (ruler.width(form) >= narrowest) continue;
-    narrowest = ruler.width(form);
-    if (position < block.forms.length) comfortable = forms.length;
-    forms.push(form);
+/** What stands before the value. An alert is never told by colour alone, so it gets a mark. */
+function prefixOf(block: Block, segment: Segment, options: Options, config: Config, context: Context): string[] {
+  const { level = 'calm', isAside } = block;
+  const mark = level === 'calm' ? '' : context.glyphs[level];
+  if (isAside) return [mark];
+
+  const own = (text?: string) => text && context.cut(clean(text), MAX_LABEL_CELLS);
+  const usualIcon = config.icons && config.glyphs === 'powerline' ? segment.icon : undefined;
+  const usualLabel = segment.label && context.words(segment.label);
+  return [mark, own(options.icon) ?? usualIcon ?? '', own(options.label) ?? usualLabel ?? ''];
+}
+
+/** The user's priority moves all of a segment's forms by as much as it moves the shortest. Alerts stay where they are. */
+function moved(rung: number, segment: Segment, { priority = segment.priority }: Options): number {
+  return rung > TOP_PRIORITY ? rung : Math.min(TOP_PRIORITY, rung + priority - segment.priority);
+}
+
+function formsOf(block: Block, segment: Segment, options: Options, prefix: string[], context: Context) {
+  const { level = 'calm', text, reserve, wider = [] } = block;
+  const { maxWidth = Infinity } = options;
+  const usualRung = level === 'calm' ? segment.priority : ALERT_RUNGS[level];
+  const complete = (form: Form): Form => ({
+    rung: moved(form.rung, segment, options),
+    text: joinText(' ', [...prefix, form.text]),
+    reserve: form.reserve && plainText(joinText(' ', [...prefix, form.reserve])),
+  });
+  const isAllowed = (form: Form) => context.width(plainText(form.text)) <= maxWidth;
+
+  const shortest = complete({ rung: block.rung ?? usualRung, text, reserve });
+  if (!isAllowed(shortest)) shortest.text = cutText(shortest.text, maxWidth, context);
+  const forms: StyledBlock['forms'] = [shortest];
+  let lowest = shortest.rung;
+  for (const form of wider.map(complete).filter(isAllowed)) {
+    lowest = Math.min(lowest, form.rung);
+    forms.push({ ...form, rung: lowest });
   }
-  if (forms.length === 0) forms.push(ruler.cut(all.at(-1) ?? '', maxWidth));
-  const priority = options.priority + weight + ALERT_BOOST[level];
-  return { tone: level === 'calm' ? block.tone : level, priority, forms, comfortable, fg, bg };
+  return forms;
 }
 
 /** What one item of a row has to show. */
-export function blocksOf(item: RowItem, config: Config, context: Context, ruler: Ruler): StyledBlock[] {
+export function blocksOf(item: RowItem, config: Config, context: Context<FactName>): StyledBlock[] {
   const segment = segmentById(typeOf(item));
   if (!segment) return [];
-  const own = optionsFor(config, item, segment) as Partial<CommonOptions>;
-  const blocks = [segment.render(context, own) ?? []].flat();
+  const options: Options = optionsFor(config, item, segment);
+  const blocks = [segment.render(context, options) ?? []].flat();
 
-  const usualIcon = config.icons && config.glyphs === 'powerline' ? segment.icon : undefined;
-  const safe = (text?: string) => text && ruler.cut(clean(text), 40);
-  const options = {
-    ...own,
-    icon: safe(own.icon) ?? usualIcon,
-    label: safe(own.label) ?? segment.label,
-    priority: own.priority ?? segment.priority,
-  };
-  return blocks.map((block) => style(block, options, context, ruler));
+  const styled = blocks.map((block): StyledBlock => {
+    const { tone, level = 'calm', link } = block;
+    const prefix = prefixOf(block, segment, options, config, context);
+    return {
+      tone: level === 'calm' ? tone : level,
+      forms: formsOf(block, segment, options, prefix, context),
+      fg: options.fg,
+      bg: options.bg,
+      link: config.links ? link : undefined,
+    };
+  });
+  // The user may have blanked a block's only word.
+  return styled.filter(({ forms }) => plainText(forms[0].text) !== '');
 }
 
 /** A small pointer to `config check`, quiet enough to live with and too high to be dropped early. */
-export function configHint({ problems }: Config, context: Context, ruler: Ruler): StyledBlock[] {
+export function configHint({ problems }: Config, { glyphs, words, list }: Context): StyledBlock[] {
   const [first] = problems;
   if (!first) return [];
-  const where = `${context.glyphs.warn} config line ${first.line}`;
-  const forms = [context.list(where, 'agy-glance config check'), where, `${context.glyphs.warn} config`];
-  return [style({ tone: 'muted', forms }, { priority: 72 }, context, ruler)];
+  const where = `${glyphs.warn} ${words('configLine', { line: first.line })}`;
+  const forms: StyledBlock['forms'] = [
+    { rung: RUNG.configHint, text: `${glyphs.warn} ${words('config')}` },
+    { rung: RUNG.detail, text: where },
+    { rung: RUNG.fullWording, text: list(where, 'agy-glance config check') },
+  ];
+  return [{ tone: 'muted', forms }];
 }

@@ -1,38 +1,88 @@
 import { colorCode, type Depth } from '../look/color';
 import type { Frame } from '../look/frames';
-import { type Ink, MID_GRAY } from '../look/theme';
+import type { Piece } from '../look/pieces';
+import { type Ink, MID_GRAY, shadesOf } from '../look/theme';
 
+export interface InkedBlock {
+  ink: Ink;
+  pieces: Piece[];
+  link?: string;
+}
+
+/** Text that is painted in one way. */
 export interface Span extends Ink {
   text: string;
+  style?: string;
+  link?: string;
+}
+
+const RESET = '\x1b[0m';
+
+export function spansOf({ ink, pieces, link }: InkedBlock): Span[] {
+  return pieces.map(({ text, fg, bg, style }) => {
+    const shades = fg && bg && shadesOf(ink);
+    // Without shades, a meter's characters alone tell full from empty.
+    return shades ? { text, fg: shades[fg], bg: shades[bg] } : { ...ink, text, style, link };
+  });
+}
+
+function padded(block: InkedBlock): Span[] {
+  const space = { ...block.ink, text: ' ' };
+  return [space, ...spansOf(block), space];
+}
+
+function framePill(block: InkedBlock, frame: Extract<Frame, { kind: 'apart' }>): Span[] {
+  if (!frame.before) return padded(block);
+  const cap = (text: string) => ({ text, fg: block.ink.bg });
+  return [cap(frame.before), ...spansOf(block), cap(frame.after)];
+}
+
+/** The arrow from a block onto its neighbour. Between two of one colour it is a thin line. */
+function edgeOf(
+  ink: Ink,
+  neighbour: Ink | undefined,
+  frame: Extract<Frame, { kind: 'joined' }>,
+  isPushed: boolean,
+): Span {
+  if (neighbour?.bg === ink.bg) return { text: isPushed ? frame.thinBefore : frame.thinAfter, fg: ink.fg, bg: ink.bg };
+  return { text: isPushed ? frame.before : frame.after, fg: ink.bg, bg: neighbour?.bg };
 }
 
 /** The blocks between two spacers, with their frame. A group pushed right points left. */
-export function frameGroup(blocks: Span[], frame: Frame, pushed: boolean): Span[] {
+export function frameGroup(blocks: InkedBlock[], frame: Frame, isPushed: boolean): Span[] {
   return blocks.flatMap((block, position): Span[] => {
-    const padded = { ...block, text: ` ${block.text} ` };
-    if (frame.kind === 'plain') return position > 0 ? [{ text: frame.between, fg: MID_GRAY }, block] : [block];
-    if (frame.kind === 'apart') {
-      const cap = (text: string) => ({ text, fg: block.bg });
-      const pill = frame.before ? [cap(frame.before), block, cap(frame.after)] : [padded];
-      return position > 0 ? [{ text: ' ' }, ...pill] : pill;
+    if (frame.kind === 'joined') {
+      const neighbour = blocks[position + (isPushed ? -1 : 1)];
+      const edge = edgeOf(block.ink, neighbour?.ink, frame, isPushed);
+      return isPushed ? [edge, ...padded(block)] : [...padded(block), edge];
     }
-
-    const neighbour = blocks[position + (pushed ? -1 : 1)];
-    const edge: Span =
-      neighbour?.bg === block.bg
-        ? { text: pushed ? frame.thinBefore : frame.thinAfter, fg: block.fg, bg: block.bg }
-        : { text: pushed ? frame.before : frame.after, fg: block.bg, bg: neighbour?.bg };
-    return pushed ? [edge, padded] : [padded, edge];
+    const between = frame.kind === 'plain' ? { text: frame.between, fg: MID_GRAY } : { text: ' ' };
+    const spans = frame.kind === 'plain' ? spansOf(block) : framePill(block, frame);
+    return position > 0 ? [between, ...spans] : spans;
   });
 }
 
-/** One line. Every span starts from a reset and so does what follows, so no style can bleed. */
+/** Each style starts from a reset, so that none can bleed into the next. */
+function escapeFor({ fg, bg, bold, style }: Span, depth: Depth): string {
+  const parameters = ['0'];
+  if (bold) parameters.push('1');
+  if (fg !== undefined) parameters.push(colorCode(fg, 'text', depth));
+  if (bg !== undefined) parameters.push(colorCode(bg, 'background', depth));
+  if (style) parameters.push(style);
+  return `\x1b[${parameters.join(';')}m`;
+}
+
+/** OSC 8. */
+function linked({ text, link }: Span): string {
+  return link ? `\x1b]8;;${link}\x1b\\${text}\x1b]8;;\x1b\\` : text;
+}
+
 export function paint(spans: Span[], depth: Depth): string {
-  if (depth === 0) return spans.map(({ text }) => text).join('');
-  const styled = spans.map(({ text, fg, bg, bold }) => {
-    const foreground = fg === undefined ? '' : `;${colorCode(fg, 'text', depth)}`;
-    const background = bg === undefined ? '' : `;${colorCode(bg, 'background', depth)}`;
-    return `\x1b[0${bold ? ';1' : ''}${foreground}${background}m${text}`;
+  if (depth === 0) return spans.map(linked).join('');
+  const escapes = spans.map((span) => escapeFor(span, depth));
+  const painted = spans.map((span, position) => {
+    const isAsBefore = escapes[position] === escapes[position - 1];
+    return (isAsBefore ? '' : escapes[position]) + linked(span);
   });
-  return `${styled.join('')}\x1b[0m`;
+  return painted.join('') + RESET;
 }

@@ -1,4 +1,5 @@
 // What segments may know beyond the payload. All of it is plain data, which `sources/gather.ts` fetches.
+import type { Piece } from '../look/pieces';
 import type { AgentState } from '../payload/session';
 import type { QuotaWindow } from '../quota/window';
 import type { Cost } from '../turns/cost';
@@ -24,8 +25,10 @@ export interface UserCommand {
 interface Catalogue {
   /** `head` comes from files alone. The other two ask git itself. */
   git: { request: 'head' | 'files' | 'lines'; value: GitFacts };
+  /** The URL of the current branch on its remote's web site. */
+  branchPage: { request: true; value: string };
   /** The last output of each command, by its text. */
-  commands: { request: UserCommand; value: Map<string, string> };
+  commands: { request: UserCommand; value: Map<string, Piece[]> };
   turnCost: { request: true; value: Cost };
   otherSessions: { request: true; value: { state: AgentState; cwd?: string }[] };
   machine: { request: true; value: { name: string; isRemote: boolean } };

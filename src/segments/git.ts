@@ -1,7 +1,18 @@
 import type { Glyphs } from '../look/glyphs';
+import { joinText } from '../look/pieces';
 import type { Head, Operation, Status } from './git-facts';
+import { RUNG } from './ladder';
 import { flag } from './option';
-import { defineSegment } from './segment';
+import { type Context, defineSegment } from './segment';
+
+const OPERATION_WORDS = {
+  rebasing: 'rebasing',
+  applying: 'applying',
+  merging: 'merging',
+  'cherry-picking': 'cherryPicking',
+  reverting: 'reverting',
+  bisecting: 'bisecting',
+} as const;
 
 /** A count after its mark, or nothing for none. */
 const marked = (mark: string, count = 0) => (count > 0 ? ` ${mark}${count}` : '');
@@ -26,11 +37,14 @@ function lineCounts(status: Status | undefined): string | undefined {
   return added + removed > 0 ? `+${added}/-${removed}` : undefined;
 }
 
-function withProgress(operation: Operation | undefined): string | undefined {
-  if (!operation) return undefined;
-  const { kind, step, total } = operation;
-  if (step === undefined || total === undefined) return kind;
-  return `${kind} ${step}/${total}`;
+function progressOf(operation: Operation | undefined): string | undefined {
+  return operation?.total === undefined ? undefined : `${operation.step}/${operation.total}`;
+}
+
+/** A worktree is often named after its branch, which needn't be said twice. */
+function describeWorktree({ worktree, branch }: Head, { words, cut }: Context): string | undefined {
+  if (!worktree) return undefined;
+  return worktree === branch ? words('worktree') : `${words('worktree')} ${cut(worktree, 20)}`.trim();
 }
 
 export const git = defineSegment({
@@ -38,18 +52,19 @@ export const git = defineSegment({
   summary:
     'The branch, with * for changes, ✓ for none and neither while unknown; commits ahead and behind; a rebase or merge under way; the worktree',
   hiddenWhen: 'the folder is not in a git repository',
-  priority: 60,
+  priority: RUNG.git,
   icon: '\ue0a0',
   options: {
     status: flag('Ask git for changes and for ahead and behind; without it no git process runs', true),
     counts: flag('Count files: +staged ~modified ?untracked', false),
     lines: flag('Count the lines added and removed since the last commit', false),
   },
-  needs({ status, lines }) {
-    if (!status) return { git: 'head' };
-    return { git: lines ? 'lines' : 'files' };
+  needs({ status, lines }, { links }) {
+    const detail = lines ? 'lines' : 'files';
+    return { git: status ? detail : 'head', branchPage: links || undefined };
   },
-  render({ facts, glyphs, cut, list }, options) {
+  render(context, options) {
+    const { facts, glyphs, words, cut, list } = context;
     if (!facts.git) return undefined;
     const { head } = facts.git;
     const status = options.status ? facts.git.status : undefined;
@@ -60,23 +75,21 @@ export const git = defineSegment({
     const distance = marked(glyphs.ahead, status?.ahead) + marked(glyphs.behind, status?.behind);
     const files = options.counts ? fileCounts(status) : '';
     const lines = options.lines ? lineCounts(status) : undefined;
-    const operation = withProgress(head.operation);
-    const conflicts = status?.conflicted ? `${status.conflicted} in conflict` : undefined;
+    const operation = head.operation && words(OPERATION_WORDS[head.operation.kind]);
+    const progress = joinText(' ', [operation, progressOf(head.operation)]);
+    const conflicts = status?.conflicted ? words('inConflict', { count: status.conflicted }) : undefined;
+    const detailed = list(cut(name, 48) + mark + distance + files, lines, progress, conflicts);
 
-    let worktree: string | undefined;
-    if (head.worktree === name) worktree = 'worktree';
-    else if (head.worktree) worktree = `worktree ${cut(head.worktree, 20)}`;
-
-    const detailed = list(cut(name, 48) + mark + distance + files, lines, operation, conflicts);
     return {
-      tone: head.operation ? 'special' : 'info',
-      forms: [
-        list(detailed, worktree),
-        detailed,
-        list(cut(name, 28) + mark + distance, operation),
-        list(cut(name, 16) + mark, head.operation?.kind),
+      tone: head.operation ? 'special' : 'branch',
+      link: facts.branchPage,
+      text: cut(name, 10) + mark,
+      wider: [
+        { rung: RUNG.branchName, text: list(cut(name, 16) + mark, operation) },
+        { rung: RUNG.gitDistance, text: list(cut(name, 28) + mark + distance, progress) },
+        { rung: RUNG.detail, text: detailed },
+        { rung: RUNG.moreDetail, text: list(detailed, describeWorktree(head, context)) },
       ],
-      tight: [cut(name, 10) + mark],
     };
   },
 });

@@ -1,10 +1,15 @@
+import { RUNG } from './ladder';
 import { defineSegment } from './segment';
 
 export const mode = defineSegment({
   id: 'mode',
   summary: 'The approval mode: accept-edits, plan or auto',
   hiddenWhen: 'agy is in its default mode',
-  priority: 50,
+  priority: RUNG.mode,
   icon: '\uf0e7',
-  render: ({ session: { mode }, cut }) => (mode ? { tone: 'special', forms: [cut(mode, 20)] } : undefined),
+  render({ session: { mode }, cut }) {
+    if (!mode) return undefined;
+    const lastWord = mode.split('-').at(-1) || mode;
+    return { tone: 'special', text: cut(lastWord, 10), wider: [{ rung: RUNG.effort, text: cut(mode, 20) }] };
+  },
 });

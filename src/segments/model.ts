@@ -1,28 +1,39 @@
+import { RUNG } from './ladder';
 import { flag } from './option';
 import { defineSegment } from './segment';
 
 /** The words after these tell the model well enough. */
 const BRANDS = ['Gemini', 'Claude'];
+const VERSION = /^[\d.]+$/;
+
+/** The name without its brand. A whole number goes too, because `4 Argon` would read as a count. */
+function tellingWords(name: string): string[] {
+  const [brand = '', ...rest] = name.split(' ');
+  if (!BRANDS.includes(brand) || rest.length < 2) return [brand, ...rest];
+  return /^\d+$/.test(rest[0] ?? '') ? rest.slice(1) : rest;
+}
 
 export const model = defineSegment({
   id: 'model',
   summary: 'The model, and its effort',
   hiddenWhen: 'no model is chosen yet',
-  priority: 75,
+  priority: RUNG.model,
   icon: '\uf2db',
   options: { effort: flag('Show the effort', true) },
   render({ session: { model }, cut }, options) {
     if (!model) return undefined;
     const name = cut(model.name, 40);
-    const effort = options.effort ? cut(model.effort ?? '', 10) : '';
-
-    const words = name.split(' ');
-    const telling = words.length > 2 && BRANDS.includes(words[0] ?? '') ? words.slice(1) : words;
+    const telling = tellingWords(name);
     const short = cut(telling.join(' '), 20);
+    const effort = options.effort ? cut(model.effort ?? '', 10) : '';
     return {
       tone: 'accent',
-      forms: [`${name} ${effort}`.trim(), `${short} ${effort}`.trim(), short],
-      tight: [cut(telling.find((word) => Number.isNaN(Number(word))) ?? short, 10)],
+      text: cut(telling.find((word) => !VERSION.test(word)) ?? short, 10),
+      wider: [
+        { rung: RUNG.modelVersion, text: short },
+        { rung: RUNG.effort, text: `${short} ${effort}`.trim() },
+        { rung: RUNG.fullWording, text: `${name} ${effort}`.trim() },
+      ],
     };
   },
 });

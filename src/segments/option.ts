@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { ANSI_NAMES } from '../look/color';
+import { LANGUAGES } from '../text/words';
 
 /** One thing that the user can set. The checks, the JSON Schema, the reference and the editor all follow from it. */
 export interface Option<Value = unknown> {
@@ -67,6 +68,14 @@ export function color(summary: string): Option<string | undefined> {
     expects: `#rrggbb, #rgb or ${ANSI_NAMES.join(', ')}`,
     schema: () => z.string().check(z.regex(new RegExp(`^(#([0-9a-fA-F]{3}){1,2}|${ANSI_NAMES.join('|')})$`))),
   };
+}
+
+/** One of our languages. A region may follow, as in `pt-BR`, because people write it so. */
+export function language(summary: string): Option<string> {
+  const names = [...LANGUAGES, 'auto'];
+  const pattern = `^((${LANGUAGES.join('|')})([-_][A-Za-z]+){0,2}|auto)$`;
+  const schema = () => z.string().check(z.regex(new RegExp(pattern)));
+  return { summary, fallback: 'en', names, choices: names, expects: names.join(', '), schema };
 }
 
 export function fallbacksOf<Group extends Options>(group: Group): Values<Group> {

@@ -1,17 +1,29 @@
 import { abbreviateHome, folderName } from '../text/folder';
+import { folderLink } from './folder-link';
+import { RUNG } from './ladder';
 import { defineSegment } from './segment';
 
 export const path = defineSegment({
   id: 'path',
   summary: 'The whole path of the folder, with your home as ~',
   hiddenWhen: 'agy names no folder',
-  priority: 45,
+  priority: RUNG.project,
   icon: '\uf07c',
-  render({ session: { cwd }, facts, glyphs, cut }) {
-    if (!cwd) return undefined;
-    const whole = abbreviateHome(cwd, facts.home);
+  needs: (_, { links }) => ({ machine: links || undefined }),
+  render(context) {
+    const { session, facts, glyphs, cut } = context;
+    if (!session.cwd) return undefined;
+    const whole = abbreviateHome(session.cwd, facts.home);
     const lastTwo = /[\\/][^\\/]+[\\/][^\\/]+$/.exec(whole.slice(-200))?.[0];
-    const forms = [whole, lastTwo ? glyphs.ellipsis + lastTwo : whole].map((form) => cut(form, 120));
-    return { tone: 'text', forms: [...forms, cut(folderName(cwd, facts.home), 16)] };
+    const isShortened = lastTwo !== undefined && lastTwo.length + glyphs.ellipsis.length < whole.length;
+    return {
+      tone: 'folder',
+      link: folderLink(context),
+      text: cut(folderName(session.cwd, facts.home), 16),
+      wider: [
+        { rung: RUNG.detail, text: cut(isShortened ? glyphs.ellipsis + lastTwo : whole, 120) },
+        { rung: RUNG.fullWording, text: cut(whole, 120) },
+      ],
+    };
   },
 });

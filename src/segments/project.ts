@@ -1,15 +1,20 @@
 import { folderName } from '../text/folder';
+import { folderLink } from './folder-link';
+import { RUNG } from './ladder';
 import { defineSegment } from './segment';
 
 export const project = defineSegment({
   id: 'project',
   summary: 'The name of the folder that agy runs in',
   hiddenWhen: 'agy names no folder',
-  priority: 45,
+  priority: RUNG.project,
   icon: '\uf07b',
-  render({ session: { cwd }, facts, cut }) {
-    if (!cwd) return undefined;
-    const name = folderName(cwd, facts.home);
-    return { tone: 'text', forms: [cut(name, 40), cut(name, 16)] };
+  needs: (_, { links }) => ({ machine: links || undefined }),
+  render(context) {
+    const { session, facts, cut } = context;
+    if (!session.cwd) return undefined;
+    const name = folderName(session.cwd, facts.home);
+    const wider = [{ rung: RUNG.detail, text: cut(name, 40) }];
+    return { tone: 'folder', link: folderLink(context), text: cut(name, 16), wider };
   },
 });

@@ -1,35 +1,48 @@
 import type { Glyphs } from '../look/glyphs';
+import type { Piece, RichText } from '../look/pieces';
 import type { Tone } from '../look/theme';
+import type { Ruler } from '../look/width';
 import type { Session } from '../payload/session';
 import type { Level } from '../quota/window';
+import type { Word } from '../text/languages/en';
+import type { Words } from '../text/words';
 import type { FactName, Facts, Needs } from './facts';
 import type { CommonOptions, Options, Values } from './option';
 
 /** What a segment draws from, and with. */
-export interface Context<Names extends FactName = never> {
+export interface Context<Names extends FactName = never> extends Ruler {
   session: Session;
   facts: Facts<Names>;
   glyphs: Glyphs;
-  cut(text: string, cells: number): string;
+  words: Words;
   /** `mark` is where even spending would be. */
-  meter(share: number, mark?: number): string;
+  meter(share: number, mark?: number): Piece[];
   /** The parts that are there, with a dot between them. */
-  list(...parts: (string | undefined)[]): string;
+  list(...parts: (RichText | undefined)[]): RichText;
 }
 
-/** One coloured piece of the bar. */
-export interface Block {
+/** One way to word a block. */
+export interface Form {
+  /** Its place on the ladder: see `ladder.ts`. */
+  rung: number;
+  text: RichText;
+  /** Fitting counts it as at least as wide as this text, so that the row stays as it is when the form grows. */
+  reserve?: string;
+}
+
+/** One coloured piece of the bar. `text` is its shortest form. */
+export interface Block extends Omit<Form, 'rung'> {
   tone: Tone;
-  /** An alert takes its own colour, a mark and a higher priority. */
+  /** An alert takes its own colour, a mark and a rung at the top. */
   level?: Level;
-  /** Ways to say it, widest first. */
-  forms: string[];
-  /** Shorter still, at some loss; used only to make room for something as important. */
-  tight?: string[];
+  /** In place of the segment's priority, or of an alert's usual rung. */
+  rung?: number;
+  /** Forms that say more, each on a lower rung than the one before. */
+  wider?: Form[];
   /** A remark beside the segment's own blocks, which takes neither its label nor its icon. */
   isAside?: boolean;
-  /** Added to the segment's priority. */
-  weight?: number;
+  /** The URL to open on a click, if the user has asked for links. */
+  link?: string;
 }
 
 export interface Segment<Own extends Options = Options, Names extends FactName = FactName> {
@@ -37,14 +50,14 @@ export interface Segment<Own extends Options = Options, Names extends FactName =
   summary: string;
   /** Completes "Hidden when …". */
   hiddenWhen: string;
-  /** 0 to 100. When room runs out, the lowest goes first. */
+  /** The rung of its shortest form, from 0 to 100. When room runs out, the lowest goes first. */
   priority: number;
-  label?: string;
+  label?: Word;
   /** From a Nerd Font. */
   icon?: string;
   options?: Own;
   /** The facts to fetch for it. `render` can see only these. */
-  needs?(options: Values<Own>): Needs<Names>;
+  needs?(options: Values<Own>, look: { links: boolean }): Needs<Names>;
   render(context: Context<Names>, options: Values<Own> & Partial<CommonOptions>): Block | Block[] | undefined;
 }
 

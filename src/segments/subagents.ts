@@ -1,18 +1,18 @@
-import { plural } from '../text/numbers';
+import { RUNG } from './ladder';
 import { defineSegment } from './segment';
 
 export const subagents = defineSegment({
   id: 'subagents',
   summary: 'The subagents that are running, and what the first was asked to do',
   hiddenWhen: 'no subagent is running',
-  priority: 48,
+  priority: RUNG.subagents,
   icon: '\uf0c0',
-  render({ session: { runningSubagents }, cut }) {
+  render({ session: { runningSubagents }, words, cut }) {
     const [first] = runningSubagents;
     if (!first) return undefined;
-    const count = plural(runningSubagents.length, 'subagent');
-    const name =
-      cut(first.name ?? 'subagent', 16) + (runningSubagents.length > 1 ? ` +${runningSubagents.length - 1}` : '');
-    return { tone: 'special', forms: [first.role ? `${name}: ${cut(first.role, 28)}` : `${count}: ${name}`, count] };
+    const count = runningSubagents.length;
+    const counted = words(count === 1 ? 'subagent' : 'subagents', { count });
+    const details = [counted, cut(first.name ?? '', 16), cut(first.role ?? '', 28)].filter(Boolean);
+    return { tone: 'special', text: counted, wider: [{ rung: RUNG.moreDetail, text: details.join(': ') }] };
   },
 });

@@ -1,4 +1,5 @@
 import { clean } from '../text/clean';
+import { RUNG } from './ladder';
 import { text as textSetting } from './option';
 import { defineSegment } from './segment';
 
@@ -6,7 +7,7 @@ export const text = defineSegment({
   id: 'text',
   summary: 'Any text of yours',
   hiddenWhen: 'its `text` is not set',
-  priority: 28,
+  priority: RUNG.text,
   options: { text: textSetting('The text') },
-  render: ({ cut }, options) => (options.text ? { tone: 'text', forms: [cut(clean(options.text), 200)] } : undefined),
+  render: ({ cut }, options) => (options.text ? { tone: 'text', text: cut(clean(options.text), 200) } : undefined),
 });

@@ -1,4 +1,6 @@
 // The `command` segment's commands run in the background, and the bar shows what they last printed.
+import type { Piece } from '../look/pieces';
+import { styledPieces } from '../look/styled-output';
 import type { Parsed } from '../payload/parse';
 import type { UserCommand } from '../segments/facts';
 import { listFolder } from '../system/files';
@@ -18,21 +20,23 @@ export interface CommandJob extends Renewal {
 
 interface CommandResult {
   startedAt: number;
-  output: string;
+  output: Piece[];
   /** Why the last run went wrong, if it did. */
   failure?: string;
 }
 
 const results = defineStore<CommandResult>({
-  version: 1,
-  isIntact: ({ startedAt, output }) => typeof startedAt === 'number' && typeof output === 'string',
+  version: 2,
+  migrations: { 1: (result) => ({ ...result, output: result.output ? [{ text: result.output }] : [] }) },
+  isIntact: ({ startedAt, output }) => typeof startedAt === 'number' && Array.isArray(output),
 });
 
 const prefixFor = (run: string) => `command-${keyOf(run)}-`;
 const resultFile = (run: string, folder = '') => statePath('cache', `${prefixFor(run)}${keyOf(folder)}.json`);
 
-export function lastOutput(run: string, { folder, sanitize }: Parsed): string {
-  return sanitize(results.read(resultFile(run, folder))?.output ?? '');
+export function lastOutput(run: string, { folder, sanitize }: Parsed): Piece[] {
+  const pieces = results.read(resultFile(run, folder))?.output ?? [];
+  return pieces.map((piece) => ({ ...piece, text: sanitize(piece.text) }));
 }
 
 /** Why a command's latest run went wrong, in whichever folder that was. */
@@ -57,12 +61,12 @@ export async function performCommandJob(job: CommandJob, { folder, secrets = [] 
   const startedAt = Date.now();
   const outcome = await runUserCommand(job.run, { folder, input: job.input, timeout: job.timeout });
   if (outcome.failure) {
-    results.write(job.result, { startedAt, output: results.read(job.result)?.output ?? '', failure: outcome.failure });
+    results.write(job.result, { startedAt, output: results.read(job.result)?.output ?? [], failure: outcome.failure });
     return;
   }
   const sanitize = sanitizerFor(secrets);
-  const lines = outcome.output.split(/\r?\n/).map((line) => sanitize(line).trim());
-  const output = lines.find(Boolean) ?? '';
+  const line = outcome.output.split(/\r?\n/).find((each) => sanitize(each).trim() !== '');
+  const output = line ? styledPieces(line, sanitize) : [];
   // A command that has something to show may use its exit code as it likes.
-  results.write(job.result, { startedAt, output, failure: output ? undefined : problemWith(outcome) });
+  results.write(job.result, { startedAt, output, failure: line ? undefined : problemWith(outcome) });
 }

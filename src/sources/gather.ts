@@ -1,4 +1,5 @@
 // The one step between the payload and drawing: it fetches the facts that the config's segments ask for.
+
 import type { Parsed } from '../payload/parse';
 import type { Track } from '../quota/track';
 import { assess } from '../quota/window';
@@ -8,6 +9,7 @@ import { os } from '../system/node';
 import { homeFolder } from '../system/paths';
 import { lastOutput, startIfDue } from './commands';
 import { gitFacts } from './git/facts';
+import { branchPage } from './git/remote';
 import type { ObservedSession } from './sessions/observe';
 import { liveSessions } from './sessions/records';
 import { costOfTurn } from './turns';
@@ -35,6 +37,8 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
     // agy doesn't run us while it is idle, so the end of a turn is the last chance to show that turn's edits.
     return gitFacts(parsed, requests, live.endsTurn ? 'renew now' : 'renew if old');
   },
+
+  branchPage: ({ parsed }) => branchPage(parsed),
 
   commands({ parsed, live }, commands) {
     const outputs = new Map(commands.map(({ run }) => [run, lastOutput(run, parsed)]));

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import type { Input } from '../payload/decode';
 import { renderTitle } from '../render/title';
-import { loadConfig } from '../sources/config-file';
+import { loadConfig, localized } from '../sources/config-file';
 import { parseHere } from '../sources/payload';
 import { saveForDebugging } from '../sources/saved-payload';
 import { noteError } from '../system/last-error';
@@ -17,10 +17,11 @@ async function respond(input: Input, command: string | undefined, parent: number
   // `init` and `doctor` try the installed command on a sample, which must leave no trace.
   const leavesTrace = command !== 'title' && !process.env.AGY_GLANCE_SAMPLE;
   try {
-    if (command === 'title') return renderTitle(parseHere(input.payload).session, loadConfig(), homeFolder());
-    if (!leavesTrace) return await refresh(input.payload, loadConfig());
+    const config = localized(loadConfig());
+    if (command === 'title') return renderTitle(parseHere(input.payload).session, config, homeFolder());
+    if (!leavesTrace) return await refresh(input.payload, config);
     saveForDebugging(input.payload);
-    return await refresh(input.payload, loadConfig(), parent);
+    return await refresh(input.payload, config, parent);
   } catch (error) {
     if (leavesTrace) noteError('drawing the bar', error);
     return `${COMPLAINT_PREFIX}run its doctor`;

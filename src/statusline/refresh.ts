@@ -1,5 +1,5 @@
 // One refresh: record what the payload says, tell the user of any event, gather the facts, and draw once.
-import { type Config, needsOf } from '../config/config';
+import { type Config, needsOf, wordsOf } from '../config/config';
 import { notify } from '../notify/notify';
 import type { RawPayload } from '../payload/decode';
 import type { Parsed } from '../payload/parse';
@@ -28,7 +28,8 @@ function recordAndNotify(payload: RawPayload, parsed: Parsed, config: Config, pa
   const tracks = quota?.tracks ?? ownTracks(session, now);
   const windows = windowsOfModel(session.model, tracks, now);
   const observed = observeSession(identity, parsed, { sent: quota?.sent, buckets: windows.map(({ name }) => name) });
-  attempt('notifying', () => notify({ session, record: observed.record, windows, tracks, now }, config.notify));
+  const situation = { session, record: observed.record, windows, tracks, now, words: wordsOf(config) };
+  attempt('notifying', () => notify(situation, config.notify));
 
   const commandInput = () => withoutPersonalFields(payload, hidesPlan());
   return { parsed, tracks, live: { ...observed, commandInput } };

@@ -22,3 +22,9 @@ export const colorDepth = () => colorSupport().depth;
 export function hidesPlan(): boolean {
   return !['', '0', 'false'].includes(process.env.AGY_CLI_HIDE_ACCOUNT_INFO ?? '');
 }
+
+/** Windows has none of the variables. Asking Intl takes milliseconds, so it comes last. */
+export function systemLocale(): string {
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+  return LC_ALL || LC_MESSAGES || LANG || new Intl.Collator().resolvedOptions().locale;
+}

@@ -3,6 +3,9 @@ import { clean } from './clean';
 
 export type Sanitizer = (text: string) => string;
 
+/** Stands where a personal value was. */
+export const HIDDEN = '[hidden]';
+
 /** A pattern for a value as it is, or with its punctuation percent-encoded as in a URL, once or twice. */
 function patternFor(secret: string): string {
   return secret.replace(/[ -/:-@[-`{-~]/g, (character) => {
@@ -26,7 +29,7 @@ export function hiderFor(secrets: string[]): Sanitizer {
     const lowered = text.toLowerCase();
     const suspected = longestFirst.filter((_, position) => lowered.includes(clues[position] ?? ''));
     if (suspected.length === 0) return text;
-    return text.replace(new RegExp(suspected.map(patternFor).join('|'), 'gi'), '[hidden]');
+    return text.replace(new RegExp(suspected.map(patternFor).join('|'), 'gi'), HIDDEN);
   };
 }
 

@@ -60,7 +60,7 @@ test('two sessions, through start, work, approval, finish and kill', async () =>
   await shop.show(at('shop', 3, 'working', 0.88));
   expect(finish.child.exitCode).toBeNull();
   expect(await shop.show(at('shop', 4, 'idle', 0.86, { conversation_id: 'a-new-conversation' }))).toContain(
-    'turn took 3m · ~2% of 5h, shared',
+    'turn took 3m · ~2% of 5h · shared',
   );
   expect(await finish.done).toMatchObject({ status: 0, stdout: 'idle\n' });
   await shop.show(at('shop', 4, 'idle', 0.86));
@@ -171,9 +171,9 @@ describe('turns', () => {
     write(CONFIG, turnRow);
     const refresh = install();
     refresh(at('shop', 0, 'working', 0.9));
-    expect(refresh(at('shop', 3, 'idle', 0.9))).toBe('○ idle │ turn took 3m');
-    expect(refresh(at('shop', 3, 'idle', 0.82))).toBe('○ idle │ turn took 3m · ~8% of 5h');
-    expect(refresh(at('shop', 30, 'idle', 0.5))).toBe('○ idle │ turn took 3m · ~8% of 5h');
+    expect(refresh(at('shop', 3, 'idle', 0.9))).toBe('○ idle    │ turn took 3m');
+    expect(refresh(at('shop', 3, 'idle', 0.82))).toBe('○ idle    │ turn took 3m · ~8% of 5h');
+    expect(refresh(at('shop', 30, 'idle', 0.5))).toBe('○ idle    │ turn took 3m · ~8% of 5h');
   });
 
   test('that overlap share what was spent', async () => {
@@ -185,8 +185,8 @@ describe('turns', () => {
     await blog.show(at('blog', 0, 'working', 0.9));
     await shop.show(at('shop', 4, 'idle', 0.9));
     await blog.show(at('blog', 6, 'idle', 0.9));
-    expect(await shop.show(at('shop', 6, 'idle', 0.7))).toContain('~8% of 5h, shared');
-    expect(await blog.show(at('blog', 6, 'idle', 0.7))).toContain('~12% of 5h, shared');
+    expect(await shop.show(at('shop', 6, 'idle', 0.7))).toContain('~8% of 5h · shared');
+    expect(await blog.show(at('blog', 6, 'idle', 0.7))).toContain('~12% of 5h · shared');
   });
 
   test('count when their only working run was cancelled, but not when another conversation is taken up', () => {

@@ -72,7 +72,7 @@ test('endless input is refused, and input just under the limit is drawn', () => 
 test('eight subagents with briefs of 270 kB still get the bar', () => {
   const subagents = Array(8).fill({ name: 'scout', role: 'Read {this}. '.repeat(21_000), status: 'running' });
   const { stdout } = shell(`cat | ${registered()}`, { input: JSON.stringify(payload({ subagents })) });
-  expect(stdout).toMatch(/62% left.*scout \+7/);
+  expect(stdout).toMatch(/62% left.*8 subagents/);
 });
 
 test('a closed stdout or stdin is no failure', async () => {

@@ -8,12 +8,19 @@ import type { Facts } from '../../src/segments/facts';
 import { parse } from './payloads';
 
 /** The bar for a payload, drawn in this process, without history and with only the facts given. */
-export function draw(payload: RawPayload, config: object | string = {}, depth: Depth = 0, facts: Partial<Facts> = {}) {
+export function render(
+  payload: RawPayload,
+  config: object | string = {},
+  depth: Depth = 0,
+  facts: Partial<Facts> = {},
+) {
   const { session, now } = parse(payload);
   const quota = ownTracks(session, now).map((track) => assess(track, now));
   const text = typeof config === 'string' ? config : JSON.stringify(config);
-  return renderBar(session, parseConfig(text), { now, home: '/home/nobody', quota, ...facts }, depth).text;
+  return renderBar(session, parseConfig(text), { now, home: '/home/nobody', quota, ...facts }, depth);
 }
+
+export const draw = (...args: Parameters<typeof render>) => render(...args).text;
 
 /** One segment alone, with all the room it wants. */
 export const segment = (item: string | object, payload: RawPayload, facts: Partial<Facts> = {}) =>

@@ -77,10 +77,10 @@ describe('fitting', () => {
   test.each([
     [
       200,
-      '● working │ Gemini 3.8 Flash high │ accept-edits │ shop │ main │ ctx 5% 52k/1.0M │ cache 90% │ 5h ━━━|━━─── 62% left · 22 under pace · resets 14:00 │ 7d 77% left · resets Thu 12:00 │ Tidy the cart',
+      '● │ Gemini 3.8 Flash high │ accept-edits │ shop │ main │ ctx 5% 52k │ cache 90% │ 5h ███┃█░░░ 62% left · 22 under pace · resets 14:00 │ 7d 77% left · 48 under pace · resets Thu 12:00 │ Tidy the cart',
     ],
-    [100, '● │ 3.8 Flash high │ accept-edits │ shop │ main │ ctx 5% │ cache 90% │ 5h 62% left │ 7d 77% left'],
-    [60, '● │ 3.8 Flash │ main │ ctx 5% │ 5h 62% left │ 7d 77% left'],
+    [100, '● │ 3.8 Flash │ main │ ctx 5% │ cache 90% │ 5h ███┃█░░░ 62% left · 22 under · 14:00 │ 7d 77%'],
+    [60, '● │ 3.8 Flash │ main │ ctx 5% │ 5h 62% left │ 7d 77%'],
     [30, '● │ Flash │ 5h 62% │ 7d 77%'],
   ])('at %i columns', (width, expected) => {
     expect(draw(payload({ terminal_width: width }), {}, 0, onBranch('main'))).toBe(expected);
@@ -89,12 +89,8 @@ describe('fitting', () => {
   test('two rows at 40 columns keep what matters most', () => {
     expect(draw(payload({ terminal_width: 40 }), { preset: 'two-row' }).split('\n')).toEqual([
       '● │ 3.8 Flash │ accept-edits │ shop',
-      '5h 62% left │ 7d 77% left    ctx 5% 52k',
+      '5h 62% left │ 7d 77%             ctx 5%',
     ]);
-  });
-
-  test("the user's priority decides what stays", () => {
-    expect(draw(payload({ terminal_width: 16 }), { segments: { title: { priority: 100 } } })).toBe('Tidy the cart');
   });
 
   test.each(STYLES)('spacers fill the row exactly in the %s style', (style) => {

@@ -6,6 +6,7 @@ import { colorSupportIn } from '../../src/look/depth';
 import { STYLES } from '../../src/look/frames';
 import { METER_STYLES } from '../../src/look/meter';
 import { PALETTES } from '../../src/look/palettes';
+import { FILLS } from '../../src/look/theme';
 import { SCENARIOS } from '../../src/payload/samples';
 import { sampleBar } from '../../src/render/sample';
 import { draw } from '../support/bar';
@@ -41,10 +42,24 @@ const lettersOf = async (output: string) =>
   (await emulate(output, 240)).flat().filter(({ text }) => /[\w●▲△]/.test(text));
 
 describe.each(Object.keys(PALETTES) as Config['theme'][])('the %s theme', (theme) => {
-  test.each([24, 8] as const)('has contrast 4.5 in %i-bit colour', async (depth) => {
-    const letters = await lettersOf(everything({ theme }, depth));
+  test.each([24, 8] as const)('has contrast 4.5 in %i-bit colour, with every fill', async (depth) => {
+    const letters = (await Promise.all(FILLS.map((fill) => lettersOf(everything({ theme, fill }, depth))))).flat();
     expect(new Set(letters.map(({ fg, bg }) => `${fg} ${bg}`)).size).toBeGreaterThan(5);
     expect(Math.min(...letters.map(({ fg, bg }) => contrast(fg, bg)))).toBeGreaterThanOrEqual(4.5);
+  });
+
+  test('gives calm blocks hues of their own, and keeps the strong fill for alerts', async () => {
+    const backgroundsOf = async (sent: object, fill: string) => {
+      const bar = draw({ ...sent }, { theme, fill, segments: { quota: { meter: false } } }, 24);
+      return [...new Set((await lettersOf(bar)).map(({ bg }) => bg))];
+    };
+    const tinted = await backgroundsOf(payload(), 'tinted');
+    expect(tinted.length).toBeGreaterThanOrEqual(7);
+    expect(await backgroundsOf(payload(), 'quiet')).toHaveLength(3);
+    const { accent, surface, alarm } = PALETTES[theme];
+    for (const bg of tinted.filter((each) => each !== accent)) {
+      expect(contrast(bg, surface)).toBeLessThan(contrast(alarm, surface));
+    }
   });
 
   test('reads on white and on black as plain text', async () => {

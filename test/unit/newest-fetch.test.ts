@@ -1,4 +1,5 @@
 // Sessions that fetch as agy does, against a model of Google's side, through the real history files.
+
 import { mkdtempSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -11,6 +12,7 @@ import { windowsOfModel } from '../../src/quota/window';
 import { loadAccount } from '../../src/sources/history';
 import { keyOf } from '../../src/text/key';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/text/time';
+import { ENGLISH_WORDS } from '../../src/text/words';
 import { inHome } from '../support/machine';
 import { NOON, parse, payload, withQuota } from '../support/payloads';
 import { openSession } from '../support/session';
@@ -84,7 +86,7 @@ function play(count: number, steps: Step[]): void {
     const { session } = parse(payload({ email: figure.email }));
     const windows = windowsOfModel(session.model, tracks, clock);
     const record = { id: '', state: 'idle', since: 0, seenAt: 0 } as const;
-    const events = eventsIn({ session, record, windows, tracks, now: clock }, 'shop', notify);
+    const events = eventsIn({ session, record, windows, tracks, now: clock, words: ENGLISH_WORDS }, 'shop', notify);
     for (const { kind, identity } of events) {
       const occasion = `${figure.email} ${figure.run} ${kind} ${kind === 'quota' ? identity.split(' ').at(-1) : ''}`;
       const sentFor = [...notices].find(([, other]) => other === kind + identity)?.[0];

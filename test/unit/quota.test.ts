@@ -8,7 +8,7 @@ const claude = { model: model('Claude Opus 4.6 (Thinking)') };
 
 test('shows the share left, the meter with its mark, the pace and the reset', () => {
   expect(segment('quota', payload())).toBe(
-    '5h ━━━|━━─── 62% left · 22 under pace · resets 14:00 │ 7d ━━|━━━━── 77% left · 48 under pace · resets Thu 12:00',
+    '5h ███┃█░░░ 62% left · 22 under pace · resets 14:00 │ 7d ██┃███▏░ 77% left · 48 under pace · resets Thu 12:00',
   );
 });
 
@@ -18,7 +18,7 @@ test.each<[string, object, string]>([
   [
     "an alarm in Claude's own bucket, with the way round",
     withQuota({ 'gemini-5h': 0.9, 'gemini-weekly': 0.6, '3p-5h': 0.05 }, claude),
-    '▲ 5h 5% left · out ~12:12 · resets 13:00 │ → Gemini 60% left',
+    '▲ 5h 5% left · out ~12:12 · resets 13:00 │ → try Gemini · 60% left',
   ],
   [
     'no alert for Flash from a low Argon bucket',
@@ -30,7 +30,7 @@ test.each<[string, object, string]>([
   [
     'a spent bucket with its reset, skipping the disabled one',
     fixture('locked-out'),
-    '▲ 7d spent · resets Fri 23:20 │ → Gemini 64% left',
+    '▲ 7d spent · resets Fri 23:20 │ → try Gemini · 64% left',
   ],
   [
     'no way round through a family that is out too',

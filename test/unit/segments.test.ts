@@ -38,9 +38,9 @@ test.each<[string | object, object, string]>([
   [
     'subagents',
     { subagents: [running('scout', 'Read every file in the folder, then report.')] },
-    'scout: Read every file in the fold…',
+    '1 subagent: scout: Read every file in the fold…',
   ],
-  ['subagents', { subagents: [running('scout', 'Look'), running('b')] }, 'scout +1: Look'],
+  ['subagents', { subagents: [running('scout', 'Look'), running('b')] }, '2 subagents: scout: Look'],
   ['tasks', { task_count: 2 }, '2 tasks'],
   ['artifacts', { artifact_count: 1 }, '1 artifact'],
   ['queued', { pending_input_count: 3 }, '3 queued'],
@@ -75,13 +75,13 @@ test('turn gives the time, and the share of the shortest window that it spent', 
   const turn = { number: 1, startedAt: NOON - 200_000 };
   const costing = (isShared: boolean) => ({ shares: { 'gemini-weekly': 0.01, 'gemini-5h': 0.04 }, isShared });
   expect(segment('turn', payload(), { turn, turnCost: costing(false) })).toBe('turn 3m · ~4% of 5h');
-  expect(segment('turn', payload(), { turn, turnCost: costing(true) })).toBe('turn 3m · ~4% of 5h, shared');
+  expect(segment('turn', payload(), { turn, turnCost: costing(true) })).toBe('turn 3m · ~4% of 5h · shared');
   expect(segment('turn', payload(), { turn: { ...turn, endedAt: NOON - 155_000 } })).toBe('turn took 45s');
 });
 
 test('the first call and an API key show only what is known', () => {
   expect(draw(fixture('first-call'))).toBe('◌ authenticating │ shop');
-  expect(draw(fixture('api-key'))).toBe('○ idle │ Gemini 3.1 Pro low │ my shop');
+  expect(draw(fixture('api-key'))).toBe('○ idle    │ Gemini 3.1 Pro low │ my shop');
 });
 
 describe('figures', () => {

@@ -5,14 +5,18 @@ import { plural } from '../../text/numbers';
 import { optionEntry } from './option-entry';
 import type { Entry, Screen } from './screen';
 import { segmentsScreen } from './segment-screens';
+import { wordsScreen } from './words-screen';
 
 const LABELS: Record<keyof Look, string> = {
   preset: 'Preset',
   theme: 'Theme',
+  fill: 'Fill',
   style: 'Style',
   glyphs: 'Glyphs',
   icons: 'Icons',
   meter: 'Meter',
+  language: 'Language',
+  links: 'Links',
   ambiguousWidth: 'Ambiguous width',
 };
 
@@ -51,6 +55,7 @@ export function homeScreen(): Screen {
       );
 
     const rows = rowsOf(config);
+    const openWords = () => ({ open: wordsScreen });
     const open = () => ({ open: segmentsScreen });
     return {
       title: 'agy-glance',
@@ -58,6 +63,12 @@ export function homeScreen(): Screen {
       entries: [
         preset,
         ...looks,
+        {
+          label: 'Words',
+          value: `${Object.keys(config.words).length} of your own`,
+          help: 'Replace or blank any word',
+          keys: { return: openWords, right: openWords },
+        },
         {
           label: 'Segments',
           value: `${rows.flat().length} in ${plural(rows.length, 'row')}`,

@@ -1,6 +1,7 @@
 import type { Config } from '../../config/config';
 import { glyphsFor } from '../../look/glyphs';
 import { drawMeter } from '../../look/meter';
+import { plainText } from '../../look/pieces';
 import { rulerFor } from '../../look/width';
 import { windowLabel } from '../../quota/families';
 import { isFromTheFuture } from '../../quota/newest';
@@ -11,7 +12,7 @@ import { formatDuration, formatMoment } from '../../text/time';
 import { colors, LEVEL_COLORS, table, terminalWidth } from '../terminal';
 import { drawCharts } from './chart';
 
-const METER_CELLS = 10;
+const METER_CELLS = 12;
 const NAME_CELLS = 28;
 
 const dimUnlessEmpty = (cell: string) => (cell === '' ? '' : colors.dim(cell));
@@ -38,11 +39,8 @@ function row(window: StoredWindow, config: Config, now: number): string[] {
 
   const level = levelOf(window, window.readAt);
   const paint = LEVEL_COLORS[level];
-  // Without the mark of the time left, the meter takes that cell too.
-  const meter =
-    elapsed === undefined
-      ? drawMeter(config, METER_CELLS + 1, window.remaining)
-      : drawMeter(config, METER_CELLS, window.remaining, 1 - elapsed);
+  const mark = elapsed === undefined ? undefined : 1 - elapsed;
+  const meter = plainText(drawMeter(config, METER_CELLS, window.remaining, mark));
   const runsOut = runsOutCell(window, now);
   return [
     level === 'calm' ? name : `${name} ${paint(glyphsFor(config.glyphs)[level])}`,

@@ -5,6 +5,7 @@ import type { Session } from '../../../src/payload/session';
 import type { Track } from '../../../src/quota/track';
 import type { QuotaWindow } from '../../../src/quota/window';
 import { MINUTE, SECOND } from '../../../src/text/time';
+import { ENGLISH_WORDS } from '../../../src/text/words';
 import { aSession, aTrack, aWindow, NOW, RESET } from '../../support/rules';
 
 /** How a refresh differs from that of an idle session with 60% left. */
@@ -31,6 +32,7 @@ function eventsAt({ session, record, window, track, options }: Refresh): Event[]
     windows: [aWindow(window)],
     tracks: [aTrack({ name: '3p-5h', trail: [[NOW, 0]] }), aTrack(track)],
     now: NOW,
+    words: ENGLISH_WORDS,
   };
   return eventsIn(situation, 'shop', { ...OPTIONS, ...options });
 }

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import type { Track } from '../../../src/quota/track';
 import {
   assess,
-  describePace,
   type Level,
   levelOf,
   paceOf,
@@ -64,15 +63,14 @@ test('short windows come first, and those of unknown length last', () => {
   expect(windows.sort(shortestFirst).map(({ name }) => name)).toEqual(['gemini-5h', 'gemini-weekly', 'team-pool']);
 });
 
-test.each<[string, Partial<QuotaWindow>, string | undefined]>([
-  ['less used than time gone is under pace', { remaining: 0.62, elapsed: 0.6 }, '22 under pace'],
-  ['more used than time gone is over pace', { remaining: 0.5, elapsed: 0.2 }, '30 over pace'],
-  ['within half a point is on pace', { remaining: 0.503, elapsed: 0.5 }, 'on pace'],
+test.each<[string, Partial<QuotaWindow>, number | undefined]>([
+  ['less used than time gone is under pace', { remaining: 0.62, elapsed: 0.6 }, -22],
+  ['more used than time gone is over pace', { remaining: 0.5, elapsed: 0.2 }, 30],
+  ['within half a point is on pace', { remaining: 0.497, elapsed: 0.5 }, 0],
   ['a spent window has no pace', { status: 'spent', remaining: 0, elapsed: 0.5 }, undefined],
   ['a window of unknown age has no pace', {}, undefined],
 ])('%s', (_, fields, expected) => {
-  const pace = paceOf(aWindow(fields));
-  expect(pace === undefined ? undefined : describePace(pace)).toBe(expected);
+  expect(paceOf(aWindow(fields))).toBe(expected);
 });
 
 test.each<[string, Partial<QuotaWindow>, Level]>([

@@ -1,56 +1,21 @@
 import { expect, test } from 'vitest';
-import { type Candidate, fit } from '../../../src/render/fit';
+import { fit } from '../../../src/render/fit';
 
-const ALERT = 110;
-const ESSENTIAL = 70;
-const EXTRA = 30;
+/** A block's forms, as the width that each rung brings it to. */
+const block = (...forms: [rung: number, width: number][]) => forms.map(([rung, width]) => ({ rung, width }));
 const DROPPED = undefined;
 
-function block(priority: number, widths: number[], comfortable = widths.length - 1): Candidate {
-  return { priority, widths, comfortable };
-}
-
-test.each<[string, Candidate[], number, (number | undefined)[]]>([
-  ['with room, every block is at its widest', [block(ESSENTIAL, [20, 10, 5]), block(EXTRA, [10, 5])], 30, [20, 10]],
-  ['blocks get shorter before any is dropped', [block(ESSENTIAL, [20, 5]), block(EXTRA, [10, 5])], 10, [5, 5]],
-  ['the least useful block goes first', [block(EXTRA, [5]), block(ESSENTIAL, [5])], 9, [DROPPED, 5]],
+test.each<[string, ReturnType<typeof block>[], number, (number | undefined)[]]>([
+  ['with room, every block is at its widest', [block([90, 5], [20, 10]), block([50, 5], [10, 8])], 18, [1, 1]],
+  ['a block comes in before a lower rung widens another', [block([90, 5], [20, 10]), block([50, 5])], 10, [0, 0]],
   [
-    'a small block never takes the place of a more useful one',
-    [block(90, [10]), block(80, [3])],
-    9,
-    [DROPPED, DROPPED],
-  ],
-  [
-    'an essential block is cramped to make room for another',
-    [block(100, [10, 5], 0), block(ESSENTIAL, [5])],
+    'a higher rung widens a block before another comes in',
+    [block([90, 5], [60, 10]), block([50, 5])],
     10,
-    [5, 5],
+    [1, DROPPED],
   ],
-  [
-    'an essential block is not cramped for an extra',
-    [block(ESSENTIAL, [12, 5], 0), block(EXTRA, [5])],
-    10,
-    [5, DROPPED],
-  ],
-  [
-    'an alert is not cramped for an essential block',
-    [block(ALERT, [10, 5], 0), block(ESSENTIAL, [5])],
-    10,
-    [10, DROPPED],
-  ],
-  ['a cramped block grows before a comfortable one', [block(80, [7, 5]), block(80, [9, 5], 0)], 14, [5, 9]],
-  ['no block stays bare beside a lavish one', [block(80, [15, 10, 5]), block(80, [10, 5])], 20, [10, 10]],
-  ['a block grows as far as the room allows', [block(80, [25, 20, 15, 10, 5])], 20, [20]],
-  ['a dropped block takes no room from the rest', [block(80, [10, 5]), block(80, [9, 8])], 10, [10, DROPPED]],
-  ['the cheaper step is taken first', [block(80, [10, 5]), block(80, [7, 5])], 15, [5, 7]],
-  [
-    'spare room goes to an essential block before an extra',
-    [block(EXTRA, [7, 5]), block(ESSENTIAL, [10, 5])],
-    15,
-    [5, 10],
-  ],
-  ['so does the last of it', [block(EXTRA, [9, 6, 5]), block(ESSENTIAL, [9, 6, 5])], 15, [6, 9]],
-])('%s', (_, blocks, room, widths) => {
-  const chosen = fit(blocks, room).map((form, index) => (form === undefined ? DROPPED : blocks[index]?.widths[form]));
-  expect(chosen).toEqual(widths);
-});
+  ['the lowest rung goes first, wherever it stands', [block([30, 5]), block([90, 5])], 9, [DROPPED, 0]],
+  ['the climb stops at the first form that is too wide', [block([90, 10]), block([80, 3])], 9, [DROPPED, DROPPED]],
+  ['on one rung, the left block leads', [block([50, 5]), block([50, 5])], 9, [0, DROPPED]],
+  ['on one rung, a new block leads a wider form', [block([90, 5], [50, 9]), block([50, 4])], 9, [0, 0]],
+])('%s', (_, blocks, room, expected) => expect(fit(blocks, room)).toEqual(expected));

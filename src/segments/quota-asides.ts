@@ -1,0 +1,38 @@
+// The remarks that can follow the quota windows.
+import { familyLabel } from '../quota/families';
+import type { KnownWindow } from '../quota/window';
+import { formatPercent } from '../text/numbers';
+import { formatDuration, MINUTE } from '../text/time';
+import { RUNG } from './ladder';
+import type { Block, Context } from './segment';
+
+/** agy fetches after a turn and not during one, so a figure this old may be well off. */
+const OLD_AFTER = 10 * MINUTE;
+
+/** How old the figures are, once that matters. A lock-out doesn't age. */
+export function ageBlock(shown: KnownWindow[], { facts, words }: Context): Block | undefined {
+  const [first] = shown;
+  if (!first || facts.now - first.readAt < OLD_AFTER) return undefined;
+  const isLockedOut = shown.some(({ status }) => status === 'spent');
+  if (isLockedOut || shown.every(({ status }) => status === 'expired')) return undefined;
+  const text = words('old', { age: formatDuration(facts.now - first.readAt, words) });
+  return { tone: 'muted', isAside: true, rung: RUNG.quotaAge, text };
+}
+
+/** Another family that has room. It always has its arrow, and a lower rung than the model, so it can't pass for that. */
+export function wayRoundBlock(window: KnownWindow, { glyphs, words, cut, list }: Context): Block {
+  const family = cut(familyLabel(window.family), 24);
+  const [shortFamily = family] = family.split('/');
+  const share = formatPercent(window.remaining);
+  const suggest = (name: string) => `${glyphs.instead} ${words('tryInstead', { family: name })}`;
+  return {
+    tone: 'info',
+    isAside: true,
+    rung: RUNG.wayRound,
+    text: `${glyphs.instead} ${shortFamily} ${share}`,
+    wider: [
+      { rung: RUNG.reset, text: `${suggest(shortFamily)} ${share}` },
+      { rung: RUNG.detail, text: list(suggest(family), words('left', { share })) },
+    ],
+  };
+}

@@ -1,6 +1,9 @@
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig } from 'tsup';
 import { writeLicenses } from './scripts/licenses';
+
+const SQLITE = 'node-sqlite3-wasm.wasm';
 
 export default defineConfig({
   entry: {
@@ -16,6 +19,10 @@ export default defineConfig({
   noExternal: [/^(?!node:)/],
   removeNodeProtocol: false,
   clean: true,
+  // SQLite looks for its compiled form beside the bundle that loads it.
+  async onSuccess() {
+    copyFileSync(`node_modules/node-sqlite3-wasm/dist/${SQLITE}`, `dist/${SQLITE}`);
+  },
   minify: true,
   esbuildOptions(options) {
     // jsonc-parser's CommonJS build hides its requires from bundlers.

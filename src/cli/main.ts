@@ -12,6 +12,7 @@ import { addQuota } from './quota/command';
 import { addStatus } from './status';
 import { colors } from './terminal';
 import { addUninstall } from './uninstall';
+import { addUsage } from './usage/command';
 import { addWait } from './wait';
 
 const program = new Command('agy-glance')
@@ -25,6 +26,7 @@ addConfigure(program);
 addConfig(program);
 addPreview(program);
 addQuota(program);
+addUsage(program);
 addStatus(program);
 addWait(program);
 addDoctor(program);

@@ -27,6 +27,7 @@ export const PRESETS = {
       'queued',
       'turn',
       'spacer',
+      'usage',
       'plan',
       'version',
     ],

@@ -4,7 +4,7 @@ import { defineStore } from '../system/store';
 import { writeUserFile } from '../system/user-file';
 import { Failure } from '../text/failure';
 import { isObject } from '../text/json';
-import { commandInSource, type SlotName } from './agy-settings';
+import { commandInSource, defaultSettingsFile, type SlotName } from './agy-settings';
 import { isOurs, launchersIn } from './recognize';
 import { isSameFile } from './same-file';
 
@@ -65,4 +65,9 @@ export function findRegistration(file: string, name: SlotName, command?: string)
     .flatMap((entry) => entry.slots[name] ?? [])
     .filter(({ previous }) => !previous || !isOurs(commandInSource(previous)));
   return registrations.find(({ previous }) => previous) ?? registrations[0];
+}
+
+/** Every settings file of agy's that we know of, whether or not we are installed in it. */
+export function settingsFiles(): string[] {
+  return [defaultSettingsFile(), ...readEntries(recordFile()).map(({ file }) => file)];
 }

@@ -6,8 +6,8 @@ import { writeUserFile } from '../system/user-file';
 import { posixLauncher, windowsLauncher } from './launcher';
 
 const isWindows = process.platform === 'win32';
-/** The bundles that agy needs. In the package they lie beside the CLI's own. */
-const BUNDLES = ['worker.cjs', 'statusline.cjs', 'start.cjs'];
+/** The bundles that agy needs, and the worker's SQLite. In the package they lie beside the CLI's own. */
+const BUNDLES = ['node-sqlite3-wasm.wasm', 'worker.cjs', 'statusline.cjs', 'start.cjs'];
 
 const packaged = (bundle: string) => join(__dirname, bundle);
 const installed = (bundle: string) => dataPath('runtime', bundle);

@@ -218,7 +218,7 @@ export const PALETTES = {
     info: '#9ccfd8',
     special: '#c4a7e7',
     folder: '#31748f',
-    branch: '#c4a7e7',
+    branch: '#ebbcba',
     cache: '#908caa',
     week: '#3e8fb0',
     warn: '#f6c177',

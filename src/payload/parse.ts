@@ -1,3 +1,4 @@
+import { pathOfUri } from '../text/folder';
 import { keyOf } from '../text/key';
 import { type Sanitizer, sanitizerFor } from '../text/sanitize';
 import { parseActivity } from './activity';
@@ -29,20 +30,9 @@ export interface Parsed {
 /** How far a token count may be from the percentage, as a share of the window. */
 const AGREEMENT = 0.005;
 
-function pathOfUri(uri: string): string {
-  // Before a drive letter, the slash is only the URI's.
-  const path = uri.slice('file://'.length).replace(/^\/(?=[a-z](:|%3a))/i, '');
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
-}
-
 function folderOf({ cwd, workspace }: Payload): string | undefined {
   const folder = cwd || workspace?.current_dir || workspace?.project_dir;
-  if (!folder) return undefined;
-  return folder.startsWith('file://') ? pathOfUri(folder) : folder;
+  return folder ? pathOfUri(folder) : undefined;
 }
 
 /** Zeros stand for "not known yet": before the first reply, and during subagent runs in agy 1.0. */

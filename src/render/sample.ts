@@ -5,6 +5,7 @@ import { type Scenario, samplePayload } from '../payload/samples';
 import { ownTracks } from '../quota/newest';
 import { assess } from '../quota/window';
 import type { Facts } from '../segments/facts';
+import { formatDay } from '../text/calendar';
 import { clean } from '../text/clean';
 import { SECOND } from '../text/time';
 import { type Bar, renderBar } from './bar';
@@ -43,6 +44,8 @@ export function sampleBar(
     branchPage: 'https://example.com/shop/tree/main',
     commands: new Map(commands.map(({ run }) => [run, [{ text: `output of ${clean(run)}` }]])),
     turnCost: { shares: { 'gemini-5h': 0.03 }, isShared: false },
+    usualTurn: { 'gemini-5h': 0.03, 'gemini-weekly': 0.006 },
+    tokensByDay: { [formatDay(now)]: 4_200_000 },
     otherSessions: [],
     machine: { name: 'devbox', isRemote: true },
   };

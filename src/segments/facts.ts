@@ -30,6 +30,10 @@ interface Catalogue {
   /** The last output of each command, by its text. */
   commands: { request: UserCommand; value: Map<string, Piece[]> };
   turnCost: { request: true; value: Cost };
+  /** The share of each bucket that a recent turn took. It is worked out only once a window is low by these limits. */
+  usualTurn: { request: { warn: number; alarm: number }; value: Record<string, number> };
+  /** The tokens of each of the last local days, by its date. */
+  tokensByDay: { request: true; value: Record<string, number> };
   otherSessions: { request: true; value: { state: AgentState; cwd?: string }[] };
   machine: { request: true; value: { name: string; isRemote: boolean } };
 }

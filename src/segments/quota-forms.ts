@@ -8,7 +8,7 @@ import { RUNG } from './ladder';
 import type { Block, Context } from './segment';
 
 /** What a form may say beyond the window's name and figure. */
-type Part = 'word' | 'pace' | 'forecast' | 'reset' | 'meter' | 'fullWording';
+type Part = 'word' | 'pace' | 'forecast' | 'reset' | 'turnsLeft' | 'meter' | 'fullWording';
 
 /** The rung of the shortest form, and then the order in which the parts come in. */
 interface Plan {
@@ -20,6 +20,7 @@ const ALERT_PARTS: Plan['parts'] = [
   [RUNG.alertCause, 'word'],
   [RUNG.alertCause, 'forecast'],
   [RUNG.alertReset, 'reset'],
+  [RUNG.turnsLeft, 'turnsLeft'],
   [RUNG.meter, 'meter'],
   [RUNG.secondPace, 'pace'],
   [RUNG.secondPace, 'fullWording'],
@@ -44,6 +45,7 @@ const PLANS = {
     parts: [
       [RUNG.alertCause, 'word'],
       [RUNG.alertCause, 'forecast'],
+      [RUNG.turnsLeft, 'turnsLeft'],
       [RUNG.pace, 'pace'],
       [RUNG.reset, 'reset'],
       [RUNG.meter, 'meter'],
@@ -67,6 +69,9 @@ const PLANS = {
 } satisfies Record<string, Plan>;
 
 export type Place = keyof typeof PLANS;
+
+/** A larger count is no cause for thought, and only takes room. */
+const MOST_TURNS = 99;
 
 interface Wording {
   /** Empty when the user's own label stands in its place. */
@@ -94,6 +99,15 @@ function describePace(window: KnownWindow, parts: Set<Part>, words: Words): stri
   return words(pace > 0 ? 'over' : 'under', { points });
 }
 
+function describeTurnsLeft({ name, remaining }: KnownWindow, { facts, words }: Context<'usualTurn'>) {
+  const usualShare = facts.usualTurn?.[name];
+  if (!usualShare || remaining === 0) return undefined;
+  const turns = Math.round(remaining / usualShare);
+  if (turns > MOST_TURNS) return undefined;
+  if (turns > 1) return words('turnsLeft', { count: `~${turns}` });
+  return words('turnLeft', { count: remaining < usualShare ? '<1' : '~1' });
+}
+
 function describeForecast(runsOutAt: number, { time: style }: Wording, { facts, words }: Context): string {
   if (style !== 'countdown') return words('out', { time: `~${formatMoment(runsOutAt, facts.now, style, words)}` });
   return words('out', { time: words('countdown', { time: `~${formatDuration(runsOutAt - facts.now, words)}` }) });
@@ -114,19 +128,20 @@ function meterOf({ remaining, elapsed, status }: KnownWindow, { show }: Wording,
   return meter(remaining, elapsed === undefined ? undefined : 1 - elapsed);
 }
 
-function describe(window: KnownWindow, wording: Wording, parts: Set<Part>, context: Context): RichText {
+function describe(window: KnownWindow, wording: Wording, parts: Set<Part>, context: Context<'usualTurn'>): RichText {
   const { words, list } = context;
   const { runsOutAt } = window;
   const meter = parts.has('meter') && wording.meter ? meterOf(window, wording, context) : undefined;
   return list(
     joinText(' ', [wording.name, meter, describeFigure(window, wording, parts, words)]),
+    parts.has('turnsLeft') ? describeTurnsLeft(window, context) : undefined,
     parts.has('pace') && wording.pace ? describePace(window, parts, words) : undefined,
     parts.has('forecast') && runsOutAt !== undefined ? describeForecast(runsOutAt, wording, context) : undefined,
     parts.has('reset') ? describeReset(window, wording, parts, context) : undefined,
   );
 }
 
-export function windowForms(window: KnownWindow, place: Place, wording: Wording, context: Context) {
+export function windowForms(window: KnownWindow, place: Place, wording: Wording, context: Context<'usualTurn'>) {
   const { rung, parts }: Plan = PLANS[place];
   if (window.status === 'expired') return { rung, text: joinText(' ', [wording.name, context.words('hasReset')]) };
 

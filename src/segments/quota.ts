@@ -76,7 +76,13 @@ function placeOf(window: KnownWindow, level: Level, shown: KnownWindow[], active
   return window === shown[0] ? 'lead' : 'second';
 }
 
-function windowBlock(window: KnownWindow, shown: KnownWindow[], active: Active, options: Options, context: Context) {
+function windowBlock(
+  window: KnownWindow,
+  shown: KnownWindow[],
+  active: Active,
+  options: Options,
+  context: Context<'usualTurn'>,
+) {
   const isOnlyFamily = options.family === 'active' && shown.every(({ family }) => family === window.family);
   const family = isOnlyFamily && active.windows.includes(window) ? '' : context.cut(familyLabel(window.family), 24);
   const period = window.period === undefined && !family ? context.words('quota') : periodName(window, context.words);
@@ -94,11 +100,12 @@ function windowBlock(window: KnownWindow, shown: KnownWindow[], active: Active, 
 export const quota = defineSegment({
   id: 'quota',
   summary:
-    'The quota left in each window, with a mark on the meter where even spending would be, the pace, the forecast and the reset; the age of an old figure; and another family that has room when yours is about to run out',
+    'The quota left in each window, with a mark on the meter where even spending would be, the pace, the forecast and the reset; when it is low, about how many turns are left; the age of an old figure; and another family that has room when yours is about to run out',
   hiddenWhen: 'agy sends no figure for these buckets (API keys have none), or they are disabled',
   priority: RUNG.quota,
   icon: '\uf0e4',
   options: OPTIONS,
+  needs: ({ warn, alarm }) => ({ usualTurn: { warn, alarm } }),
   render(context, options) {
     const { session, facts } = context;
     const windows = session.model ? spentBy(session.model.id, facts.quota) : [];

@@ -23,6 +23,7 @@ import { text } from './text';
 import { title } from './title';
 import { tokens } from './tokens';
 import { turn } from './turn';
+import { usage } from './usage';
 import { version } from './version';
 import { vim } from './vim';
 
@@ -47,6 +48,7 @@ export const SEGMENTS: Segment[] = [
   agent,
   sandbox,
   tokens,
+  usage,
   cost,
   plan,
   version,

@@ -26,8 +26,7 @@ interface CommandResult {
 }
 
 const results = defineStore<CommandResult>({
-  version: 2,
-  migrations: { 1: (result) => ({ ...result, output: result.output ? [{ text: result.output }] : [] }) },
+  version: 1,
   isIntact: ({ startedAt, output }) => typeof startedAt === 'number' && Array.isArray(output),
 });
 

@@ -2,7 +2,7 @@
 
 import type { Parsed } from '../payload/parse';
 import type { Track } from '../quota/track';
-import { assess } from '../quota/window';
+import { assess, levelOf, windowsOfModel } from '../quota/window';
 import type { Fact, FactName, Facts, Needs, Request } from '../segments/facts';
 import { noteError } from '../system/last-error';
 import { os } from '../system/node';
@@ -12,7 +12,8 @@ import { gitFacts } from './git/facts';
 import { branchPage } from './git/remote';
 import type { ObservedSession } from './sessions/observe';
 import { liveSessions } from './sessions/records';
-import { costOfTurn } from './turns';
+import { costOfTurn, usualTurnShares } from './turns';
+import { renewSummaryIfDue, tokensByDay } from './usage/summary';
 
 /** What is known before any fact is fetched. */
 export interface Occasion {
@@ -49,6 +50,17 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
   },
 
   turnCost: ({ parsed, live }) => live && costOfTurn(live.record, parsed.now),
+
+  usualTurn({ parsed: { session, now }, tracks, live }, limits) {
+    const windows = windowsOfModel(session.model, tracks, now).filter(({ status }) => status === 'running');
+    const isLow = windows.some((window) => limits.some((each) => levelOf(window, now, each) !== 'calm'));
+    return live && isLow ? usualTurnShares(session.account, now) : undefined;
+  },
+
+  tokensByDay({ live }) {
+    if (live) renewSummaryIfDue(live.record);
+    return tokensByDay();
+  },
 
   otherSessions: ({ live }) => live && liveSessions().filter(({ id }) => id !== live.record.id),
 

@@ -97,12 +97,15 @@ export function markSeen(id: string): void {
   if (lastSeenId() !== id) replaceFile(lastSeenFile(), id);
 }
 
+export function accountIds(): string[] {
+  return listFolder(statePath('quota')).filter((name) => /^[0-9a-f]{8}$/.test(name));
+}
+
 /** Every account, the one seen last first. */
 export function loadAccounts(now: number): Account[] {
   const lastSeen = lastSeenId();
   const recency = (account: Account) => (account.id === lastSeen ? Number.MAX_VALUE : (fetchedAt(account) ?? 0));
-  return listFolder(statePath('quota'))
-    .filter((name) => /^[0-9a-f]{8}$/.test(name))
+  return accountIds()
     .map((id) => loadAccount(id, now))
     .sort((a, b) => recency(b) - recency(a));
 }

@@ -1,12 +1,13 @@
 // The journal of ended turns. Their cost isn't stored: it follows from this journal and the quota's.
-import { spendingIn } from '../quota/spending';
+import { type Spending, spendingIn } from '../quota/spending';
 import { appendLine, linesBackFrom } from '../system/journal';
 import { statePath } from '../system/paths';
 import { defineStore } from '../system/store';
 import { DAY } from '../text/time';
+import { meanShares } from '../turns/compare';
 import { type Cost, costsOf } from '../turns/cost';
 import { isOpen, isTurn, type Turn } from '../turns/turn';
-import { readFetches } from './history';
+import { accountIds, readFetches } from './history';
 import { liveSessions, type SessionRecord } from './sessions/records';
 
 interface SessionTurn extends Turn {
@@ -15,7 +16,16 @@ interface SessionTurn extends Turn {
   model?: string;
 }
 
-type PricedTurn = SessionTurn & { cost?: Cost };
+export type PricedTurn = SessionTurn & { cost?: Cost };
+
+/** The turns since some moment, oldest first, and all that was spent since then, by those turns or elsewhere. */
+export interface Ledger {
+  turns: PricedTurn[];
+  spending: Spending[];
+}
+
+/** "Turns like the recent ones" are this many, from the last few days. */
+const RECENT = { turns: 10, within: 3 * DAY };
 
 const journalLines = defineStore<SessionTurn>({ version: 1, isIntact: isTurn });
 const journalFolder = () => statePath('turns');
@@ -29,40 +39,63 @@ export function saveEndedTurn(record: SessionRecord): void {
   appendLine(journalFolder(), record.turn.endedAt, journalLines.stringify(turnOf(record, record.turn)));
 }
 
-/** Every turn that ran at or after a moment, those under way too, oldest first. */
-function turnsSince(since: number, now: number): SessionTurn[] {
-  const turns = new Map<string, SessionTurn>();
-  // A killed run can leave a turn in the journal twice, or there and still open in its session.
-  const add = (turn: SessionTurn) => {
-    const key = `${turn.session} ${turn.number} ${turn.startedAt}`;
-    if (!turns.has(key)) turns.set(key, turn);
-  };
-
+/** Ended turns, newest first, back to a moment. */
+function* endedTurns(since: number, now: number): Generator<SessionTurn> {
   for (const line of linesBackFrom(journalFolder(), now + DAY)) {
     const turn = journalLines.parse(line);
     if (!turn) continue;
-    if ((turn.endedAt ?? now) < since) break;
-    add(turn);
+    if ((turn.endedAt ?? now) < since) return;
+    yield turn;
   }
-  for (const record of liveSessions()) {
-    if (record.turn && isOpen(record.turn)) add(turnOf(record, record.turn));
-  }
-  return [...turns.values()].sort((a, b) => a.startedAt - b.startedAt);
 }
 
-/** An account's turns since a moment, oldest first, each with what it has cost so far. */
-function pricedTurns(account: string, since: number, now: number): PricedTurn[] {
-  const fetches = readFetches(account, since, now + DAY);
-  // Earlier turns too may have a part in what the first of these fetches found spent.
-  const turns = turnsSince(Math.min(since, fetches[0]?.at ?? since), now).filter(
-    (turn) => turn.spends?.account === account,
+/** Every turn that ran at or after a moment, those under way too, oldest first. */
+function turnsSince(since: number, now: number): SessionTurn[] {
+  const open = liveSessions().flatMap((record) =>
+    record.turn && isOpen(record.turn) ? [turnOf(record, record.turn)] : [],
   );
-  const costs = costsOf(turns, spendingIn(fetches));
-  return turns.filter((turn) => (turn.endedAt ?? now) >= since).map((turn) => ({ ...turn, cost: costs.get(turn) }));
+  // A killed run can leave a turn in the journal twice, or there and still open in its session. The ended one counts.
+  const all = [...open, ...endedTurns(since, now)];
+  const distinct = new Map(all.map((turn) => [`${turn.session} ${turn.number} ${turn.startedAt}`, turn]));
+  return [...distinct.values()].sort((a, b) => a.startedAt - b.startedAt || a.number - b.number);
+}
+
+function ledgerOf(account: string, since: number, now: number): Ledger {
+  const fetches = readFetches(account, since, now + DAY);
+  const spending = spendingIn(fetches);
+  // Earlier turns too may have a part in what the first of these fetches found spent.
+  const from = Math.min(since, fetches[0]?.at ?? since);
+  const turns = turnsSince(from, now).filter((turn) => turn.spends?.account === account);
+  const costs = costsOf(turns, spending);
+  const inRange = turns.filter((turn) => turn.startedAt >= since);
+  return { turns: inRange.map((turn) => ({ ...turn, cost: costs.get(turn) })), spending };
+}
+
+/** The ledger of all accounts, with the turns that have no quota, as those by API key. */
+export function wholeLedger(since: number, now: number): Ledger {
+  const ledgers = accountIds().map((account) => ledgerOf(account, since, now));
+  const unpriced = turnsSince(since, now).filter((turn) => !turn.spends && turn.startedAt >= since);
+  const turns = [...unpriced, ...ledgers.flatMap((ledger) => ledger.turns)];
+  return {
+    turns: turns.sort((a, b) => a.startedAt - b.startedAt),
+    spending: ledgers.flatMap(({ spending }) => spending),
+  };
 }
 
 export function costOfTurn({ id, turn }: SessionRecord, now: number): Cost | undefined {
   if (!turn?.spends) return undefined;
-  const turns = pricedTurns(turn.spends.account, turn.startedAt, now);
+  const { turns } = ledgerOf(turn.spends.account, turn.startedAt, now);
   return turns.findLast(({ session, number }) => session === id && number === turn.number)?.cost;
+}
+
+/** The share of each bucket that one of an account's recent turns took, on average. */
+export function usualTurnShares(account: string, now: number): Record<string, number> {
+  const starts: number[] = [];
+  for (const turn of endedTurns(now - RECENT.within, now)) {
+    if (turn.spends?.account === account) starts.push(turn.startedAt);
+    if (starts.length === RECENT.turns) break;
+  }
+  if (starts.length === 0) return {};
+  const { turns } = ledgerOf(account, Math.min(...starts), now);
+  return meanShares(turns.flatMap((turn) => (isOpen(turn) ? [] : (turn.cost ?? []))));
 }

@@ -1,13 +1,17 @@
 // The background process. It does one job, named by its claim file, and ends on its own deadline.
+
 import { truncateSync } from 'node:fs';
+import { settingsFiles } from '../install/record';
 import { type NotifyJob, performNotifyJob } from '../notify/deliver';
 import { type CommandJob, performCommandJob } from '../sources/commands';
 import { type GitJob, performGitJob } from '../sources/git/cache';
+import { performUsageJob } from '../sources/usage/job';
+import type { UsageJob } from '../sources/usage/summary';
 import { remove } from '../system/files';
 import { GRACE_MS, jobStore, type PrivateInput, takePrivateInput } from '../system/jobs';
 import { noteError } from '../system/last-error';
 
-type AnyJob = GitJob | CommandJob | NotifyJob;
+type AnyJob = GitJob | CommandJob | NotifyJob | UsageJob;
 
 function perform(job: AnyJob, input: PrivateInput): Promise<void> {
   switch (job.kind) {
@@ -15,6 +19,8 @@ function perform(job: AnyJob, input: PrivateInput): Promise<void> {
       return performGitJob(job, input);
     case 'command':
       return performCommandJob(job, input);
+    case 'usage':
+      return performUsageJob(job, settingsFiles());
     case 'notify':
       return performNotifyJob(job);
   }

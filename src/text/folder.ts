@@ -11,3 +11,15 @@ export function abbreviateHome(folder: string, home: string): string {
 export function folderName(folder: string, home: string): string {
   return abbreviateHome(folder, home).replaceAll('\\', '/').split('/').findLast(Boolean) ?? folder;
 }
+
+/** The path in a `file://` URI. Any other text stays as it is. */
+export function pathOfUri(uri: string): string {
+  if (!uri.startsWith('file://')) return uri;
+  // Before a drive letter, the slash is only the URI's.
+  const path = uri.slice('file://'.length).replace(/^\/(?=[a-z](:|%3a))/i, '');
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

@@ -9,10 +9,11 @@ export function formatPercent(share: number): string {
   return share < 0.005 ? '<1%' : `${Math.min(99, Math.round(share * 100))}%`;
 }
 
-/** `870`, `33k` or `1.0M`. */
+/** `870`, `33k`, `1.0M` or `2.4B`. */
 export function formatTokens(count: number): string {
   if (count < 999.5) return String(Math.round(count));
-  return count < 999_500 ? `${Math.round(count / 1000)}k` : `${(count / 1e6).toFixed(1)}M`;
+  if (count < 999_500) return `${Math.round(count / 1000)}k`;
+  return count < 999_950_000 ? `${(count / 1e6).toFixed(1)}M` : `${(count / 1e9).toFixed(1)}B`;
 }
 
 export function plural(count: number, noun: string): string {

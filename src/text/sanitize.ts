@@ -38,3 +38,10 @@ export function sanitizerFor(secrets: string[]): Sanitizer {
   const hide = hiderFor(secrets);
   return (text) => hide(clean(text));
 }
+
+const EMAIL_OR_ID = /[\w.+-]{1,64}(@|%40)[\w-]+(\.[\w-]+)*\.[a-z]{2,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
+
+/** For text that comes without a payload to name the personal values: hides whatever looks like one. */
+export function hideLookalikes(text: string): string {
+  return clean(text).replace(EMAIL_OR_ID, HIDDEN);
+}

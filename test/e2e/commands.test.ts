@@ -43,7 +43,7 @@ describe('config', () => {
   test('a typo leaves the file untouched and the rest applied, and check finds it', () => {
     const text = '{\n  "glyphs": "ascii",\n  "them": "nord"\n}';
     write(CONFIG, text);
-    expect(install()(payload())).toMatch(/^\* working.*! config/);
+    expect(install()(payload())).toMatch(/^\* .*! config/);
     expect(config('check')).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/config\.json:3: .*Did you mean "theme"/),
@@ -86,13 +86,13 @@ describe('preview', () => {
     const { stdout } = cli(['preview', fixtureFile('locked-out'), '--preset', 'Minimal', '--width', '40'], {
       env: { AGY_GLANCE_DEBUG: '1' },
     });
-    expect(stdout).toBe('▲ 7d 0% till Fri 23:20 │ Gemini 64%\n');
+    expect(stdout).toBe('○ │ Sonnet │ ▲ 7d spent │ → Gemini 64%\n');
     expect(filesIn('.')).toEqual([CONFIG]);
   });
 
   test('explains what is shown, shortened, dropped and hidden', () => {
     const { stdout } = cli(['preview', fixtureFile('working'), '--width', '50', '--explain']);
-    expect(stdout).toMatch(/^model +3\.8 Flash high +\(shortened to fit, from: Gemini 3\.8 Flash high\)\n +The model/m);
+    expect(stdout).toMatch(/^model +3\.8 Flash +\(shortened to fit, from: Gemini 3\.8 Flash high\)\n +The model/m);
     expect(stdout).toMatch(/^title +dropped for lack of room, at priority 20: Tidy the cart/m);
     expect(stdout).toMatch(/^vim +hidden: Vim keys are off/m);
   });

@@ -45,7 +45,7 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
 
   const burst = [30, 25, 20, 15, 10, 5, 0].map((ago) => send(ago, 0.15 + ago / 50, afternoonEnds));
   expect(burst[3]).toMatch(/▲ 5h .*45% left.*out ~/);
-  expect(burst[6]).toMatch(/▲ 5h .*15% left.*out ~.*Claude\/GPT 74% left/);
+  expect(burst[6]).toMatch(/▲ 5h .*15% left.*out ~.*Claude\/GPT · 74% left/);
 
   const [account] = json('quota').accounts;
   expect(account).toMatchObject({

@@ -26,7 +26,7 @@ describe.runIf(hasTmux)('configure', () => {
   test('gets to two rows in another theme, with the bar changing on the way', async () => {
     const { sees, press, screen } = inTerminal('configure');
     await sees(/Calm\n.*Flash.*\nWhen something needs you\n.*needs approval.*\nAt 40 columns/);
-    await press('Right Right', /Calm\n.*working.*\n.*62% left.*two-row/s);
+    await press('Right Right', /Calm\n.*Flash.*\n.*62% left.*two-row/s);
     await press('Down Enter Down Down Down Down', '> nord');
     // Nord's accent, before it is chosen.
     expect(screen('-e')).toContain('136;192;208');

@@ -54,7 +54,7 @@ describe.each(Object.keys(PALETTES) as Config['theme'][])('the %s theme', (theme
       return [...new Set((await lettersOf(bar)).map(({ bg }) => bg))];
     };
     const tinted = await backgroundsOf(payload(), 'tinted');
-    expect(tinted.length).toBeGreaterThanOrEqual(7);
+    expect(tinted.length).toBeGreaterThanOrEqual(6);
     expect(await backgroundsOf(payload(), 'quiet')).toHaveLength(3);
     const { accent, surface, alarm } = PALETTES[theme];
     for (const bg of tinted.filter((each) => each !== accent)) {

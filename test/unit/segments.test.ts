@@ -103,3 +103,20 @@ describe('figures', () => {
     ]);
   });
 });
+
+describe('usage', () => {
+  // NOON is a Tuesday.
+  const tokensByDay = { '2026-11-01': 9_000_000, '2026-11-02': 3_000_000, '2026-11-03': 1_200_000 };
+
+  test.each<[object, string]>([
+    [{}, '1.2M today'],
+    [{ period: 'week' }, '4.2M this week'],
+    [{ budget: 2_000_000 }, '1.2M today · 60% of 2.0M'],
+    [{ budget: 1_500_000 }, '△ 1.2M today · 80% of 1.5M'],
+    [{ budget: 1_000_000 }, '△ 1.2M today · 120% of 1.0M'],
+  ])('with %j shows %s', (options, expected) => {
+    expect(segment({ type: 'usage', ...options }, payload(), { tokensByDay })).toBe(expected);
+  });
+
+  test('shows nothing, and not 0, while it is unknown', () => expect(segment('usage', payload())).toBe(NOTHING));
+});

@@ -29,6 +29,8 @@ export const german = (): Catalogue => ({
   out: 'leer {time}',
   resets: 'neu {time}',
   old: 'vor {age}',
+  turnLeft: '{count} Runde',
+  turnsLeft: '{count} Runden',
   tryInstead: 'nimm {family}',
 
   context: 'Ktx',
@@ -41,6 +43,8 @@ export const german = (): Catalogue => ({
   shared: 'geteilt',
   tokensIn: '{tokens} ein',
   tokensOut: '{tokens} aus',
+  today: '{tokens} heute',
+  thisWeek: '{tokens} diese Woche',
   agent: 'Agent',
   subagent: '{count} Subagent',
   subagents: '{count} Subagenten',

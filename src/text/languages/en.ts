@@ -29,6 +29,8 @@ export const ENGLISH = {
   out: 'out {time}',
   resets: 'resets {time}',
   old: '{age} old',
+  turnLeft: '{count} turn',
+  turnsLeft: '{count} turns',
   tryInstead: 'try {family}',
 
   // Other segments
@@ -42,6 +44,8 @@ export const ENGLISH = {
   shared: 'shared',
   tokensIn: '{tokens} in',
   tokensOut: '{tokens} out',
+  today: '{tokens} today',
+  thisWeek: '{tokens} this week',
   agent: 'agent',
   subagent: '{count} subagent',
   subagents: '{count} subagents',

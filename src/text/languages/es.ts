@@ -29,6 +29,8 @@ export const spanish = (): Catalogue => ({
   out: 'se agota {time}',
   resets: 'renueva {time}',
   old: 'hace {age}',
+  turnLeft: '{count} turno',
+  turnsLeft: '{count} turnos',
   tryInstead: 'prueba {family}',
 
   context: 'ctx',
@@ -41,6 +43,8 @@ export const spanish = (): Catalogue => ({
   shared: 'compartido',
   tokensIn: '{tokens} entrada',
   tokensOut: '{tokens} salida',
+  today: '{tokens} hoy',
+  thisWeek: '{tokens} esta semana',
   agent: 'agente',
   subagent: '{count} subagente',
   subagents: '{count} subagentes',

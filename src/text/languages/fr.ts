@@ -29,6 +29,8 @@ export const french = (): Catalogue => ({
   out: 'épuisé {time}',
   resets: 'recharge {time}',
   old: 'il y a {age}',
+  turnLeft: '{count} tour',
+  turnsLeft: '{count} tours',
   tryInstead: 'essayez {family}',
 
   context: 'ctx',
@@ -41,6 +43,8 @@ export const french = (): Catalogue => ({
   shared: 'partagé',
   tokensIn: '{tokens} entrée',
   tokensOut: '{tokens} sortie',
+  today: '{tokens} ce jour',
+  thisWeek: '{tokens} cette semaine',
   agent: 'agent',
   subagent: '{count} sous-agent',
   subagents: '{count} sous-agents',

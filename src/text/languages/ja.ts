@@ -29,6 +29,8 @@ export const japanese = (): Catalogue => ({
   out: '{time} に枯渇',
   resets: '{time} リセット',
   old: '{age}前',
+  turnLeft: 'あと {count} ターン',
+  turnsLeft: 'あと {count} ターン',
   tryInstead: '{family} に切替',
 
   context: '文脈',
@@ -41,6 +43,8 @@ export const japanese = (): Catalogue => ({
   shared: '按分',
   tokensIn: '入力 {tokens}',
   tokensOut: '出力 {tokens}',
+  today: '今日 {tokens}',
+  thisWeek: '今週 {tokens}',
   agent: 'エージェント',
   subagent: 'サブエージェント {count}',
   subagents: 'サブエージェント {count}',

@@ -29,6 +29,8 @@ export const korean = (): Catalogue => ({
   out: '{time} 소진',
   resets: '{time} 초기화',
   old: '{age} 전',
+  turnLeft: '{count}턴',
+  turnsLeft: '{count}턴',
   tryInstead: '{family} 전환',
 
   context: '맥락',
@@ -41,6 +43,8 @@ export const korean = (): Catalogue => ({
   shared: '분담',
   tokensIn: '입력 {tokens}',
   tokensOut: '출력 {tokens}',
+  today: '오늘 {tokens}',
+  thisWeek: '이번 주 {tokens}',
   agent: '에이전트',
   subagent: '하위 에이전트 {count}',
   subagents: '하위 에이전트 {count}',

@@ -29,6 +29,8 @@ export const portuguese = (): Catalogue => ({
   out: 'acaba {time}',
   resets: 'renova {time}',
   old: 'há {age}',
+  turnLeft: '{count} turno',
+  turnsLeft: '{count} turnos',
   tryInstead: 'tente {family}',
 
   context: 'ctx',
@@ -41,6 +43,8 @@ export const portuguese = (): Catalogue => ({
   shared: 'dividido',
   tokensIn: '{tokens} entrada',
   tokensOut: '{tokens} saída',
+  today: '{tokens} hoje',
+  thisWeek: '{tokens} na semana',
   agent: 'agente',
   subagent: '{count} subagente',
   subagents: '{count} subagentes',

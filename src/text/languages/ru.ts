@@ -29,6 +29,8 @@ export const russian = (): Catalogue => ({
   out: 'кончится {time}',
   resets: 'сброс {time}',
   old: '{age} назад',
+  turnLeft: '{count} ход',
+  turnsLeft: 'ходов: {count}',
   tryInstead: 'есть {family}',
 
   context: 'контекст',
@@ -41,6 +43,8 @@ export const russian = (): Catalogue => ({
   shared: 'совместно',
   tokensIn: 'ввод {tokens}',
   tokensOut: 'вывод {tokens}',
+  today: 'сегодня {tokens}',
+  thisWeek: 'за неделю {tokens}',
   agent: 'агент',
   subagent: '{count} субагент',
   subagents: 'субагентов: {count}',

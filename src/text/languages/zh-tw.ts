@@ -29,6 +29,8 @@ export const traditionalChinese = (): Catalogue => ({
   out: '{time} 用完',
   resets: '{time} 重設',
   old: '{age}前',
+  turnLeft: '{count} 輪',
+  turnsLeft: '{count} 輪',
   tryInstead: '可換 {family}',
 
   context: '上下文',
@@ -41,6 +43,8 @@ export const traditionalChinese = (): Catalogue => ({
   shared: '分攤',
   tokensIn: '輸入 {tokens}',
   tokensOut: '輸出 {tokens}',
+  today: '今日 {tokens}',
+  thisWeek: '本週 {tokens}',
   agent: '代理',
   subagent: '{count} 個子代理',
   subagents: '{count} 個子代理',

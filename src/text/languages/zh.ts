@@ -29,6 +29,8 @@ export const simplifiedChinese = (): Catalogue => ({
   out: '{time} 用完',
   resets: '{time} 重置',
   old: '{age}前',
+  turnLeft: '{count} 轮',
+  turnsLeft: '{count} 轮',
   tryInstead: '可换 {family}',
 
   context: '上下文',
@@ -41,6 +43,8 @@ export const simplifiedChinese = (): Catalogue => ({
   shared: '分摊',
   tokensIn: '输入 {tokens}',
   tokensOut: '输出 {tokens}',
+  today: '今日 {tokens}',
+  thisWeek: '本周 {tokens}',
   agent: '智能体',
   subagent: '{count} 个子智能体',
   subagents: '{count} 个子智能体',

@@ -1,0 +1,54 @@
+// A table that fits the terminal: the least useful columns go first, and then the longest names are cut.
+import stripAnsi from 'strip-ansi';
+import type { Ruler } from '../look/width';
+import { colors } from './terminal';
+
+export interface Column {
+  heading: string;
+  cells: string[];
+  /** Figures line up on the right. */
+  isFigure?: boolean;
+  /** The column with the lowest goes first. One without always stays. */
+  importance?: number;
+  /** Its cells are plain text that may be cut down to this many cells. */
+  leastCells?: number;
+}
+
+const GAP = '  ';
+
+export function fittedTable(all: Column[], room: number, ruler: Ruler): string[] {
+  const widthOf = (text: string) => ruler.width(stripAnsi(text));
+  const widest = ({ heading, cells }: Column) =>
+    cells.reduce((most, cell) => Math.max(most, widthOf(cell)), widthOf(heading));
+  const widths = new Map(all.map((column) => [column, widest(column)]));
+  const widthNow = (column: Column) => widths.get(column) ?? 0;
+  const leastWidth = (column: Column) => Math.min(widthNow(column), column.leastCells ?? Infinity);
+  const excess = (columns: Column[], width: typeof widthNow) =>
+    columns.reduce((sum, column) => sum + width(column) + GAP.length, -GAP.length) - room;
+
+  let columns = all;
+  const optional = all.filter(({ importance }) => importance !== undefined);
+  for (const column of optional.sort((a, b) => (a.importance ?? 0) - (b.importance ?? 0))) {
+    if (excess(columns, leastWidth) > 0) columns = columns.filter((each) => each !== column);
+  }
+  // Each pass takes what is still too much: first down to a column's least, and then further.
+  for (const floorOf of [leastWidth, () => 1]) {
+    for (const column of columns.filter(({ leastCells }) => leastCells !== undefined)) {
+      const shortened = widthNow(column) - Math.max(0, excess(columns, widthNow));
+      widths.set(column, Math.max(floorOf(column), shortened));
+    }
+  }
+
+  const fitCell = (text: string, column: Column) => {
+    const cell = column.leastCells === undefined ? text : ruler.cut(text, widthNow(column));
+    const padding = ' '.repeat(Math.max(0, widthNow(column) - widthOf(cell)));
+    return column.isFigure ? padding + cell : cell + padding;
+  };
+  const line = (textOf: (column: Column) => string) =>
+    columns
+      .map((column) => fitCell(textOf(column), column))
+      .join(GAP)
+      .trimEnd();
+  const rows = (all[0]?.cells ?? []).map((_, row) => line(({ cells }) => cells[row] ?? ''));
+  return [colors.dim(line(({ heading }) => heading)), ...rows];
+}

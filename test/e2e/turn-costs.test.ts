@@ -1,0 +1,73 @@
+import stringWidth from 'string-width';
+import { expect, test } from 'vitest';
+import { formatDay, startOfDay } from '../../src/text/calendar';
+import { DAY, HOUR, MINUTE } from '../../src/text/time';
+import { CONFIG, cli, inHome, install, json, write } from '../support/machine';
+import { model, withQuota } from '../support/payloads';
+
+/** A session whose turns each take five minutes. Its cost arrives in the payload after the turn's end, as agy sends it. */
+function openSession(weekEnds: number) {
+  const refresh = install();
+  let weekly = 0.95;
+  const send = (at: number, state: string, fields: object = {}) =>
+    refresh(withQuota({ 'gemini-weekly': [weekly, weekEnds] }, { agent_state: state, ...fields }, at));
+  return {
+    turn(at: number, cost: number, fields: object = {}): string {
+      send(at, 'working', fields);
+      send(at + 5 * MINUTE, 'idle', fields);
+      weekly -= cost;
+      return send(at + 5 * MINUTE + 2000, 'idle', fields);
+    },
+    spendElsewhere(at: number, cost: number): void {
+      weekly -= cost;
+      send(at, 'idle');
+    },
+  };
+}
+
+test('after a week, one command each tells which project and which turn took the quota', () => {
+  const at = (daysAgo: number, hour: number) => startOfDay(Date.now(), -daysAgo) + hour * HOUR;
+  const shop = { cwd: inHome('shop') };
+  const blog = { cwd: inHome('blog'), model: model('Gemini 3.1 Pro (Low)') };
+  const session = openSession(at(-1, 0));
+  session.turn(at(5, 9), 0.01, shop);
+  session.turn(at(5, 10), 0.01, blog);
+  session.spendElsewhere(at(4, 9), 0.07);
+  session.turn(at(3, 9), 0.09, blog);
+  session.turn(at(2, 9), 0.012, shop);
+
+  const weekly = (share: number) => ({ 'gemini-weekly': share });
+  const sharesBy = (by: string) => json('usage', '--by', by).rows.map(({ key, weeklyQuota }) => [key, weeklyQuota]);
+  expect(sharesBy('project')).toEqual([
+    ['~/blog', weekly(0.1)],
+    ['~/shop', weekly(0.022)],
+  ]);
+  expect(sharesBy('model')).toContainEqual(['Gemini 3.1 Pro (Low)', weekly(0.1)]);
+  expect(sharesBy('day')[0]).toEqual([formatDay(at(5, 0)), weekly(0.02)]);
+  expect(json('usage')).toMatchObject({ total: { weeklyQuota: weekly(0.192) }, elsewhere: weekly(0.07) });
+  expect(json('usage', '--since', '4d').elsewhere).toEqual(weekly(0));
+  expect(cli(['usage']).stdout).toMatch(/Gemini 7d\n.*^elsewhere +7\.0%\nTotal .* 19%$/ms);
+  expect(cli(['usage', '--csv']).stdout).toMatch(/,gemini-weekly\n.*\nelsewhere,0,0,0,0,0,0,0\.07\n$/s);
+
+  const { turns } = json('usage', '--turns');
+  expect(turns.map(({ costly }) => costly)).toEqual([false, false, true, false]);
+  expect(turns[2]).toMatchObject({ seconds: 300, project: '~/blog', quota: weekly(0.09), shared: false });
+  expect(cli(['usage', '--turns']).stdout).toMatch(/09:00 +blog +Gemini 3\.1 Pro \(Low\) +5m +9\.0% +△ costly$/m);
+  const narrow = cli(['usage', '--turns'], { env: { COLUMNS: '40' } }).stdout;
+  expect(Math.max(...narrow.split('\n').map((line) => stringWidth(line)))).toBeLessThan(40);
+  expect(narrow).toContain('costly');
+});
+
+test('when quota is low, the bar says how many turns like the recent ones are left', () => {
+  write(CONFIG, { rows: [[{ type: 'quota', meter: false, pace: false }]] });
+  const start = Date.now() - 5 * HOUR;
+  const session = openSession(start + DAY);
+  const bars = [0.2, 0.2, 0.2, 0.2, 0.1].map((cost, hour) => session.turn(start + hour * HOUR, cost));
+  expect(bars.map((bar) => /\S+ turns?/.exec(bar)?.[0])).toEqual([
+    undefined,
+    undefined,
+    '~2 turns',
+    '<1 turn',
+    '<1 turn',
+  ]);
+});

@@ -20,10 +20,10 @@ function startNode(code: string) {
 test.each([
   [
     'git at the end of a turn',
-    `const shop = ${source('git/repository.ts')}.findRepository(process.env.HOME + '/shop');
-     ${source('git/cache.ts')}.renewStatus(shop, false, ${HOUR})`,
+    `const shop = ${source('sources/git/repository.ts')}.findRepository(process.env.HOME + '/shop');
+     ${source('sources/git/cache.ts')}.renewStatus(shop, false, ${HOUR})`,
   ],
-  ['a command', `${source('jobs/run.ts')}.run('git | git', [], { shell: true, timeout: ${HOUR}, limit: 100 })`],
+  ['a command', `${source('system/run.ts')}.run('git | git', [], { shell: true, timeout: ${HOUR}, limit: 100 })`],
 ])('%s that hangs ends, with all that it started, when we are killed', async (_, code) => {
   repository('shop');
   write('tools/hang', '#!/bin/sh\ntrap "" TERM HUP; : > "$HOME/hanging"; /bin/sleep 60; :', 0o755);
@@ -36,7 +36,7 @@ test.each([
 });
 
 test('a program that leaves nothing behind does not keep us until its timeout', async () => {
-  const { done } = startNode(`${source('jobs/run.ts')}.run(':', [], { shell: true, timeout: ${HOUR}, limit: 100 })`);
+  const { done } = startNode(`${source('system/run.ts')}.run(':', [], { shell: true, timeout: ${HOUR}, limit: 100 })`);
   expect(await done).toMatchObject({ status: 0, stderr: '' });
 });
 

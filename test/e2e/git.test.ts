@@ -53,7 +53,7 @@ describe.each([
     diverge('shop');
     gitMayFail('shop', command, 'topic');
     expect(headOf('shop')).toEqual({ branch: 'main', operation });
-    expect(segment('git', payload({ cwd: inHome('shop') }))).toBe(bar);
+    expect(segment('git', payload(), { git: { head: headOf('shop') } })).toBe(bar);
     git('shop', command, '--abort');
     expect(headOf('shop')).toEqual({ branch: 'main' });
   });

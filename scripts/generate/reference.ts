@@ -1,5 +1,5 @@
 import { defaultConfig } from '../../src/config/config';
-import { COLORS, LOOK, NOTIFY } from '../../src/config/general-options';
+import { ACCOUNT_NAME, COLORS, LOOK, NOTIFY } from '../../src/config/general-options';
 import { plainText } from '../../src/look/pieces';
 import { sampleBar } from '../../src/render/sample';
 import type { Options } from '../../src/segments/option';
@@ -51,6 +51,8 @@ export function referencePage(): string {
     '## Words',
     'Set any of these under `words`, as in `agy-glance config set words.left ""`. A name in braces stands for a value.',
     wordTable(),
+    '## Accounts',
+    table({ ID: ACCOUNT_NAME }, 'accounts.'),
     '## Notifications',
     table(NOTIFY, 'notify.'),
   ].join('\n\n')}\n`;

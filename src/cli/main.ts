@@ -7,6 +7,7 @@ import { addConfig } from './config';
 import { addConfigure } from './configure';
 import { addDoctor } from './doctor/doctor';
 import { addInit } from './init';
+import { addNotify } from './notify';
 import { addPreview } from './preview';
 import { addQuota } from './quota/command';
 import { addStatus } from './status';
@@ -29,6 +30,7 @@ addQuota(program);
 addUsage(program);
 addStatus(program);
 addWait(program);
+addNotify(program);
 addDoctor(program);
 addUninstall(program);
 // The executable runs these two itself, without loading the CLI. They are here for the help.

@@ -1,5 +1,4 @@
-import { createReadStream, existsSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { type Config, needsOf } from '../config/config';
 import { describeMistake } from '../config/edit';
@@ -13,11 +12,11 @@ import { loadConfig, localized } from '../sources/config-file';
 import { gather } from '../sources/gather';
 import { parseHere } from '../sources/payload';
 import { colorDepth } from '../system/environment';
-import { errorCode } from '../system/files';
 import { clean } from '../text/clean';
 import { Failure } from '../text/failure';
 import { oneOf, wholeNumber } from './arguments';
 import { explain } from './explain';
+import { readInput } from './input';
 import { sampleBarHere } from './sample';
 import { say, terminalWidth } from './terminal';
 
@@ -30,11 +29,7 @@ interface Options {
 }
 
 async function readPayloadFile(file: string): Promise<RawPayload> {
-  const bytes = await buffer(createReadStream(file, { end: MAX_PAYLOAD_BYTES })).catch((error) => {
-    throw new Failure(
-      `Can't read ${file} (${errorCode(error)}).\nName a payload file, or none for the built-in sample.`,
-    );
-  });
+  const bytes = await readInput(file, MAX_PAYLOAD_BYTES, 'Name a payload file, or none for the built-in sample.');
   const input = decodePayload(bytes);
   if (input.kind !== 'payload') {
     const cause = input.kind === 'empty' ? 'the file is empty' : input.cause;

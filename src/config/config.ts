@@ -3,10 +3,21 @@ import type { Needs } from '../segments/facts';
 import { COMMON, fallbacksOf, type Options, type Values } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
 import type { Segment } from '../segments/segment';
+import { clean } from '../text/clean';
 import type { Catalogue } from '../text/languages/en';
 import { findName } from '../text/names';
 import { type Words, wordsIn } from '../text/words';
-import { COLORS, LOOK, type Look, META, NOTIFY, type NotifyOptions, wordOptions } from './general-options';
+import {
+  ACCOUNT_ID,
+  ACCOUNT_NAME,
+  COLORS,
+  LOOK,
+  type Look,
+  META,
+  NOTIFY,
+  type NotifyOptions,
+  wordOptions,
+} from './general-options';
 import { type Problem, parseJsonText, propertiesOf } from './json-text';
 import { PRESETS, type RowItem } from './presets';
 import { childKey, Reader } from './reader';
@@ -14,7 +25,16 @@ import { childKey, Reader } from './reader';
 export const MAX_CONFIG_BYTES = 256_000;
 export const SPACER = 'spacer';
 export const CONFIG_SYNTAX = { allowTrailingComma: true };
-const TOP_KEYS = [...Object.keys(LOOK), 'rows', 'segments', 'colors', 'words', 'notify', ...Object.keys(META)];
+const TOP_KEYS = [
+  ...Object.keys(LOOK),
+  'rows',
+  'segments',
+  'colors',
+  'words',
+  'accounts',
+  'notify',
+  ...Object.keys(META),
+];
 const SEGMENT_IDS = SEGMENTS.map(({ id }) => id);
 
 export interface Config extends Look {
@@ -25,6 +45,8 @@ export interface Config extends Look {
   colors: Partial<Values<typeof COLORS>>;
   /** The user's own text for words of the catalogue. */
   words: Partial<Catalogue>;
+  /** The user's names for accounts, by their ids. */
+  accounts: Record<string, string>;
   notify: NotifyOptions;
   /** Where the file has mistakes, in the order of its lines. */
   problems: Reader['problems'];
@@ -56,8 +78,20 @@ export function needsOf(config: Config): Needs[] {
     });
 }
 
+export function accountNameIn({ accounts }: Config, id: string): string | undefined {
+  return clean(accounts[id] ?? '').trim() || undefined;
+}
+
 export function defaultConfig(): Config {
-  return { ...fallbacksOf(LOOK), segments: {}, colors: {}, words: {}, notify: fallbacksOf(NOTIFY), problems: [] };
+  return {
+    ...fallbacksOf(LOOK),
+    segments: {},
+    colors: {},
+    words: {},
+    accounts: {},
+    notify: fallbacksOf(NOTIFY),
+    problems: [],
+  };
 }
 
 function readItem(reader: Reader, node: Node, key: string): RowItem | undefined {
@@ -103,6 +137,22 @@ function readSegments(reader: Reader, node: Node | undefined): Config['segments'
   );
 }
 
+function readAccounts(reader: Reader, node: Node | undefined): Config['accounts'] {
+  if (node && node.type !== 'object') reader.complain(node, 'accounts', () => 'expected an object in { }.');
+  const fields = new Map<string, Node>();
+  for (const { name, property, value } of propertiesOf(node)) {
+    if (ACCOUNT_ID.test(name)) fields.set(name.toLowerCase(), value);
+    else
+      reader.complain(
+        property,
+        'accounts',
+        () => "expected an account's id as the key: `agy-glance quota` shows them.",
+      );
+  }
+  const options = Object.fromEntries([...fields.keys()].map((id) => [id, ACCOUNT_NAME]));
+  return reader.values(fields, 'accounts', options) as Config['accounts'];
+}
+
 const fileProblem = ({ line, key, message }: Problem) => ({
   line,
   key,
@@ -122,6 +172,7 @@ export function parseConfig(text: string): Config {
     segments: readSegments(reader, fields.get('segments')),
     colors: reader.group(fields.get('colors'), 'colors', COLORS),
     words: fields.has('words') ? reader.group(fields.get('words'), 'words', wordOptions()) : {},
+    accounts: readAccounts(reader, fields.get('accounts')),
     notify: { ...fallbacksOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
     problems: [...(problem ? [fileProblem(problem)] : []), ...reader.problems].sort((a, b) => a.line - b.line),
   };

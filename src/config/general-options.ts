@@ -54,9 +54,13 @@ export function wordOptions(): Record<Word, Option<string | undefined>> {
   return Object.fromEntries(entries);
 }
 
+export const ACCOUNT_ID = /^[0-9a-f]{8}$/i;
+export const ACCOUNT_NAME = text('Your name for the account with this id, which `agy-glance quota` shows');
+
 export const NOTIFY = {
-  run: text('The shell command to run; without one, nothing is notified'),
-  on: someOf('The events to run it for', ['approval', 'turn', 'quota', 'forecast']),
+  desktop: flag("Show notifications on the desktop; over SSH, in the terminal's own way", false),
+  run: text('A shell command of yours to run for each notification'),
+  on: someOf('The events to tell of', ['approval', 'turn', 'quota', 'forecast', 'reset']),
   turnSeconds: number('Tell of the end of a turn that took at least this long', 0, 86_400, 60),
   quotaPercent: numbers('Tell when the share left falls to each of these', 0, 100, [25, 10, 0]),
   timeout: number('Seconds before the command, and all it started, is ended', 0.1, 300, 10),

@@ -5,7 +5,7 @@ import { isObject } from '../text/json';
 import { findName, suggest } from '../text/names';
 import { catalogueFor } from '../text/words';
 import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf, wordsOf } from './config';
-import { COLORS, META } from './general-options';
+import { ACCOUNT_ID, COLORS, META } from './general-options';
 import type { RowItem } from './presets';
 
 /** Every option of a segment as it applies, defaults included. */
@@ -31,6 +31,15 @@ function inEffect(config: Config): Record<string, unknown> {
 
 /** The proper path of a dotted key, such as `segments.git.maxWidth` or `rows.0.2`, and the value in effect there. */
 export function lookUp(config: Config, key: string): { path: string[]; value: unknown } {
+  const [first = '', id = '', ...deeper] = key.split('.');
+  if (findName(first, ['accounts']) && id !== '') {
+    // Any id may get a name, so these keys are no fixed list.
+    if (!ACCOUNT_ID.test(id) || deeper.length > 0) {
+      throw new Failure(`"${id}" is no account's id. \`agy-glance quota\` shows them.`, USAGE);
+    }
+    return { path: ['accounts', id.toLowerCase()], value: config.accounts[id.toLowerCase()] };
+  }
+
   const path: string[] = [];
   let value: unknown = inEffect(config);
   for (const typed of key.split('.')) {

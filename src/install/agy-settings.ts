@@ -27,6 +27,8 @@ export interface AgySettings {
   text?: string;
   slots: Record<SlotName, Slot>;
   colorScheme?: string;
+  /** agy itself announces approvals, questions and the end of a turn. */
+  notifications: boolean;
 }
 
 type Properties = ReturnType<typeof propertiesOf>;
@@ -87,6 +89,7 @@ export function readSettings(file: string): AgySettings {
       statusLine: readSlot(file, text ?? '', properties, 'statusLine'),
       title: readSlot(file, text ?? '', properties, 'title'),
     },
+    notifications: properties.some(({ name, value }) => name === 'notifications' && value.value === true),
     colorScheme: typeof scheme === 'string' ? scheme : undefined,
   };
 }

@@ -4,7 +4,7 @@ import { defineStore } from '../system/store';
 import { writeUserFile } from '../system/user-file';
 import { Failure } from '../text/failure';
 import { isObject } from '../text/json';
-import { commandInSource, defaultSettingsFile, type SlotName } from './agy-settings';
+import { commandInSource, defaultSettingsFile, readSettings, type SlotName } from './agy-settings';
 import { isOurs, launchersIn } from './recognize';
 import { isSameFile } from './same-file';
 
@@ -70,4 +70,14 @@ export function findRegistration(file: string, name: SlotName, command?: string)
 /** Every settings file of agy's that we know of, whether or not we are installed in it. */
 export function settingsFiles(): string[] {
   return [defaultSettingsFile(), ...readEntries(recordFile()).map(({ file }) => file)];
+}
+
+/** Whether the agy that we were last installed in has its own notifications on. */
+export function agyNotifiesItself(): boolean {
+  try {
+    return readSettings(readEntries(recordFile())[0]?.file ?? defaultSettingsFile()).notifications;
+  } catch {
+    // Better told twice than not at all.
+    return false;
+  }
 }

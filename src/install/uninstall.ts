@@ -2,7 +2,7 @@ import { lstatSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listFolder, remove } from '../system/files';
 import { withLock } from '../system/lock';
-import { configFile, dataPath, statePath } from '../system/paths';
+import { configFile, dataPath, statePath, watchFolder } from '../system/paths';
 import { writeUserFile } from '../system/user-file';
 import { defaultSettingsFile, readSettings, SLOTS, type SlotName, withSource } from './agy-settings';
 import { backUp, backupFolder } from './backup';
@@ -74,6 +74,7 @@ export async function uninstall(purge: boolean): Promise<SlotResult[]> {
     const files = recorded.length > 0 ? recorded : [defaultSettingsFile()];
     const restored = files.flatMap(restore);
     removeRuntime();
+    remove(watchFolder());
     remove(recordFile());
     return restored;
   });

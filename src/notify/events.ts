@@ -2,7 +2,7 @@
 
 import type { NotifyOptions } from '../config/general-options';
 import type { AgentState, Session } from '../payload/session';
-import { windowLabel } from '../quota/families';
+import { familyLabel, windowLabel } from '../quota/families';
 import { lowestOf, type Track } from '../quota/track';
 import { type KnownWindow, percentLeft } from '../quota/window';
 import { formatPercent } from '../text/numbers';
@@ -26,11 +26,14 @@ export interface Situation {
   windows: KnownWindow[];
   tracks: Track[];
   now: number;
+  accountName?: string;
   words: Words;
 }
 
 /** After this long, a wait or the end of a turn is old news. */
 const NEWS_FOR = MINUTE;
+
+const naming = (accountName: string | undefined, text: string) => (accountName ? `${accountName}: ${text}` : text);
 
 function approvalEvent({ session, record, words }: Situation, subject: string): Event | undefined {
   if (record.state !== 'approval' || record.seenAt - record.since >= NEWS_FOR) return undefined;
@@ -50,7 +53,11 @@ function turnEvent({ record, now, words }: Situation, subject: string, options: 
   return { kind: 'turn', identity: `${id} ${turn.number} ${turn.startedAt}`, text };
 }
 
-function quotaEvents({ session, tracks, now, words }: Situation, window: KnownWindow, options: NotifyOptions): Event[] {
+function quotaEvents(
+  { session, tracks, now, accountName, words }: Situation,
+  window: KnownWindow,
+  options: NotifyOptions,
+): Event[] {
   const track = tracks.find(({ name }) => name === window.name);
   if (!track || (window.status !== 'running' && window.status !== 'spent')) return [];
   // One run of the window on one account, from reset to reset.
@@ -65,11 +72,11 @@ function quotaEvents({ session, tracks, now, words }: Situation, window: KnownWi
   const reached = options.quotaPercent.filter((threshold) => lowest <= threshold);
   if (reached.length > 0) {
     const text = words(window.status === 'spent' ? 'noticeSpent' : 'noticeLeft', values) + reset;
-    events.push({ kind: 'quota', identity: `${run} ${Math.min(...reached)}`, text });
+    events.push({ kind: 'quota', identity: `${run} ${Math.min(...reached)}`, text: naming(accountName, text) });
   }
   if (window.runsOutAt !== undefined) {
     const text = words('noticeForecast', { ...values, time: moment(window.runsOutAt) }) + reset;
-    events.push({ kind: 'forecast', identity: run, text });
+    events.push({ kind: 'forecast', identity: run, text: naming(accountName, text) });
   }
   return events;
 }
@@ -84,4 +91,15 @@ export function eventsIn(situation: Situation, project: string, options: NotifyO
     ...situation.windows.flatMap((window) => quotaEvents(situation, window, options)),
   ];
   return events.filter((event) => event !== undefined).filter(({ kind }) => options.on.includes(kind));
+}
+
+/** The end of a lock-out. No refresh sees this one: the sleeper does. */
+export function resetEvent(
+  lockOut: { account: string; family: string; until: number },
+  accountName: string | undefined,
+  words: Words,
+): Event {
+  const { account, family, until } = lockOut;
+  const text = naming(accountName, words('noticeBack', { family: familyLabel(family) }));
+  return { kind: 'reset', identity: `${account} ${family} ${until}`, text };
 }

@@ -1,33 +1,46 @@
 import type { NotifyOptions } from '../config/general-options';
-import { startJob } from '../system/jobs';
+import { type Job, startJob } from '../system/jobs';
 import { homeFolder, statePath } from '../system/paths';
 import { folderName } from '../text/folder';
 import { keyOf } from '../text/key';
 import { SECOND } from '../text/time';
-import type { NotifyJob } from './deliver';
+import type { Delivery, Notice } from './deliver';
 import { type Event, eventsIn, type Situation } from './events';
 
-/** The claim stays after the job, and its ending tells the sweep for how long. */
-function claimFileOf({ kind, identity }: Event): string {
-  const scope = kind === 'approval' || kind === 'turn' ? 'session' : 'quota';
-  return statePath('events', `${kind}-${keyOf(identity)}.${scope}-event`);
+export interface NotifyJob extends Job {
+  kind: 'notify';
+  notice: Notice;
+  delivery: Delivery;
+  /** agy's process, whose terminal the notice may go to. */
+  hostPid?: number;
 }
 
-/** Runs the user's command for each event that no refresh has told of yet. */
-export function notify(situation: Situation, options: NotifyOptions): void {
-  const { run, timeout } = options;
-  if (!run) return;
-  const { session, record } = situation;
+export const hasRoute = ({ run, desktop }: Delivery) => Boolean(run) || desktop;
+
+/** These are about one session, and agy can announce them itself. The others are about an account's quota. */
+export const isSessionEvent = (kind: string) => kind === 'approval' || kind === 'turn';
+
+/** Whoever creates this file sends the event. It stays afterwards, and its ending tells the sweep for how long. */
+export function claimFileOf({ kind, identity }: Event): string {
+  return statePath('events', `${kind}-${keyOf(identity)}.${isSessionEvent(kind) ? 'session' : 'quota'}-event`);
+}
+
+/** Starts a job for each event that no refresh has told of yet. */
+export function notify(situation: Situation, options: NotifyOptions, hostPid?: number): void {
+  if (!hasRoute(options)) return;
+  const { session, record, accountName } = situation;
+  const { run, desktop, timeout } = options;
   const project = session.cwd ? folderName(session.cwd, homeFolder()) : 'agy';
+  const about = { project, session: record.id, account: accountName ?? session.account };
 
   for (const event of eventsIn(situation, project, options)) {
-    const variables = {
-      AGY_GLANCE_EVENT: event.kind,
-      AGY_GLANCE_MESSAGE: event.text,
-      AGY_GLANCE_PROJECT: project,
-      AGY_GLANCE_SESSION: record.id,
+    const job: NotifyJob = {
+      kind: 'notify',
+      notice: { kind: event.kind, text: event.text, ...about },
+      delivery: { run, desktop, timeout },
+      hostPid,
+      timeout: timeout * SECOND,
     };
-    const job: NotifyJob = { kind: 'notify', run, variables, timeout: timeout * SECOND };
     startJob(claimFileOf(event), job);
   }
 }

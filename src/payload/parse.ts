@@ -81,6 +81,7 @@ export function parsePayload(raw: RawPayload, { machineTime, hidesPlan }: Surrou
   const session: Session = {
     account: keyOf(payload.email?.trim().toLowerCase() ?? ''),
     isSignedIn: Boolean(payload.email),
+    hidesAccount: hidesPlan,
     conversation: payload.conversation_id ? keyOf(payload.conversation_id) : undefined,
     buckets,
     bucketsKey,

@@ -33,6 +33,8 @@ export interface Session {
   /** A one-way key for the signed-in account. */
   account: string;
   isSignedIn: boolean;
+  /** The user has asked agy to hide their account. */
+  hidesAccount: boolean;
   /** A one-way key for the conversation; undefined until the first prompt. */
   conversation?: string;
   width?: number;

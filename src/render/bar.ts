@@ -1,4 +1,4 @@
-import { type Config, rowsOf, SPACER, typeOf, wordsOf } from '../config/config';
+import { accountNameIn, type Config, rowsOf, SPACER, typeOf, wordsOf } from '../config/config';
 import type { Depth } from '../look/color';
 import { frameFor } from '../look/frames';
 import { glyphsFor } from '../look/glyphs';
@@ -39,6 +39,7 @@ function contextFor(session: Session, facts: Facts, config: Config, ruler: Ruler
     ...ruler,
     session,
     facts,
+    accountName: accountNameIn(config, session.account),
     glyphs,
     words: wordsOf(config),
     meter: (share, mark) => drawMeter(config, METER_CELLS, share, mark),

@@ -39,6 +39,7 @@ export function sampleBar(
     now,
     home: '/home/user',
     quota: ownTracks(session, now).map((track) => assess(track, now)),
+    lockOuts: {},
     turn: { number: 4, startedAt: now - 134 * SECOND },
     git: { head: { branch: 'main' }, status: STATUS },
     branchPage: 'https://example.com/shop/tree/main',

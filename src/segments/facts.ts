@@ -1,6 +1,8 @@
 // What segments may know beyond the payload. All of it is plain data, which `sources/gather.ts` fetches.
+
 import type { Piece } from '../look/pieces';
 import type { AgentState } from '../payload/session';
+import type { LockOuts } from '../quota/lock-outs';
 import type { QuotaWindow } from '../quota/window';
 import type { Cost } from '../turns/cost';
 import type { Turn } from '../turns/turn';
@@ -11,6 +13,8 @@ interface BaseFacts {
   now: number;
   home: string;
   quota: QuotaWindow[];
+  /** When each family that ran out comes back, or came back not long ago. */
+  lockOuts: LockOuts;
   turn?: Turn;
 }
 

@@ -31,6 +31,7 @@ export const RUNG = {
   turnsLeft: 66,
   context: 65,
   windowBesideAlarm: 64,
+  returnSoon: 63,
   git: 60,
   pace: 59,
   branchName: 58,
@@ -39,7 +40,9 @@ export const RUNG = {
   // From 100 to 120 columns.
   cache: 56,
   vim: 55,
+  account: 54,
   meter: 53,
+  returnLater: 52,
   host: 52,
   mode: 50,
   subagents: 48,

@@ -1,13 +1,17 @@
 // The remarks that can follow the quota windows.
-import { familyLabel } from '../quota/families';
-import type { KnownWindow } from '../quota/window';
+import { familyLabel, isKnownFamily } from '../quota/families';
+import type { KnownWindow, QuotaWindow } from '../quota/window';
 import { formatPercent } from '../text/numbers';
-import { formatDuration, MINUTE } from '../text/time';
+import { type ClockStyle, formatDuration, formatMoment, HOUR, MINUTE } from '../text/time';
 import { RUNG } from './ladder';
 import type { Block, Context } from './segment';
 
 /** agy fetches after a turn and not during one, so a figure this old may be well off. */
 const OLD_AFTER = 10 * MINUTE;
+
+const SOON = 5 * HOUR;
+
+const shortened = (label: string) => label.split('/')[0] ?? label;
 
 /** How old the figures are, once that matters. A lock-out doesn't age. */
 export function ageBlock(shown: KnownWindow[], { facts, words }: Context): Block | undefined {
@@ -22,7 +26,7 @@ export function ageBlock(shown: KnownWindow[], { facts, words }: Context): Block
 /** Another family that has room. It always has its arrow, and a lower rung than the model, so it can't pass for that. */
 export function wayRoundBlock(window: KnownWindow, { glyphs, words, cut, list }: Context): Block {
   const family = cut(familyLabel(window.family), 24);
-  const [shortFamily = family] = family.split('/');
+  const shortFamily = shortened(family);
   const share = formatPercent(window.remaining);
   const suggest = (name: string) => `${glyphs.instead} ${words('tryInstead', { family: name })}`;
   return {
@@ -35,4 +39,18 @@ export function wayRoundBlock(window: KnownWindow, { glyphs, words, cut, list }:
       { rung: RUNG.detail, text: list(suggest(family), words('left', { share })) },
     ],
   };
+}
+
+/** For each family that ran out and isn't on the bar, as after a switch to another: when it returns, or that it has. */
+export function returnBlocks(onTheBar: QuotaWindow[], style: ClockStyle, { facts, words }: Context): Block[] {
+  const isElsewhere = (family: string) => isKnownFamily(family) && !onTheBar.some((window) => window.family === family);
+  return Object.entries(facts.lockOuts)
+    .filter(([family]) => isElsewhere(family))
+    .map(([key, until]): Block => {
+      const family = shortened(familyLabel(key));
+      const rung = until - facts.now <= SOON ? RUNG.returnSoon : RUNG.returnLater;
+      if (until <= facts.now) return { tone: 'info', isAside: true, rung, text: words('isBack', { family }) };
+      const time = formatMoment(until, facts.now, style, words);
+      return { tone: 'muted', isAside: true, rung, text: words('backAt', { family, time }) };
+    });
 }

@@ -12,7 +12,7 @@ import {
 import { CLOCK_STYLES } from '../text/time';
 import { RUNG } from './ladder';
 import { choice, flag, number, type Values } from './option';
-import { ageBlock, wayRoundBlock } from './quota-asides';
+import { ageBlock, returnBlocks, wayRoundBlock } from './quota-asides';
 import { type Place, windowForms } from './quota-forms';
 import { type Block, type Context, defineSegment } from './segment';
 
@@ -100,7 +100,7 @@ function windowBlock(
 export const quota = defineSegment({
   id: 'quota',
   summary:
-    'The quota left in each window, with a mark on the meter where even spending would be, the pace, the forecast and the reset; when it is low, about how many turns are left; the age of an old figure; and another family that has room when yours is about to run out',
+    'The quota left in each window, with a mark on the meter where even spending would be, the pace, the forecast and the reset; when it is low, about how many turns are left; the age of an old figure; and another family that has room when yours is about to run out, or when a spent one is back',
   hiddenWhen: 'agy sends no figure for these buckets (API keys have none), or they are disabled',
   priority: RUNG.quota,
   icon: '\uf0e4',
@@ -124,6 +124,10 @@ export const quota = defineSegment({
       ...shown.map((window) => windowBlock(window, shown, active, options, context)),
       options.family === 'others' ? undefined : ageBlock(shown, context),
       instead && wayRoundBlock(instead, context),
+      // Of two segments for the two windows, only one should say it.
+      ...(options.family === 'active' && options.window !== 'weekly'
+        ? returnBlocks([...windows, ...shown], options.time, context)
+        : []),
     ];
     return blocks.filter((block) => block !== undefined);
   },

@@ -1,3 +1,4 @@
+import { account } from './account';
 import { agent } from './agent';
 import { artifacts } from './artifacts';
 import { cache } from './cache';
@@ -51,6 +52,7 @@ export const SEGMENTS: Segment[] = [
   usage,
   cost,
   plan,
+  account,
   version,
   host,
   text,

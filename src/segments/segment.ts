@@ -13,6 +13,8 @@ import type { CommonOptions, Options, Values } from './option';
 export interface Context<Names extends FactName = never> extends Ruler {
   session: Session;
   facts: Facts<Names>;
+  /** The user's name for the session's account. */
+  accountName?: string;
   glyphs: Glyphs;
   words: Words;
   /** `mark` is where even spending would be. */

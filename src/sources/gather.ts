@@ -1,6 +1,7 @@
 // The one step between the payload and drawing: it fetches the facts that the config's segments ask for.
 
 import type { Parsed } from '../payload/parse';
+import { recentLockOuts } from '../quota/lock-outs';
 import type { Track } from '../quota/track';
 import { assess, levelOf, windowsOfModel } from '../quota/window';
 import type { Fact, FactName, Facts, Needs, Request } from '../segments/facts';
@@ -88,6 +89,7 @@ export async function gather(needs: Needs[], occasion: Occasion): Promise<Facts>
     now: parsed.now,
     home: homeFolder(),
     quota: tracks.map((track) => assess(track, parsed.now)),
+    lockOuts: live?.record.lockOuts ?? recentLockOuts({}, tracks, parsed.now),
     turn: live?.record.turn,
   };
   for (const name of Object.keys(SOURCES) as FactName[]) {

@@ -1,20 +1,20 @@
 // Quota history on disk: for each account a journal of its fetches, and a summary that holds the newest.
 
 import { type Account, type Fetch, fetchedAt, withFetch, withJournalLine } from '../quota/account';
-import { listFolder, readText, replaceFile } from '../system/files';
+import { listFolder } from '../system/files';
 import { appendLine, linesBackFrom } from '../system/journal';
 import { attempt } from '../system/last-error';
 import { statePath } from '../system/paths';
 import { defineStore } from '../system/store';
 import { isObject } from '../text/json';
 import { DAY, MINUTE } from '../text/time';
+import { lastSeen } from './last-seen';
 
 /** Enough to cover the longest window. */
 const REPLAYED = 8 * DAY;
 
 const journalFolder = (id: string) => statePath('quota', id);
 const summaryFile = (id: string) => statePath('quota', id, 'summary.json');
-const lastSeenFile = () => statePath('quota', 'last-seen');
 
 const isOptionalNumber = (value: unknown) => value === undefined || typeof value === 'number';
 
@@ -89,22 +89,14 @@ export function saveFetch(account: Account, fetch: Fetch): void {
   attempt('saving quota history', () => appendLine(journalFolder(account.id), fetch.at, journalLines.stringify(fetch)));
 }
 
-export function lastSeenId(): string | undefined {
-  return readText(lastSeenFile(), 8);
-}
-
-export function markSeen(id: string): void {
-  if (lastSeenId() !== id) replaceFile(lastSeenFile(), id);
-}
-
 export function accountIds(): string[] {
   return listFolder(statePath('quota')).filter((name) => /^[0-9a-f]{8}$/.test(name));
 }
 
 /** Every account, the one seen last first. */
 export function loadAccounts(now: number): Account[] {
-  const lastSeen = lastSeenId();
-  const recency = (account: Account) => (account.id === lastSeen ? Number.MAX_VALUE : (fetchedAt(account) ?? 0));
+  const current = lastSeen()?.account;
+  const recency = (account: Account) => (account.id === current ? Number.MAX_VALUE : (fetchedAt(account) ?? 0));
   return accountIds()
     .map((id) => loadAccount(id, now))
     .sort((a, b) => recency(b) - recency(a));

@@ -1,6 +1,8 @@
 // One refresh: record what the payload says, tell the user of any event, gather the facts, and draw once.
-import { type Config, needsOf, wordsOf } from '../config/config';
+
+import { accountNameIn, type Config, needsOf, wordsOf } from '../config/config';
 import { notify } from '../notify/notify';
+import { watchForReset } from '../notify/watch';
 import type { RawPayload } from '../payload/decode';
 import type { Parsed } from '../payload/parse';
 import { withoutPersonalFields } from '../payload/personal';
@@ -27,9 +29,19 @@ function recordAndNotify(payload: RawPayload, parsed: Parsed, config: Config, pa
   const quota = attempt('keeping quota history', () => observeQuota(session, identity.before?.sent, now));
   const tracks = quota?.tracks ?? ownTracks(session, now);
   const windows = windowsOfModel(session.model, tracks, now);
-  const observed = observeSession(identity, parsed, { sent: quota?.sent, buckets: windows.map(({ name }) => name) });
-  const situation = { session, record: observed.record, windows, tracks, now, words: wordsOf(config) };
-  attempt('notifying', () => notify(situation, config.notify));
+  const buckets = windows.map(({ name }) => name);
+  const observed = observeSession(identity, parsed, { sent: quota?.sent, tracks, buckets });
+
+  attempt('notifying', () => {
+    const { record } = observed;
+    const accountName = accountNameIn(config, session.account);
+    notify(
+      { session, record, windows, tracks, now, accountName, words: wordsOf(config) },
+      config.notify,
+      record.host?.pid,
+    );
+    watchForReset(session.account, tracks, config.notify, record.host?.pid);
+  });
 
   const commandInput = () => withoutPersonalFields(payload, hidesPlan());
   return { parsed, tracks, live: { ...observed, commandInput } };

@@ -1,9 +1,8 @@
 // Background work. A job is written to a claim file, and whoever creates that file starts the worker on it.
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { errorCode, modifiedAt, remove, writePrivate } from './files';
 import { noteError } from './last-error';
 import { childProcess } from './node';
-import { statePath } from './paths';
 import { defineStore } from './store';
 
 export interface Job {
@@ -27,9 +26,10 @@ export const jobStore = defineStore<Job>({ version: 1, isIntact: ({ timeout }) =
 /** Starting a process takes milliseconds, so any more wait for the next refresh. */
 let startsLeft = 8;
 
-function claim(file: string, job: Job): boolean {
+/** True for the one process that creates the file. */
+export function claim(file: string, content: string): boolean {
   try {
-    writePrivate(file, jobStore.stringify(job), 'wx');
+    writePrivate(file, content, 'wx');
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
@@ -44,11 +44,12 @@ export function startJob(claimFile: string, job: Job, input: PrivateInput = {}):
   startsLeft -= 1;
   // Loaded first, so that a kill seldom falls between the claim and the start.
   const { spawn } = childProcess();
-  if (!claim(claimFile, job)) return;
+  if (!claim(claimFile, jobStore.stringify(job))) return;
 
   const worker = spawn(process.execPath, [join(__dirname, 'worker.cjs'), claimFile], {
     env: { ...process.env, [PRIVATE_VARIABLE]: JSON.stringify(input) },
-    cwd: statePath(),
+    // Not our state folder: Windows could not remove that while a sleeper stands in it.
+    cwd: dirname(process.execPath),
     detached: true,
     // agy waits for our pipes to close, so the worker must not inherit them.
     stdio: 'ignore',
@@ -87,5 +88,5 @@ export function startRenewal(job: Renewal, input: PrivateInput): void {
 export function claimRenewal(job: Renewal): (() => void) | undefined {
   removeAbandonedClaim(job);
   const file = claimFileOf(job);
-  return claim(file, job) ? () => remove(file) : undefined;
+  return claim(file, jobStore.stringify(job)) ? () => remove(file) : undefined;
 }

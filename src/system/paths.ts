@@ -20,3 +20,5 @@ function ownPath(variable: string, underHome: string, parts: string[]): string {
 export const configFile = () => ownPath('XDG_CONFIG_HOME', '.config', ['config.json']);
 export const dataPath = (...parts: string[]) => ownPath('XDG_DATA_HOME', '.local/share', parts);
 export const statePath = (...parts: string[]) => ownPath('XDG_STATE_HOME', '.local/state', parts);
+/** Holds the claim of each process that sleeps until a reset. One whose claim is gone ends within a second. */
+export const watchFolder = (...parts: string[]) => statePath('watch', ...parts);

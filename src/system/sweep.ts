@@ -14,7 +14,7 @@ const LIFETIMES: [name: RegExp, lifetime: number][] = [
 /** Removes what killed runs left behind, and caches and markers that nothing reads any more. */
 export function sweepState(): void {
   const accounts = listFolder(statePath('quota')).map((account) => join('quota', account));
-  for (const folder of ['.', 'sessions', 'cache', 'events', 'quota', ...accounts]) {
+  for (const folder of ['.', 'sessions', 'cache', 'events', 'watch', 'quota', ...accounts]) {
     for (const name of listFolder(statePath(folder))) {
       const lifetime = LIFETIMES.find(([pattern]) => pattern.test(name))?.[1];
       if (lifetime === undefined) continue;

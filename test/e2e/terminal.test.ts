@@ -51,6 +51,16 @@ describe.runIf(hasTmux)('configure', () => {
     );
   });
 
+  test('turns notifications on, and blanks a word', async () => {
+    const { sees, press } = inTerminal('configure');
+    await sees('Preset');
+    await press('Up Up Up Up Enter Right', /desktop +< on >/);
+    await press('q Down Enter', 'authenticating');
+    await press('Enter C-u Enter', '"" (yours)');
+    await press('s', 'exit 0');
+    expect(saved()).toEqual({ notify: { desktop: true }, words: { authenticating: '' } });
+  });
+
   test('does not open on rows with a mistake, which saving would drop', async () => {
     write(CONFIG, { rows: [['state', { type: 'comand', run: 'mine' }]] });
     await inTerminal('configure', 200).sees(/Did you mean "command".*exit 1/s);

@@ -1,6 +1,7 @@
 import { parseConfig } from '../../src/config/config';
 import type { Depth } from '../../src/look/color';
 import type { RawPayload } from '../../src/payload/decode';
+import { recentLockOuts } from '../../src/quota/lock-outs';
 import { ownTracks } from '../../src/quota/newest';
 import { assess } from '../../src/quota/window';
 import { renderBar } from '../../src/render/bar';
@@ -15,9 +16,11 @@ export function render(
   facts: Partial<Facts> = {},
 ) {
   const { session, now } = parse(payload);
-  const quota = ownTracks(session, now).map((track) => assess(track, now));
+  const tracks = ownTracks(session, now);
+  const quota = tracks.map((track) => assess(track, now));
+  const lockOuts = recentLockOuts({}, tracks, now);
   const text = typeof config === 'string' ? config : JSON.stringify(config);
-  return renderBar(session, parseConfig(text), { now, home: '/home/nobody', quota, ...facts }, depth);
+  return renderBar(session, parseConfig(text), { now, home: '/home/nobody', quota, lockOuts, ...facts }, depth);
 }
 
 export const draw = (...args: Parameters<typeof render>) => render(...args).text;

@@ -11,6 +11,7 @@ import { checkConfig } from './config';
 import type { Finding } from './finding';
 import { checkLastError } from './last-error';
 import { checkNode, checkRuntime, checkStateFolder } from './machine';
+import { checkNotifications } from './notifications';
 import { checkRegistration } from './registration';
 import { publicReport } from './report';
 
@@ -30,6 +31,7 @@ function examine(): Finding[] {
     checkRuntime(),
     checkConfig(),
     ...checkCommandSegments(),
+    checkNotifications(),
     checkStateFolder(),
     checkLastError(),
     checkAgyLog(settingsPaths),

@@ -1,7 +1,9 @@
 import { type Config, parseConfig, rowsOf } from '../../config/config';
 import { withoutValue, withValue } from '../../config/edit';
 import { LOOK, type Look } from '../../config/general-options';
+import { hasRoute } from '../../notify/notify';
 import { plural } from '../../text/numbers';
+import { notifyScreen } from './notify-screen';
 import { optionEntry } from './option-entry';
 import type { Entry, Screen } from './screen';
 import { segmentsScreen } from './segment-screens';
@@ -55,6 +57,7 @@ export function homeScreen(): Screen {
       );
 
     const rows = rowsOf(config);
+    const openNotify = () => ({ open: notifyScreen });
     const openWords = () => ({ open: wordsScreen });
     const open = () => ({ open: segmentsScreen });
     return {
@@ -63,6 +66,12 @@ export function homeScreen(): Screen {
       entries: [
         preset,
         ...looks,
+        {
+          label: 'Notifications',
+          value: hasRoute(config.notify) ? 'on' : 'off',
+          help: 'Be told when quota runs low or is back, and when agy needs you',
+          keys: { return: openNotify, right: openNotify },
+        },
         {
           label: 'Words',
           value: `${Object.keys(config.words).length} of your own`,

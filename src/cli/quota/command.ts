@@ -1,58 +1,96 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Config } from '../../config/config';
 import { type AccountReport, reportOn } from '../../quota/report';
 import { loadConfig } from '../../sources/config-file';
-import { lastSeenId, loadAccounts } from '../../sources/history';
+import { loadAccounts } from '../../sources/history';
 import { hidesPlan } from '../../system/environment';
-import { duration, percent } from '../arguments';
+import { Failure, USAGE } from '../../text/failure';
+import { duration, oneOf, percent } from '../arguments';
 import { say } from '../terminal';
-import { type GateOptions, runGate } from './gate';
+import { chooseAccount } from './account';
+import { type GateOptions, refuseUnknownModel, runGate } from './gate';
+import { importAnswer } from './import';
 import { quotaJson } from './json';
+import { LINE_FORMATS, type LineFormat, quotaLine } from './line';
 import { drawAccount } from './table';
 
-interface Options extends GateOptions {
+interface Options extends Partial<GateOptions> {
+  json?: boolean;
   ascii?: boolean;
+  account?: string;
+  import?: string;
+  line?: LineFormat;
 }
 
-function loadReports(now: number): AccountReport[] {
-  const reports = loadAccounts(now).map((account) => reportOn(account, now));
+/** Undefined unless the user asks for the gate. `--line` takes a model too. */
+function gateIn(options: Options): GateOptions | undefined {
+  const { model, min, maxAge, wait, timeout, json, line } = options;
+  if (line || [model, min, maxAge, wait, timeout].every((value) => value === undefined)) return undefined;
+  if (model === undefined || min === undefined || json) {
+    throw new Failure(
+      'The check takes --model and --min together, and no --json:\nagy-glance quota --model flash --min 20',
+      USAGE,
+    );
+  }
+  if (timeout !== undefined && !wait) throw new Failure('--timeout goes with --wait.', USAGE);
+  return { model, min, maxAge, wait, timeout };
+}
+
+function loadReports(only: string | undefined, now: number): AccountReport[] {
+  const accounts = loadAccounts(now).filter(({ id }) => only === undefined || id === only);
+  const reports = accounts.map((account) => reportOn(account, now));
   return hidesPlan() ? reports.map((report) => ({ ...report, plan: undefined })) : reports;
 }
 
-function showAccounts(reports: AccountReport[], { ascii }: Options, now: number): void {
-  if (reports.length === 0) {
+function showAccounts(only: string | undefined, options: Options, config: Config): void {
+  const now = Date.now();
+  const reports = loadReports(only, now);
+  if (options.json) {
+    say(quotaJson(reports, config));
+  } else if (reports.length === 0) {
     say(
       'No readings yet. Run `agy-glance init`, then start agy and sign in:',
       'the bar records your quota as it refreshes. API keys have no quota.',
     );
-    return;
+  } else {
+    say(reports.map((report) => drawAccount(report, config, now).join('\n')).join('\n\n'));
   }
-  const config = { ...loadConfig() };
-  if (ascii) config.glyphs = 'ascii';
-  say(reports.map((report) => drawAccount(report, config, now).join('\n')).join('\n\n'));
 }
 
-function quota(options: Options): void {
-  const now = Date.now();
-  const reports = loadReports(now);
-  const asksForGate = [options.model, options.min, options.maxAge].some((value) => value !== undefined);
-  if (asksForGate) {
-    const current = reports.find(({ id }) => id === lastSeenId());
-    runGate(current?.windows ?? [], options, now);
-  } else if (options.json) {
-    say(quotaJson(reports));
-  } else {
-    showAccounts(reports, options, now);
+async function quota(options: Options): Promise<void> {
+  const config = loadConfig();
+  if (options.ascii) config.glyphs = 'ascii';
+  const gate = gateIn(options);
+  let account = chooseAccount(options.account, config);
+  if (options.import !== undefined) account = await importAnswer(options.import, account, config);
+
+  if (gate) {
+    await runGate(account, gate, config);
+  } else if (options.line) {
+    if (options.model !== undefined) refuseUnknownModel(options.model, account);
+    say(quotaLine(options.line, account, options.model, config));
+  } else if (options.json || options.import === undefined) {
+    showAccounts(options.account === undefined ? undefined : account, options, config);
   }
 }
 
 export function addQuota(program: Command): void {
+  const line = new Option('--line <format>', 'print one line for another bar')
+    .choices(LINE_FORMATS)
+    .argParser(oneOf(LINE_FORMATS))
+    .conflicts(['json', 'min', 'maxAge', 'wait', 'timeout']);
   program
     .command('quota')
     .description('show the quota of every account, or check that a model has enough')
     .option('--json', 'print JSON')
     .option('--ascii', 'draw with ASCII only')
+    .option('--account <name>', 'a name from the config, or an id (default: the one last seen under this HOME)')
     .option('--model <text>', 'check this model or family: exit 0 enough, 1 not enough, 3 no fresh reading')
     .option('--min <percent>', 'the share that each of its windows must have left', percent)
     .option('--max-age <time>', 'the oldest reading to trust (default: 30m)', duration)
+    .option('--wait', 'block while there is too little: exit 0 enough, 1 timed out, 3 never read')
+    .option('--timeout <time>', 'how long to wait (default: 6h)', duration)
+    .option('--import <file>', "record an answer of agy's /usage, in JSON; - is stdin")
+    .addOption(line)
     .action(quota);
 }

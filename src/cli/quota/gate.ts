@@ -1,38 +1,72 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Config } from '../../config/config';
 import { isKnownModel } from '../../quota/families';
-import { judge } from '../../quota/gate';
-import type { StoredWindow } from '../../quota/report';
+import { judge, type Question, type Verdict } from '../../quota/gate';
+import { reportOn } from '../../quota/report';
+import { loadAccount } from '../../sources/history';
 import { Failure, USAGE } from '../../text/failure';
 import { findName } from '../../text/names';
-import { MINUTE } from '../../text/time';
+import { HOUR, MINUTE, SECOND } from '../../text/time';
 import { say } from '../terminal';
+import { accountLabel } from './account';
 
 const EXIT_CODES = { enough: 0, 'not enough': 1, 'no fresh reading': 3 };
 const DEFAULT_MAX_AGE = 30 * MINUTE;
+const DEFAULT_TIMEOUT = 6 * HOUR;
+/** Timers stand still while a laptop sleeps, so we nap briefly and then look at the clock. */
+const NAP = SECOND;
 
 export interface GateOptions {
-  json?: boolean;
-  model?: string;
-  min?: number;
+  model: string;
+  min: number;
   maxAge?: number;
+  wait?: boolean;
+  timeout?: number;
+}
+
+function windowsOf(account: string | undefined) {
+  const now = Date.now();
+  return account === undefined ? [] : reportOn(loadAccount(account, now), now).windows;
+}
+
+export function refuseUnknownModel(model: string, account: string | undefined): void {
+  const families = windowsOf(account).map(({ family }) => family);
+  if (isKnownModel(model) || findName(model, families)) return;
+  throw new Failure(
+    `"${model}" is no model or family that we know.\nTry gemini, flash, pro, argon, claude or gpt, or a model's full name.`,
+    USAGE,
+  );
+}
+
+/** Waiting ages the reading, so from here on its age no longer counts. */
+async function waitForEnough(account: string, question: Question, timeout: number): Promise<Verdict> {
+  const deadline = Date.now() + timeout;
+  const look = () => judge(windowsOf(account), { ...question, maxAge: Infinity }, Date.now());
+  let verdict = look();
+  while (verdict.answer !== 'enough' && Date.now() < deadline) {
+    await sleep(Math.min(NAP, deadline - Date.now()));
+    verdict = look();
+  }
+  return verdict.answer === 'enough' ? verdict : { answer: 'not enough', reason: `timed out, and ${verdict.reason}` };
 }
 
 /** Says whether a model has enough quota left, and sets the exit code to match. */
-export function runGate(windows: StoredWindow[], options: GateOptions, now: number): void {
-  const { model, min, maxAge = DEFAULT_MAX_AGE, json } = options;
-  if (model === undefined || min === undefined || json) {
-    throw new Failure(
-      'The check takes --model and --min together, and no --json:\nagy-glance quota --model flash --min 20',
-      USAGE,
-    );
+export async function runGate(account: string | undefined, options: GateOptions, config: Config): Promise<void> {
+  const { model, min, wait, timeout = DEFAULT_TIMEOUT } = options;
+  refuseUnknownModel(model, account);
+  if (account === undefined) {
+    say('no fresh reading: no account has been seen under this HOME');
+    process.exitCode = EXIT_CODES['no fresh reading'];
+    return;
   }
-  const families = windows.map(({ family }) => family);
-  if (!isKnownModel(model) && !findName(model, families)) {
-    throw new Failure(
-      `"${model}" is no model or family that we know.\nTry gemini, flash, pro, argon, claude or gpt, or a model's full name.`,
-      USAGE,
-    );
+
+  const question = { model, min, maxAge: options.maxAge ?? (wait ? Infinity : DEFAULT_MAX_AGE) };
+  const describe = ({ reason }: Verdict) => `${reason}, on account ${accountLabel(account, config)}`;
+  let verdict = judge(windowsOf(account), question, Date.now());
+  if (wait && verdict.answer === 'not enough') {
+    if (process.stderr.isTTY) process.stderr.write(`Waiting: ${describe(verdict)}\n`);
+    verdict = await waitForEnough(account, question, timeout);
   }
-  const { answer, reason } = judge(windows, { model, min, maxAge }, now);
-  say(`${answer}: ${reason}`);
-  process.exitCode = EXIT_CODES[answer];
+  say(`${verdict.answer}: ${describe(verdict)}`);
+  process.exitCode = EXIT_CODES[verdict.answer];
 }

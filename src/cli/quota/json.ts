@@ -1,10 +1,12 @@
+import { accountNameIn, type Config } from '../../config/config';
 import type { AccountReport } from '../../quota/report';
 import { formatIso } from '../../text/time';
 
 const isoOrNull = (moment?: number) => (moment === undefined ? null : formatIso(moment));
 
-const toJson = ({ id, plan, readAt, windows }: AccountReport) => ({
+const toJson = ({ id, plan, readAt, windows }: AccountReport, config: Config) => ({
   id,
+  name: accountNameIn(config, id) ?? null,
   plan: plan ?? null,
   readAt: isoOrNull(readAt),
   buckets: windows.map((window) => ({
@@ -19,6 +21,6 @@ const toJson = ({ id, plan, readAt, windows }: AccountReport) => ({
   })),
 });
 
-export function quotaJson(reports: AccountReport[]): string {
-  return JSON.stringify({ version: 1, accounts: reports.map(toJson) }, null, 2);
+export function quotaJson(reports: AccountReport[], config: Config): string {
+  return JSON.stringify({ version: 1, accounts: reports.map((report) => toJson(report, config)) }, null, 2);
 }

@@ -1,4 +1,4 @@
-import type { Config } from '../../config/config';
+import { accountNameIn, type Config } from '../../config/config';
 import { glyphsFor } from '../../look/glyphs';
 import { drawMeter } from '../../look/meter';
 import { plainText } from '../../look/pieces';
@@ -59,7 +59,9 @@ function describeAge(readAt: number | undefined, now: number): string {
 /** One account: its heading, a line for each bucket, and the charts of the windows under way. */
 export function drawAccount({ id, plan, readAt, windows }: AccountReport, config: Config, now: number): string[] {
   const age = describeAge(readAt, now);
-  const heading = [colors.bold(`Account ${id}`), plan, age].filter(Boolean).join(glyphsFor(config.glyphs).dot);
+  const name = accountNameIn(config, id);
+  const title = name ? `${colors.bold(`Account ${name}`)} ${colors.dim(`(${id})`)}` : colors.bold(`Account ${id}`);
+  const heading = [title, plan, age].filter(Boolean).join(glyphsFor(config.glyphs).dot);
   if (windows.length === 0) return [heading];
   const header = ['', 'Left', 'Pace', 'Resets', 'Runs out'].map(dimUnlessEmpty);
   const lines = table([header, ...windows.map((window) => row(window, config, now))], rulerFor(config));

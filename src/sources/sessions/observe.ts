@@ -1,5 +1,7 @@
 import type { Parsed } from '../../payload/parse';
+import { recentLockOuts } from '../../quota/lock-outs';
 import type { Sent } from '../../quota/newest';
+import type { Track } from '../../quota/track';
 import { attempt } from '../../system/last-error';
 import { sweepState } from '../../system/sweep';
 import { MINUTE } from '../../text/time';
@@ -11,9 +13,10 @@ import { folderKey, removeEndedSessions, type SessionRecord, writeSession } from
 /** An unchanged session is written down again this often, which is all that `seenAt` promises. */
 const HEARTBEAT = MINUTE;
 
-/** The quota side of a refresh: the figures that the session sent, and the buckets that its model spends. */
+/** The quota side of a refresh: the figures that the session sent, those it shows, and the buckets its model spends. */
 interface Quota {
   sent?: Sent;
+  tracks: Track[];
   buckets: string[];
 }
 
@@ -35,6 +38,7 @@ function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota
     hasWritten: output !== undefined && hasWrittenSince(before?.output, output),
     spends: quota.buckets.length > 0 ? { account, buckets: quota.buckets } : undefined,
   });
+  const isSameAccount = before?.sent?.account === account;
   return {
     id,
     host,
@@ -49,11 +53,12 @@ function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota
     // Inside a turn the count says nothing new, and leaving it out spares a write for each piece of a reply.
     output: isOpen(turn) ? undefined : output,
     sent: quota.sent,
+    lockOuts: recentLockOuts(isSameAccount ? (before.lockOuts ?? {}) : {}, quota.tracks, now),
   };
 }
 
-function essenceOf({ state, cwd, title, model, turn, output, sent }: SessionRecord): string {
-  return JSON.stringify([state, cwd, title, model, turn, output, sent]);
+function essenceOf({ state, cwd, title, model, turn, output, sent, lockOuts }: SessionRecord): string {
+  return JSON.stringify([state, cwd, title, model, turn, output, sent, lockOuts]);
 }
 
 /** Records what this refresh shows of its session. */

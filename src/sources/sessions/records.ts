@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { AGENT_STATES, type AgentState } from '../../payload/session';
+import type { LockOuts } from '../../quota/lock-outs';
 import type { Sent } from '../../quota/newest';
 import { listFolder, remove } from '../../system/files';
 import { statePath } from '../../system/paths';
@@ -26,6 +27,7 @@ export interface SessionRecord {
   turn?: Turn;
   output?: Output;
   sent?: Sent;
+  lockOuts?: LockOuts;
 }
 
 const recordFile = (id: string) => statePath('sessions', `${id}.json`);

@@ -31,6 +31,8 @@ export const german = (): Catalogue => ({
   old: 'vor {age}',
   turnLeft: '{count} Runde',
   turnsLeft: '{count} Runden',
+  backAt: '{family} wieder {time}',
+  isBack: '{family} ist zurück',
   tryInstead: 'nimm {family}',
 
   context: 'Ktx',
@@ -77,6 +79,7 @@ export const german = (): Catalogue => ({
   noticeError: '{subject} brach nach {time} mit einem Fehler ab',
   noticeLeft: 'Vom Kontingent {window} sind {share} übrig',
   noticeSpent: 'Das Kontingent {window} ist verbraucht',
+  noticeBack: 'Das Kontingent für {family} ist wieder da',
   noticeForecast: 'Vom Kontingent {window} sind {share} übrig, es reicht wohl bis {time}',
 
   seconds: '{seconds}s',

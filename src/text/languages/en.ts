@@ -31,6 +31,8 @@ export const ENGLISH = {
   old: '{age} old',
   turnLeft: '{count} turn',
   turnsLeft: '{count} turns',
+  backAt: '{family} back {time}',
+  isBack: '{family} is back',
   tryInstead: 'try {family}',
 
   // Other segments
@@ -80,6 +82,7 @@ export const ENGLISH = {
   noticeError: '{subject} stopped with an error after {time}',
   noticeLeft: '{window} quota has {share} left',
   noticeSpent: '{window} quota is spent',
+  noticeBack: '{family} quota is back',
   noticeForecast: '{window} quota has {share} left and may run out around {time}',
 
   // Times

@@ -31,6 +31,8 @@ export const spanish = (): Catalogue => ({
   old: 'hace {age}',
   turnLeft: '{count} turno',
   turnsLeft: '{count} turnos',
+  backAt: '{family} vuelve {time}',
+  isBack: '{family} ha vuelto',
   tryInstead: 'prueba {family}',
 
   context: 'ctx',
@@ -77,6 +79,7 @@ export const spanish = (): Catalogue => ({
   noticeError: '{subject} se detuvo con un error tras {time}',
   noticeLeft: 'Queda {share} de la cuota {window}',
   noticeSpent: 'La cuota {window} se agotó',
+  noticeBack: 'La cuota de {family} ha vuelto',
   noticeForecast: 'Queda {share} de la cuota {window} y puede agotarse hacia {time}',
 
   seconds: '{seconds}s',

@@ -31,6 +31,8 @@ export const french = (): Catalogue => ({
   old: 'il y a {age}',
   turnLeft: '{count} tour',
   turnsLeft: '{count} tours',
+  backAt: '{family} revient {time}',
+  isBack: '{family} est de retour',
   tryInstead: 'essayez {family}',
 
   context: 'ctx',
@@ -77,6 +79,7 @@ export const french = (): Catalogue => ({
   noticeError: '{subject} a échoué après {time}',
   noticeLeft: 'Il reste {share} du quota {window}',
   noticeSpent: 'Le quota {window} est épuisé',
+  noticeBack: 'Le quota {family} est de retour',
   noticeForecast: 'Il reste {share} du quota {window}, qui pourrait finir vers {time}',
 
   seconds: '{seconds}s',

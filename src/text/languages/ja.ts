@@ -31,6 +31,8 @@ export const japanese = (): Catalogue => ({
   old: '{age}前',
   turnLeft: 'あと {count} ターン',
   turnsLeft: 'あと {count} ターン',
+  backAt: '{family} {time} 復活',
+  isBack: '{family} 復活済み',
   tryInstead: '{family} に切替',
 
   context: '文脈',
@@ -77,6 +79,7 @@ export const japanese = (): Catalogue => ({
   noticeError: '{subject} が {time}後にエラーで停止しました',
   noticeLeft: '{window} のクォータは残り {share} です',
   noticeSpent: '{window} のクォータを使い切りました',
+  noticeBack: '{family} のクォータが戻りました',
   noticeForecast: '{window} のクォータは残り {share} で、{time} 頃になくなる見込みです',
 
   seconds: '{seconds}秒',

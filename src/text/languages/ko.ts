@@ -31,6 +31,8 @@ export const korean = (): Catalogue => ({
   old: '{age} 전',
   turnLeft: '{count}턴',
   turnsLeft: '{count}턴',
+  backAt: '{family} {time} 복구',
+  isBack: '{family} 복구됨',
   tryInstead: '{family} 전환',
 
   context: '맥락',
@@ -77,6 +79,7 @@ export const korean = (): Catalogue => ({
   noticeError: '{subject}: {time} 후 오류로 중지되었습니다',
   noticeLeft: '{window} 할당량이 {share} 남았습니다',
   noticeSpent: '{window} 할당량을 모두 썼습니다',
+  noticeBack: '{family} 할당량이 복구되었습니다',
   noticeForecast: '{window} 할당량이 {share} 남았고 {time}쯤 소진될 수 있습니다',
 
   seconds: '{seconds}초',

@@ -31,6 +31,8 @@ export const portuguese = (): Catalogue => ({
   old: 'há {age}',
   turnLeft: '{count} turno',
   turnsLeft: '{count} turnos',
+  backAt: '{family} volta {time}',
+  isBack: '{family} voltou',
   tryInstead: 'tente {family}',
 
   context: 'ctx',
@@ -77,6 +79,7 @@ export const portuguese = (): Catalogue => ({
   noticeError: '{subject} parou com um erro após {time}',
   noticeLeft: 'Resta {share} da cota {window}',
   noticeSpent: 'A cota {window} acabou',
+  noticeBack: 'A cota de {family} voltou',
   noticeForecast: 'Resta {share} da cota {window}, que pode acabar por volta de {time}',
 
   seconds: '{seconds}s',

@@ -31,6 +31,8 @@ export const russian = (): Catalogue => ({
   old: '{age} назад',
   turnLeft: '{count} ход',
   turnsLeft: 'ходов: {count}',
+  backAt: '{family} вернётся {time}',
+  isBack: '{family} снова есть',
   tryInstead: 'есть {family}',
 
   context: 'контекст',
@@ -77,6 +79,7 @@ export const russian = (): Catalogue => ({
   noticeError: '{subject}: ошибка через {time}',
   noticeLeft: 'Квота {window}: осталось {share}',
   noticeSpent: 'Квота {window} исчерпана',
+  noticeBack: 'Квота {family} восстановлена',
   noticeForecast: 'Квота {window}: осталось {share}, может кончиться около {time}',
 
   seconds: '{seconds}с',

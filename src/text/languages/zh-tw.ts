@@ -31,6 +31,8 @@ export const traditionalChinese = (): Catalogue => ({
   old: '{age}前',
   turnLeft: '{count} 輪',
   turnsLeft: '{count} 輪',
+  backAt: '{family} {time} 恢復',
+  isBack: '{family} 已恢復',
   tryInstead: '可換 {family}',
 
   context: '上下文',
@@ -77,6 +79,7 @@ export const traditionalChinese = (): Catalogue => ({
   noticeError: '{subject} 在 {time}後發生錯誤而停止',
   noticeLeft: '{window} 配額剩餘 {share}',
   noticeSpent: '{window} 配額已用完',
+  noticeBack: '{family} 配額已恢復',
   noticeForecast: '{window} 配額剩餘 {share}，可能在 {time} 左右用完',
 
   seconds: '{seconds}秒',

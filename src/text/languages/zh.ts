@@ -31,6 +31,8 @@ export const simplifiedChinese = (): Catalogue => ({
   old: '{age}前',
   turnLeft: '{count} 轮',
   turnsLeft: '{count} 轮',
+  backAt: '{family} {time} 恢复',
+  isBack: '{family} 已恢复',
   tryInstead: '可换 {family}',
 
   context: '上下文',
@@ -77,6 +79,7 @@ export const simplifiedChinese = (): Catalogue => ({
   noticeError: '{subject} 在 {time}后出错停止',
   noticeLeft: '{window} 配额剩余 {share}',
   noticeSpent: '{window} 配额已用完',
+  noticeBack: '{family} 配额已恢复',
   noticeForecast: '{window} 配额剩余 {share}，可能在 {time} 左右用完',
 
   seconds: '{seconds}秒',

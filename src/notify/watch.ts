@@ -1,0 +1,46 @@
+// agy doesn't run us while it is idle or closed, so the end of a lock-out takes a process that sleeps until then.
+// Each account has at most one: the one that its claim file names.
+import type { NotifyOptions } from '../config/general-options';
+import { type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
+import type { Track } from '../quota/track';
+import { modifiedAt, remove } from '../system/files';
+import { type Job, jobStore, startJob } from '../system/jobs';
+import { watchFolder } from '../system/paths';
+import { isRunning, type ProcessId } from '../system/processes';
+import { MINUTE, SECOND } from '../text/time';
+import { hasRoute } from './notify';
+
+export interface WatchJob extends Job {
+  kind: 'watch';
+  account: string;
+  lockOuts: LockOuts;
+  hostPid?: number;
+  /** The sleeping process, once it has started. */
+  owner?: ProcessId;
+}
+
+/** The sleeper touches its claim this often, because a process id alone may have gone to another program. */
+export const HEARTBEAT = MINUTE;
+const TIME_TO_START = 10 * SECOND;
+
+export const wantsResets = (options: NotifyOptions) => hasRoute(options) && options.on.includes('reset');
+
+function isAbandoned(claimFile: string): boolean {
+  const touchedAt = modifiedAt(claimFile);
+  if (touchedAt === undefined) return false;
+  const silence = Math.abs(Date.now() - touchedAt);
+  const { owner } = (jobStore.read(claimFile) ?? {}) as Partial<WatchJob>;
+  return owner ? !isRunning(owner) || silence > 5 * HEARTBEAT : silence > TIME_TO_START;
+}
+
+/** Starts an account's sleeper, if the account is locked out and the user wants to hear when it is back. */
+export function watchForReset(account: string, tracks: Track[], options: NotifyOptions, hostPid?: number): void {
+  if (!wantsResets(options)) return;
+  const lockOuts = ongoing(lockOutsIn(tracks), Date.now());
+  if (Object.keys(lockOuts).length === 0) return;
+
+  const claimFile = watchFolder(`${account}.json`);
+  if (isAbandoned(claimFile)) remove(claimFile);
+  const job: WatchJob = { kind: 'watch', account, lockOuts, hostPid, timeout: options.timeout * SECOND };
+  startJob(claimFile, job);
+}

@@ -1,0 +1,33 @@
+// The account and model last seen under this HOME. People keep one HOME for each account, and may share our state.
+import { resolve } from 'node:path';
+import { listFolder, readText } from '../system/files';
+import { homeFolder, statePath } from '../system/paths';
+import { defineStore } from '../system/store';
+import { keyOf } from '../text/key';
+
+interface LastSeen {
+  account: string;
+  model?: string;
+}
+
+const PREFIX = 'seen-';
+const records = defineStore<LastSeen>({ version: 1, isIntact: ({ account }) => typeof account === 'string' });
+
+export const homeKey = () => keyOf(resolve(homeFolder()));
+const recordFile = () => statePath('quota', `${PREFIX}${homeKey()}.json`);
+
+/** Version 0.1.0 kept one account for all homes. It counts until any home has a record of its own. */
+function sharedLastSeen(): LastSeen | undefined {
+  if (listFolder(statePath('quota')).some((name) => name.startsWith(PREFIX))) return undefined;
+  const account = readText(statePath('quota', 'last-seen'), 8);
+  return account ? { account } : undefined;
+}
+
+export function lastSeen(): LastSeen | undefined {
+  return records.read(recordFile()) ?? sharedLastSeen();
+}
+
+export function markSeen(seen: LastSeen): void {
+  const before = records.read(recordFile());
+  if (before?.account !== seen.account || before.model !== seen.model) records.write(recordFile(), seen);
+}

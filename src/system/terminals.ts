@@ -1,0 +1,45 @@
+// Reaching the user's terminal from the background. A detached process has no /dev/tty, so it needs the device's name.
+import { closeSync, constants, fstatSync, openSync, readlinkSync, writeSync } from 'node:fs';
+import { childProcess } from './node';
+
+const DEVICE = /^\/dev\/(pts\/\d+|tty\w+)$/;
+const ASK_TIMEOUT_MS = 2000;
+
+function outputOf(program: string, args: string[]): string {
+  return childProcess().spawnSync(program, args, { encoding: 'utf8', timeout: ASK_TIMEOUT_MS }).stdout ?? '';
+}
+
+function devicesOf(pid: number): string[] {
+  if (process.platform !== 'linux') return [`/dev/${outputOf('/bin/ps', ['-o', 'tty=', '-p', String(pid)]).trim()}`];
+  try {
+    return [0, 1, 2].map((descriptor) => readlinkSync(`/proc/${pid}/fd/${descriptor}`));
+  } catch {
+    return [];
+  }
+}
+
+/** The terminal that a process runs in, or else the one that SSH opened. */
+export function terminalOf(pid: number | undefined): string | undefined {
+  const candidates = [...(pid ? devicesOf(pid) : []), process.env.SSH_TTY ?? ''];
+  return candidates.find((device) => DEVICE.test(device));
+}
+
+/** The terminals that show the tmux we run in. */
+export function tmuxClients(): string[] {
+  if (!process.env.TMUX) return [];
+  const lines = outputOf('tmux', ['list-clients', '-F', '#{client_tty}']).split('\n');
+  return lines.filter((device) => DEVICE.test(device));
+}
+
+/** False if the terminal has closed. Its name may since have gone to another user, whom we must not write to. */
+export function writeToTerminal(device: string, text: string): boolean {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(device, constants.O_WRONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
+    return fstatSync(descriptor).uid === process.getuid?.() && writeSync(descriptor, text) > 0;
+  } catch {
+    return false;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}

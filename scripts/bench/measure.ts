@@ -17,7 +17,7 @@ export interface Case {
 }
 
 const WARM_UP = 5;
-const GNU_TIME = '/usr/bin/time';
+export const GNU_TIME = '/usr/bin/time';
 
 /** Both ends of a real pipe, which Node can't make by itself. */
 function openPipe(fifo: string): [read: number, write: number] {
@@ -54,7 +54,7 @@ function run(subject: Case, round: number, scratch: string, wrapper: string[] = 
   return { milliseconds, stderr: String(stderr) };
 }
 
-const quantile = (values: number[], share: number) =>
+export const quantile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))] ?? 0;
 
 function peakMegabytes(subject: Case, round: number, scratch: string): number | undefined {

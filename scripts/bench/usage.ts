@@ -1,0 +1,121 @@
+// npm run bench:usage -- [--conversations N] [--rounds N]
+import { deepStrictEqual } from 'node:assert';
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmSync, statfsSync, statSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { DAY, MINUTE } from '../../src/text/time';
+import { type Call, PRO, writeConversation } from '../conversations';
+import { GNU_TIME, quantile } from './measure';
+
+const { values } = parseArgs({
+  options: { conversations: { type: 'string', default: '500' }, rounds: { type: 'string', default: '3' } },
+});
+const CONVERSATIONS = Number(values.conversations);
+const FLASH = { number: 1018, slug: 'gemini-3-flash', label: 'Gemini 3 Flash' };
+const ROOM_PER_CONVERSATION = 6_000_000;
+
+const { bavail, bsize } = statfsSync(tmpdir());
+if (bavail * bsize < CONVERSATIONS * ROOM_PER_CONVERSATION) throw new Error(`Too little room in ${tmpdir()}`);
+const scratch = mkdtempSync(join(tmpdir(), 'agy-glance-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+
+const npm = (...args: string[]) => execFileSync('npm', [...args, '--silent'], { encoding: 'utf8' }).trim();
+npm('install', '--prefix', scratch, join(scratch, npm('pack', '--pack-destination', scratch)), 'ccusage@20.0.24');
+
+const home = join(scratch, 'home');
+const text = (bytes: number) => 'Fix the checkout total. '.repeat(bytes / 24);
+
+/** From 10 to 70 calls, within the last four weeks. Every tenth is in the background. */
+function callsOf(conversation: number): Call[] {
+  const start = Date.now() - (1 + (conversation % 27)) * DAY;
+  return Array.from({ length: 10 + (conversation % 61) }, (_, index) => ({
+    id: randomUUID().slice(0, 23),
+    at: start + index * MINUTE,
+    model: conversation % 3 === 0 ? FLASH : PRO,
+    inBackground: index % 10 === 1,
+    input: 2000 + ((conversation * 31 + index * 17) % 8000),
+    cacheRead: 1500 * index,
+    thinking: 300 + index,
+    answer: 40 + index,
+  }));
+}
+
+/** Fills the home. `textScale` multiplies the text, and leaves the calls as they are. */
+function generate(conversations: number, textScale: number) {
+  const written = { bytes: 0, calls: 0 };
+  for (let index = 0; index < conversations; index++) {
+    const calls = callsOf(index);
+    const file = writeConversation(join(home, '.gemini/antigravity-cli/conversations'), {
+      id: randomUUID(),
+      calls,
+      workspace: join(home, `project-${index % 12}`),
+      prompt: text(2000 * textScale),
+      context: text(110_000 * textScale),
+    });
+    written.bytes += statSync(file).size;
+    written.calls += calls.length;
+  }
+  return written;
+}
+
+function run(name: string, ...args: string[]) {
+  const memoryFile = join(scratch, 'memory');
+  const command = ['-f', '%M', '-o', memoryFile, join(scratch, 'node_modules/.bin', name), ...args];
+  const began = performance.now();
+  const output = execFileSync(GNU_TIME, command, { env: { PATH: process.env.PATH, HOME: home }, encoding: 'utf8' });
+  const seconds = (performance.now() - began) / 1000;
+  return { seconds, megabytes: Number(readFileSync(memoryFile, 'utf8')) / 1024, report: JSON.parse(output) };
+}
+
+/** Runs the three by turns, so that changes in the machine's load fall on all alike. */
+function round(calls: number) {
+  rmSync(join(home, '.local'), { recursive: true, force: true });
+  const first = run('agy-glance', 'usage', '--json');
+  const repeat = run('agy-glance', 'usage', '--json');
+  const ccusage = run('ccusage', 'antigravity', 'daily', '--json', '--offline');
+
+  const { inputTokens, cacheReadTokens, cacheCreationTokens, totalTokens } = ccusage.report.totals;
+  deepStrictEqual(repeat.report, first.report);
+  deepStrictEqual(first.report.total, {
+    calls,
+    input: inputTokens,
+    cacheRead: cacheReadTokens,
+    cacheWrite: cacheCreationTokens,
+    // Thinking is in ccusage's total, but not in its output.
+    output: totalTokens - inputTokens - cacheReadTokens - cacheCreationTokens,
+    total: totalTokens,
+  });
+  return { first, repeat, ccusage };
+}
+
+function measure(name: string, conversations: number, textScale: number): void {
+  const { bytes, calls } = generate(conversations, textScale);
+  const rounds = Array.from({ length: Number(values.rounds) }, () => round(calls));
+  rmSync(home, { recursive: true });
+
+  const median = (pick: (result: ReturnType<typeof round>) => number) => quantile(rounds.map(pick), 0.5);
+  const all = ['first', 'repeat', 'ccusage'] as const;
+  const ours = ['first', 'repeat'] as const;
+  const cells = [
+    name,
+    calls.toLocaleString('en'),
+    `${(bytes / 2 ** 20).toFixed(0)} MB`,
+    ...all.map((key) => `${median((result) => result[key].seconds).toFixed(2)} s`),
+    ...ours.map((key) => median((result) => result[key].seconds / result.ccusage.seconds).toFixed(2)),
+    `${all.map((key) => median((result) => result[key].megabytes).toFixed(0)).join(', ')} MB`,
+  ];
+  console.log(`| ${cells.join(' | ')} |`);
+}
+
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, ${values.rounds} rounds\n`);
+console.log(
+  '| Conversations | Calls | On disk | First read | Repeat run | ccusage | First / ccusage | Repeat / ccusage | Peak memory: first, repeat, ccusage |',
+);
+console.log('| --- | --: | --: | --: | --: | --: | --: | --: | --: |');
+measure(`${CONVERSATIONS}`, CONVERSATIONS, 1);
+measure(`${CONVERSATIONS}, with ten times the text`, CONVERSATIONS, 10);
+measure(`${10 * CONVERSATIONS}`, 10 * CONVERSATIONS, 1);
+console.log("\nIn every run, the totals were equal to ccusage's.");

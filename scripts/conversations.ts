@@ -1,0 +1,210 @@
+// Builds conversation databases as agy writes them, for the tests and the benchmark of `usage`.
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
+import { Database } from 'node-sqlite3-wasm';
+
+export interface Model {
+  number: number;
+  slug?: string;
+  label?: string;
+}
+
+interface Attempt {
+  id: string;
+  input?: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  thinking?: number;
+  answer?: number;
+}
+
+export interface Call extends Attempt {
+  at: number;
+  model?: Model;
+  /** The attempts that came before the one that succeeded. */
+  failedAttempts?: Attempt[];
+  /** Such a call has a message id, and no response id. */
+  byApiKey?: boolean;
+  /** Such a call has no row in `gen_metadata`. */
+  inBackground?: boolean;
+  /** The conversation that a fork copied the step from. */
+  madeIn?: string;
+}
+
+export interface Conversation {
+  id: string;
+  calls: Call[];
+  workspace?: string;
+  /** Which of its two places holds the workspace. */
+  workspaceField?: '1.1' | '7';
+  parent?: string;
+  /** The text of each step. */
+  prompt?: string;
+  /** The text in the newest row of `gen_metadata`. */
+  context?: string;
+  /** Imitates a change of format, by giving the fields of each usage other numbers. */
+  renumberUsage?: (field: number) => number;
+  /** The same, for the fields that hold a usage. */
+  renumberHolders?: (field: number) => number;
+}
+
+export const PRO: Model = { number: 1016, slug: 'gemini-pro-default', label: 'Gemini 3.1 Pro (High)' };
+
+const SCHEMA = `
+  pragma user_version = 1;
+  create table trajectory_meta (
+    trajectory_id text, cascade_id text, trajectory_type integer, source integer, primary key (trajectory_id));
+  create table steps (
+    idx integer, step_type integer not null default 0, status integer not null default 0,
+    has_subtrajectory numeric not null default false, metadata blob, error_details blob, permissions blob,
+    task_details blob, render_info blob, step_payload blob, step_format integer not null default 0, primary key (idx));
+  create index idx_steps_status on steps (status);
+  create index idx_steps_step_type on steps (step_type);
+  create table gen_metadata (idx integer, data blob, size integer not null default 0, primary key (idx));
+  create table executor_metadata (idx integer, data blob, primary key (idx));
+  create table parent_references (idx integer, data blob, primary key (idx));
+  create table trajectory_metadata_blob (id text default 'main', data blob, primary key (id));
+  create table battle_mode_infos (idx integer, data blob, primary key (idx));`;
+
+const STEP_TYPES = { prompt: 14, answer: 15, background: 23 };
+const DONE = 3;
+
+type Field = [number: number, value: number | string | Uint8Array | undefined];
+
+/** A protobuf message. As in proto3, a zero is left out. */
+function message(...fields: Field[]): Uint8Array {
+  const writer = new BinaryWriter();
+  for (const [number, value] of fields) {
+    if (!value) continue;
+    if (typeof value === 'number') writer.tag(number, WireType.Varint).uint64(value);
+    else writer.tag(number, WireType.LengthDelimited).bytes(Buffer.from(value));
+  }
+  return writer.finish();
+}
+
+const timestamp = (at: number) => message([1, Math.floor(at / 1000)], [2, (at % 1000) * 1_000_000]);
+const unchanged = (field: number) => field;
+
+function usage(attempt: Attempt, call: Call, { renumberUsage = unchanged }: Conversation): Uint8Array {
+  const fields: Field[] = [
+    [1, (call.model ?? PRO).number],
+    [2, attempt.input],
+    [3, (attempt.thinking ?? 0) + (attempt.answer ?? 0)],
+    [4, attempt.cacheWrite],
+    [5, attempt.cacheRead],
+    [6, 24],
+    [9, attempt.thinking],
+    [10, attempt.answer],
+    [call.byApiKey ? 7 : 11, attempt.id],
+  ];
+  return message(...fields.map(([number, value]): Field => [renumberUsage(number), value]));
+}
+
+/** The call's usage in one field, and each attempt's in another. */
+function usageFields(callField: number, attemptField: number, call: Call, conversation: Conversation): Field[] {
+  const { renumberHolders = unchanged } = conversation;
+  const attempts = [...(call.failedAttempts ?? []), call].map((attempt) => usage(attempt, call, conversation));
+  return [
+    [renumberHolders(callField), usage(call, call, conversation)],
+    ...attempts.map((attempt): Field => [renumberHolders(attemptField), message([2, attempt])]),
+  ];
+}
+
+function addStep(database: Database, type: number, metadata: Uint8Array, prompt?: string): void {
+  database.run(
+    'insert into steps (idx, step_type, status, metadata, step_payload) values ((select count(*) from steps), ?, ?, ?, ?)',
+    [type, DONE, metadata, message([1, type], [19, message([2, prompt])])],
+  );
+}
+
+function addCall(database: Database, call: Call, conversation: Conversation, context?: string): void {
+  const model = call.model ?? PRO;
+  const created: Field = [1, timestamp(call.at)];
+  const origin: Field = [20, message([4, call.madeIn ?? conversation.id])];
+  const spent: Field[] = [created, [8, timestamp(call.at + 500)], ...usageFields(9, 28, call, conversation), origin];
+  if (call.inBackground) {
+    addStep(database, STEP_TYPES.background, message(...spent));
+    return;
+  }
+  addStep(database, STEP_TYPES.prompt, message(created, origin), conversation.prompt);
+  addStep(database, STEP_TYPES.answer, message(...spent, [11, model.number]), conversation.prompt);
+
+  const generation = message(
+    [1, context],
+    [3, model.number],
+    ...usageFields(4, 17, call, conversation),
+    [19, model.slug],
+    [21, model.label],
+  );
+  const data = message([1, generation]);
+  database.run('insert into gen_metadata values ((select count(*) from gen_metadata), ?, ?)', [data, data.length]);
+}
+
+function addCalls(database: Database, conversation: Conversation): void {
+  const newest = conversation.calls.findLast((call) => !call.inBackground);
+  for (const call of conversation.calls) {
+    addCall(database, call, conversation, call === newest ? conversation.context : undefined);
+  }
+}
+
+function describe({ id, workspace, workspaceField = '1.1', parent }: Conversation): Uint8Array {
+  const uri = workspace === undefined ? undefined : pathToFileURL(workspace).href;
+  const place: Field = workspaceField === '7' ? [7, uri] : [1, message([1, uri])];
+  return message(place, [5, parent], [6, id], [18, 'default-cli-project']);
+}
+
+/** Changes a database in one transaction. `beforeClosing` runs while the change is only in the `-wal`. */
+export function edit(file: string, change: (database: Database) => void, beforeClosing?: () => void): void {
+  const database = new Database(file);
+  try {
+    // This build of SQLite has no shared memory, without which WAL mode needs an exclusive lock.
+    database.exec('pragma locking_mode = exclusive; pragma synchronous = off');
+    database.exec('pragma journal_mode = wal; pragma wal_autocheckpoint = 0; begin');
+    change(database);
+    database.exec('commit');
+    beforeClosing?.();
+  } finally {
+    database.close();
+  }
+}
+
+/** Writes `ID.db` in the folder, and returns its path. */
+export function writeConversation(folder: string, conversation: Conversation): string {
+  mkdirSync(folder, { recursive: true });
+  const file = join(folder, `${conversation.id}.db`);
+  edit(file, (database) => {
+    database.exec(SCHEMA);
+    database.run('insert into trajectory_meta values (?, ?, 4, 17)', [`of-${conversation.id}`, conversation.id]);
+    database.run('insert into trajectory_metadata_blob (data) values (?)', [describe(conversation)]);
+    addCalls(database, conversation);
+  });
+  return file;
+}
+
+/** Adds calls as a running agy does: to `ID.db-wal`, with the main file untouched. Replaces any earlier `-wal`. */
+export function appendInWal(file: string, conversation: Conversation): void {
+  const scratch = mkdtempSync(join(tmpdir(), 'agy-glance-wal-'));
+  const copy = join(scratch, 'copy.db');
+  try {
+    copyFileSync(file, copy);
+    edit(
+      copy,
+      (database) => addCalls(database, conversation),
+      () => copyFileSync(`${copy}-wal`, `${file}-wal`),
+    );
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}
+
+/** Deletes the last calls, none of them a background call, as `/rewind` does. The new calls reuse their indexes. */
+export function rewind(file: string, count: number, conversation: Conversation): void {
+  edit(file, (database) => {
+    database.run('delete from steps where idx >= (select count(*) from steps) - ?', [2 * count]);
+    database.run('delete from gen_metadata where idx >= (select count(*) from gen_metadata) - ?', [count]);
+    addCalls(database, conversation);
+  });
+}

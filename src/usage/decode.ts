@@ -50,7 +50,9 @@ function callFrom(usage: Message, at: number, model: number | undefined, origin:
   const cacheWrite = usage.number(USAGE.cacheWrite) ?? 0;
   const output = usage.number(USAGE.output) ?? 0;
   const total = input + cacheRead + cacheWrite + output;
-  if (total > MAX_TOKENS) throw new UnfamiliarFormat();
+  // A number in the place of an id means that the fields have moved, and the counts are not what they seem.
+  const hasMoved = USAGE.ids.some((field) => usage.number(field) !== undefined);
+  if (hasMoved || total > MAX_TOKENS) throw new UnfamiliarFormat();
   if (total === 0) return undefined;
 
   const ids = USAGE.ids.flatMap((field) => usage.text(field) ?? []);

@@ -1,6 +1,6 @@
 // Every conversation of agy's, through a cache with one small file for each.
 
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import { listFolder, modifiedAt, remove } from '../../system/files';
@@ -71,17 +71,25 @@ export async function loadLibrary(
   folders: string[],
   onProgress?: (done: number, all: number) => void,
 ): Promise<Library> {
+  const library: Library = { conversations: [], skipped: {} };
+  const skip = (cause: SkipCause) => {
+    library.skipped[cause] = (library.skipped[cause] ?? 0) + 1;
+  };
   const files = folders.flatMap((folder) => {
-    const names = listFolder(folder).filter((name) => /\.(db|pb)$/.test(name));
+    const listing = attempt('listing conversations', () => readdirSync(folder));
+    if (!listing) {
+      skip('unreadable');
+      return [];
+    }
+    const names = listing.filter((name) => /\.(db|pb)$/.test(name));
     attempt('caching usage', () => forgetAllBut(folder, names));
     return names.map((name) => ({ folder, name }));
   });
 
-  const library: Library = { conversations: [], skipped: {} };
   for (const [done, { folder, name }] of files.entries()) {
     onProgress?.(done, files.length);
     const content = contentOf(folder, name);
-    if (typeof content === 'string') library.skipped[content] = (library.skipped[content] ?? 0) + 1;
+    if (typeof content === 'string') skip(content);
     else library.conversations.push(content);
     // Lets a deadline end a long read.
     await nextTick();

@@ -15,7 +15,8 @@ import {
 } from '../../scripts/conversations';
 import { DAY } from '../../src/text/time';
 import { startCli } from '../support/host';
-import { cli, filesIn, inHome, STATE, write } from '../support/machine';
+import { CONFIG, cli, filesIn, inHome, install, processes, STATE, write } from '../support/machine';
+import { payload } from '../support/payloads';
 
 const FOLDER = '.gemini/antigravity-cli/conversations';
 const ALWAYS = ['--since', '2020-01-01'];
@@ -443,4 +444,17 @@ describe('the table', () => {
     expect(stdout).toMatch(/Total.*\b600\b/);
     expect(stdout).toMatch(/Total.*\b50%/);
   });
+});
+
+test("the bar's segment is served from the cache, and renewed in the background after a turn", async () => {
+  write(CONFIG, { rows: [['mode', { type: 'usage', budget: 5000 }]] });
+  const refresh = install();
+  const send = (state: string) => refresh(payload({ agent_state: state, quota: undefined }));
+  converse([call(1000, { at: Date.now() })]);
+  expect(send('working')).toBe('accept-edits');
+  await expect.poll(processes).toEqual([]);
+
+  converse([call(3500, { at: Date.now() })]);
+  expect([send('working'), processes()]).toEqual(['accept-edits │ 1k today · 20% of 5k', []]);
+  await expect.poll(() => send('idle')).toBe('accept-edits │ △ 5k today · 90% of 5k');
 });

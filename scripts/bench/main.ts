@@ -1,4 +1,5 @@
 // npm run bench -- [--rounds N] [--quick] ['another statusline command' …]
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -7,6 +8,7 @@ import { rootCertificates } from 'node:tls';
 import { parseArgs } from 'node:util';
 import { PRESETS } from '../../src/config/presets';
 import { samplePayload } from '../../src/payload/samples';
+import { compareCpu } from './cpu';
 import { installedHome, payloadAt, repository } from './fixtures';
 import { type Case, compare } from './measure';
 
@@ -27,7 +29,7 @@ const file = (path: string, text: string) => {
   writeFileSync(join(scratch, path), text);
   return join(scratch, path);
 };
-const base = { ...samplePayload('calm', 0), cwd: repository(join(scratch, 'shop'), 200), terminal_width: 160 };
+const base = { ...samplePayload('calm', 0), cwd: repository(join(scratch, 'shop'), 200), terminal_width: 120 };
 
 interface Variation {
   fields?: object;
@@ -36,24 +38,20 @@ interface Variation {
   readingsPerDay?: number;
   fetchEvery?: number;
   socket?: boolean;
-  staleGit?: boolean;
+  /** A file or folder in the home to remove after each run. */
+  forget?: string;
 }
 
 let homes = 0;
 function ours(
   name: string,
-  { fields, variables, config, readingsPerDay = 240, fetchEvery = 30, socket, staleGit }: Variation = {},
+  { fields, variables, config, readingsPerDay = 240, fetchEvery = 30, socket, forget }: Variation = {},
 ): Case {
   const home = `home-${homes}`;
   homes += 1;
   const { env, command } = installedHome(executable('agy-glance'), join(scratch, home), readingsPerDay);
   if (config) file(`${home}/.config/agy-glance/config.json`, JSON.stringify(config));
   const payload = (round: number) => payloadAt({ ...base, ...fields }, round, fetchEvery);
-  const forgetGit = () => {
-    // Once the job has ended, so that it doesn't slow the baseline.
-    execFileSync('sleep', ['0.25']);
-    rmSync(join(scratch, home, '.local/state/agy-glance/cache'), { recursive: true, force: true });
-  };
   return {
     name,
     command,
@@ -61,8 +59,32 @@ function ours(
     payload,
     expect: '% left',
     socket,
-    after: staleGit ? forgetGit : undefined,
+    after: forget ? () => rmSync(join(scratch, home, forget), { recursive: true, force: true }) : undefined,
   };
+}
+
+/** A folder in the draft's place keeps the cache from ever being saved. */
+function withoutCodeCache(subject: Case): Case {
+  const runtime = join(subject.env.HOME ?? '', '.local/share/agy-glance/runtime');
+  mkdirSync(join(runtime, 'statusline.cache.tmp'));
+  return subject;
+}
+
+/** A refresh every 4 seconds, with a turn that ends every minute, and a new quota figure after each. */
+async function measureOrdinaryUse(): Promise<void> {
+  const interval = 4000;
+  const perTurn = 15;
+  const payload = (round: number) => {
+    const state = round % perTurn === perTurn - 1 ? 'idle' : 'working';
+    const step = Math.round(interval / 300);
+    return payloadAt({ ...base, agent_state: state }, round * step, perTurn * step);
+  };
+  const subject = { ...ours('Ordinary use'), payload };
+  const cpu = await compareCpu(subject, empty, values.quick ? perTurn : 3 * perTurn, interval, scratch);
+  console.log(
+    `\nOne refresh every 4 s, CPU of all that it starts: ${cpu.ratio.toFixed(2)} times empty Node ` +
+      `(${cpu.own.toFixed(0)} ms against ${cpu.base.toFixed(0)} ms)`,
+  );
 }
 
 function other(name: string, command: string, fields: object = {}): Case {
@@ -87,10 +109,11 @@ const cases = [
   ours('With ten times the payload', {
     fields: { subagents: Array(60).fill({ name: 'scout', role: 'Look. '.repeat(30), status: 'completed' }) },
   }),
-  ours('Starting a git job every run', { staleGit: true }),
+  ours('Asking git every run', { forget: '.local/state/agy-glance/cache' }),
+  withoutCodeCache(ours('Without the code cache')),
   ours('With CJK text', { fields: { conversation_title: '測試專案の結帳を直す' } }),
   ours('With emoji text', { fields: { conversation_title: '結帳 👩‍💻 fix 🚀' } }),
-  ours('With Thai text, measured by string-width', { fields: { conversation_title: 'แก้ยอดรวมที่ชำระ' } }),
+  ours('With Thai and Hindi text, cut to fit', { fields: { conversation_title: 'แก้ยอดรวมที่ชำระ बिल ठीक करें और जाँचें' } }),
   ours('With stdin read as a stream', { socket: true }),
   ...(values.quick
     ? []
@@ -112,3 +135,4 @@ for (const subject of cases) {
   const cells = [ratio.toFixed(2), ms(own.median), ms(own.p95), `${ms(base.median)}, ${ms(base.p95)}`, memory];
   console.log(`| ${subject.name} | ${cells.join(' | ')} |`);
 }
+if (process.platform === 'linux') void measureOrdinaryUse();

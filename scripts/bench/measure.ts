@@ -28,7 +28,7 @@ function openPipe(fifo: string): [read: number, write: number] {
   return ends;
 }
 
-function run(subject: Case, round: number, scratch: string, wrapper: string[] = []) {
+export function run(subject: Case, round: number, scratch: string, wrapper: string[] = []) {
   const input = JSON.stringify(subject.payload(round));
   const [stdin, feed] = openPipe(join(scratch, 'in'));
   const [drain, stdout] = openPipe(join(scratch, 'out'));

@@ -19,16 +19,22 @@ export function piecesOf(text: RichText): Piece[] {
 }
 
 export function plainText(text: RichText): string {
-  return typeof text === 'string' ? text : text.map((piece) => piece.text).join('');
+  if (typeof text === 'string') return text;
+  let plain = '';
+  for (const piece of text) plain += piece.text;
+  return plain;
 }
 
 /** The parts that have any text, with a separator between them. */
 export function joinText(separator: string, parts: (RichText | undefined)[]): RichText {
-  const present = parts.filter((part) => part !== undefined).filter((part) => plainText(part) !== '');
-  if (present.every((part) => typeof part === 'string')) return present.join(separator);
-  return present.flatMap((part, position) =>
-    position > 0 ? [{ text: separator }, ...piecesOf(part)] : piecesOf(part),
-  );
+  let joined: RichText = '';
+  for (const part of parts) {
+    if (part === undefined || part.length === 0) continue;
+    if (joined.length === 0) joined = part;
+    else if (typeof joined === 'string' && typeof part === 'string') joined += separator + part;
+    else joined = piecesOf(joined).concat({ text: separator }, piecesOf(part));
+  }
+  return joined;
 }
 
 /** Cuts as the ruler does, and keeps each piece's paint. */

@@ -1,18 +1,21 @@
 import { eastAsianWidth } from 'get-east-asian-width';
 import { type GlyphSet, glyphsFor } from './glyphs';
 
-/** Letters, punctuation, symbols, kana, ideographs and Hangul syllables that never join a neighbour. */
-const STANDALONE =
-  ' -~\\u00a0-\\u00ac\\u00ae-\\u02ff\\u0370-\\u0482\\u05d0-\\u05ea\\u0620-\\u064a\\u1e00-\\u1fff\\u2010-\\u2027\\u2030-\\u205e' +
-  '\\u20a0-\\u20c0\\u2100-\\u2bff\\u3000-\\u3029\\u3041-\\u3096\\u30a1-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3\\ue000-\\uf8ff\\uff01-\\uff60';
-const EMOJI = '\\u{1f000}-\\u{1faff}';
-/** Accents, and the joiner, selectors and keycap of emoji. */
-const ATTACHED = '\\u0300-\\u036f\\u200d\\u20e3\\ufe0e\\ufe0f';
+// string-width and Intl.Segmenter would do this job, but setting them up takes longer than all the rest of a refresh.
+// The tests hold this file to their answers.
 
 const ASCII = /^[ -~]*$/;
-const ONLY_STANDALONE = new RegExp(`^[${STANDALONE}]*$`);
-const ONLY_FAMILIAR = new RegExp(`^[${STANDALONE}${EMOJI}${ATTACHED}]*$`, 'u');
-const IS_ATTACHED = new RegExp(`[${ATTACHED}]`);
+/** Letters, punctuation, symbols, kana, ideographs and Hangul syllables that never join a neighbour. */
+const ONLY_STANDALONE =
+  /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u1e00-\u1fff\u2010-\u2027\u2030-\u205e\u20a0-\u20c0\u2100-\u2bff\u3000-\u3029\u3041-\u3096\u30a1-\u30ff\u3400-\u9fff\uac00-\ud7a3\ue000-\uf8ff\uff01-\uff60]*$/;
+
+/** Marks that sit on another letter, and invisible formatting. */
+const ZERO_WIDTH = '\\p{Mn}\\p{Me}\\p{Cf}';
+/** What else belongs to the character before it: marks with a width, Thai and Lao AM, parts of Hangul and kana, skin tones. */
+const TRAILING = '\\p{Mc}\\u1160-\\u11ff\\u0e33\\u0eb3\\uff9e\\uff9f\\u{1f3fb}-\\u{1f3ff}';
+/** What ties the next character to this one: the joiner of emoji, and the viramas of Indic scripts. */
+const TYING = '\\u200d\\u094d\\u09cd\\u0acd\\u0b4d\\u0c4d\\u0d4d\\u1039\\u17d2';
+const FLAG = '[\\u{1f1e6}-\\u{1f1ff}]{2}';
 
 /** Measures and cuts text in terminal cells. */
 export interface Ruler {
@@ -22,50 +25,48 @@ export interface Ruler {
   cut(text: string, cells: number): string;
 }
 
-let segmenter: Intl.Segmenter | undefined;
+// These are compiled only once some text needs them.
+let zeroWidth: RegExp | undefined;
+let cluster: RegExp | undefined;
 
+/** The characters as a reader sees them. */
 function clustersOf(text: string): string[] {
   if (ONLY_STANDALONE.test(text)) return [...text];
-  segmenter ??= new Intl.Segmenter();
-  return Array.from(segmenter.segment(text), ({ segment }) => segment);
+  cluster ??= new RegExp(`(?:${FLAG}|[^])(?:[${ZERO_WIDTH}${TRAILING}]|(?<=[${TYING}])[^])*`, 'gu');
+  return text.match(cluster) ?? [];
 }
 
-function sumOfParts(text: string, ambiguousAsWide: boolean, mayAttach: boolean): number {
-  let total = 0;
-  let previousCells = 0;
-  for (const character of text) {
-    const isAttached = mayAttach && IS_ATTACHED.test(character);
-    const cells = isAttached ? 0 : eastAsianWidth(character.codePointAt(0) ?? 0, { ambiguousAsWide });
-    // The emoji selector and the keycap widen a narrow symbol.
-    const widensPrevious = previousCells === 1 && (character === '\ufe0f' || character === '\u20e3');
-    total += widensPrevious ? 1 : cells;
-    previousCells = cells;
-  }
-  return total;
+function withoutZeroWidth(text: string): string {
+  if (ONLY_STANDALONE.test(text)) return text;
+  zeroWidth ??= new RegExp(`[${ZERO_WIDTH}]`, 'gu');
+  // The emoji selector and the keycap widen a narrow symbol, so they count as one more cell.
+  const widened = text.replace(/([#*\d\u00a9-\u3299])(?:\ufe0f\u20e3?|\u20e3)/g, (_, symbol: string) =>
+    eastAsianWidth(symbol.charCodeAt(0)) === 1 ? `${symbol} ` : symbol,
+  );
+  return widened.replace(zeroWidth, '');
 }
 
 export function createRuler(ambiguousWidth: number, ellipsis: string): Ruler {
-  const ambiguousAsWide = ambiguousWidth === 2;
-  const known = new Map<string, number>();
+  const options = { ambiguousAsWide: ambiguousWidth === 2 };
+  const knownCells = new Map<number, number>();
 
-  function measure(text: string): number {
-    if (ONLY_STANDALONE.test(text)) return sumOfParts(text, ambiguousAsWide, false);
-    if (ONLY_FAMILIAR.test(text)) return sumOfParts(text, ambiguousAsWide, true);
-    const clusters = clustersOf(text);
-    if (clusters.length > 1) return clusters.reduce((total, cluster) => total + width(cluster), 0);
-
-    // string-width's emoji pattern alone takes as long as two starts of Node, so it waits for text that needs it.
-    const { default: stringWidth } = require('string-width') as typeof import('string-width');
-    const cellsOf = (part: string) => stringWidth(part, { ambiguousIsNarrow: !ambiguousAsWide });
-    const cellsApart = [...text].reduce((total, part) => total + cellsOf(part), 0);
-    return Math.max(cellsOf(text), cellsApart);
+  function cellsOf(code: number): number {
+    const cells = knownCells.get(code) ?? eastAsianWidth(code, options);
+    knownCells.set(code, cells);
+    return cells;
   }
 
   function width(text: string): number {
     if (ASCII.test(text)) return text.length;
-    const cells = known.get(text) ?? measure(text);
-    known.set(text, cells);
-    return cells;
+    const visible = withoutZeroWidth(text);
+    let total = 0;
+    for (let index = 0; index < visible.length; index++) {
+      const code = visible.codePointAt(index) ?? 0;
+      total += code < 0x7f ? 1 : cellsOf(code);
+      // The second half of a surrogate pair.
+      if (code > 0xffff) index += 1;
+    }
+    return total;
   }
 
   function cut(text: string, cells: number): string {
@@ -76,10 +77,10 @@ export function createRuler(ambiguousWidth: number, ellipsis: string): Ruler {
     let kept = '';
     let room = cells - width(mark);
     // A slice may have ended inside a surrogate pair, and so inside the cluster before it.
-    for (const cluster of clustersOf(start).slice(0, start === text ? undefined : -2)) {
-      room -= width(cluster);
+    for (const character of clustersOf(start).slice(0, start === text ? undefined : -2)) {
+      room -= width(character);
       if (room < 0) break;
-      kept += cluster;
+      kept += character;
     }
     return kept.trimEnd() + mark;
   }

@@ -2,7 +2,12 @@
 import * as z from 'zod/mini';
 
 /** Every field is optional, and a wrong type costs only that field. */
-const field = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
+function field<Schema extends z.ZodMiniType>(schema: Schema) {
+  // This is `z.catch`, which as a function would pull all of zod's utilities into the bundle.
+  const caught = new z.ZodMiniCatch({ type: 'catch', innerType: z.optional(schema), catchValue: () => undefined });
+  return caught as z.ZodMiniCatch<z.ZodMiniOptional<Schema>>;
+}
+
 const group = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => field(z.object(shape));
 
 const text = field(z.string());

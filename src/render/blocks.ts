@@ -1,6 +1,6 @@
 import { type Config, optionsFor, segmentById, typeOf } from '../config/config';
 import type { RowItem } from '../config/presets';
-import { cutText, joinText, plainText } from '../look/pieces';
+import { cutText, joinText, plainText, type RichText } from '../look/pieces';
 import type { Tone } from '../look/theme';
 import type { FactName } from '../segments/facts';
 import { RUNG, TOP_PRIORITY } from '../segments/ladder';
@@ -24,15 +24,15 @@ const ALERT_RUNGS = { warn: RUNG.warning, alarm: RUNG.alarm };
 const MAX_LABEL_CELLS = 40;
 
 /** What stands before the value. An alert is never told by colour alone, so it gets a mark. */
-function prefixOf(block: Block, segment: Segment, options: Options, config: Config, context: Context): string[] {
+function prefixOf(block: Block, segment: Segment, options: Options, config: Config, context: Context): RichText {
   const { level = 'calm', isAside } = block;
   const mark = level === 'calm' ? '' : context.glyphs[level];
-  if (isAside) return [mark];
+  if (isAside) return mark;
 
   const own = (text?: string) => text && context.cut(clean(text), MAX_LABEL_CELLS);
   const usualIcon = config.icons && config.glyphs === 'powerline' ? segment.icon : undefined;
   const usualLabel = segment.label && context.words(segment.label);
-  return [mark, own(options.icon) ?? usualIcon ?? '', own(options.label) ?? usualLabel ?? ''];
+  return joinText(' ', [mark, own(options.icon) ?? usualIcon, own(options.label) ?? usualLabel]);
 }
 
 /** The user's priority moves all of a segment's forms by as much as it moves the shortest. Alerts stay where they are. */
@@ -40,16 +40,16 @@ function moved(rung: number, segment: Segment, { priority = segment.priority }: 
   return rung > TOP_PRIORITY ? rung : Math.min(TOP_PRIORITY, rung + priority - segment.priority);
 }
 
-function formsOf(block: Block, segment: Segment, options: Options, prefix: string[], context: Context) {
+function formsOf(block: Block, segment: Segment, options: Options, prefix: RichText, context: Context) {
   const { level = 'calm', text, reserve, wider = [] } = block;
   const { maxWidth = Infinity } = options;
   const usualRung = level === 'calm' ? segment.priority : ALERT_RUNGS[level];
   const complete = (form: Form): Form => ({
     rung: moved(form.rung, segment, options),
-    text: joinText(' ', [...prefix, form.text]),
-    reserve: form.reserve && plainText(joinText(' ', [...prefix, form.reserve])),
+    text: joinText(' ', [prefix, form.text]),
+    reserve: form.reserve && plainText(joinText(' ', [prefix, form.reserve])),
   });
-  const isAllowed = (form: Form) => context.width(plainText(form.text)) <= maxWidth;
+  const isAllowed = (form: Form) => maxWidth === Infinity || context.width(plainText(form.text)) <= maxWidth;
 
   const shortest = complete({ rung: block.rung ?? usualRung, text, reserve });
   if (!isAllowed(shortest)) shortest.text = cutText(shortest.text, maxWidth, context);

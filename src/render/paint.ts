@@ -19,10 +19,10 @@ export interface Span extends Ink {
 const RESET = '\x1b[0m';
 
 export function spansOf({ ink, pieces, link }: InkedBlock): Span[] {
+  const shades = pieces.length > 1 ? shadesOf(ink) : undefined;
   return pieces.map(({ text, fg, bg, style }) => {
-    const shades = fg && bg && shadesOf(ink);
     // Without shades, a meter's characters alone tell full from empty.
-    return shades ? { text, fg: shades[fg], bg: shades[bg] } : { ...ink, text, style, link };
+    return shades && fg && bg ? { text, fg: shades[fg], bg: shades[bg] } : { ...ink, text, style, link };
   });
 }
 

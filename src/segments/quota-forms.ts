@@ -8,12 +8,12 @@ import { RUNG } from './ladder';
 import type { Block, Context } from './segment';
 
 /** What a form may say beyond the window's name and figure. */
-type Part = 'word' | 'pace' | 'forecast' | 'reset' | 'turnsLeft' | 'meter' | 'fullWording';
+type Part = 'word' | 'pace' | 'fullPace' | 'forecast' | 'reset' | 'fullReset' | 'turnsLeft' | 'meter';
 
-/** The rung of the shortest form, and then the order in which the parts come in. */
+/** The rung of the shortest form, and then the parts that come in on each lower rung. */
 interface Plan {
   rung: number;
-  parts: [rung: number, part: Part][];
+  parts: [rung: number, ...parts: Part[]][];
 }
 
 const ALERT_PARTS: Plan['parts'] = [
@@ -22,16 +22,14 @@ const ALERT_PARTS: Plan['parts'] = [
   [RUNG.alertReset, 'reset'],
   [RUNG.turnsLeft, 'turnsLeft'],
   [RUNG.meter, 'meter'],
-  [RUNG.secondPace, 'pace'],
-  [RUNG.secondPace, 'fullWording'],
+  [RUNG.secondPace, 'fullPace', 'fullReset'],
 ];
 
 const SECOND_PARTS: Plan['parts'] = [
   [RUNG.detail, 'word'],
-  [RUNG.secondReset, 'forecast'],
-  [RUNG.secondReset, 'reset'],
-  [RUNG.fullWording, 'fullWording'],
-  [RUNG.secondPace, 'pace'],
+  [RUNG.secondReset, 'forecast', 'reset'],
+  [RUNG.fullWording, 'fullReset'],
+  [RUNG.secondPace, 'fullPace'],
   [RUNG.secondMeter, 'meter'],
 ];
 
@@ -49,7 +47,7 @@ const PLANS = {
       [RUNG.pace, 'pace'],
       [RUNG.reset, 'reset'],
       [RUNG.meter, 'meter'],
-      [RUNG.leadWording, 'fullWording'],
+      [RUNG.leadWording, 'fullPace', 'fullReset'],
     ],
   },
   secondWarning: { rung: RUNG.warning, parts: SECOND_PARTS },
@@ -60,7 +58,7 @@ const PLANS = {
       [RUNG.pace, 'pace'],
       [RUNG.reset, 'reset'],
       [RUNG.meter, 'meter'],
-      [RUNG.leadWording, 'fullWording'],
+      [RUNG.leadWording, 'fullPace', 'fullReset'],
     ],
   },
   second: { rung: RUNG.secondWindow, parts: SECOND_PARTS },
@@ -82,20 +80,20 @@ interface Wording {
   pace: boolean;
 }
 
-function describeFigure({ remaining }: KnownWindow, { show }: Wording, parts: Set<Part>, words: Words): string {
+function describeFigure({ remaining }: KnownWindow, { show }: Wording, hasWord: boolean, words: Words): string {
   if (remaining === 0) return words('spent') || formatPercent(0);
   if (show === 'used') return words('used', { share: formatPercent(1 - remaining) });
   // A bare figure always means left.
   const share = formatPercent(remaining);
-  return parts.has('word') ? words('left', { share }) : share;
+  return hasWord ? words('left', { share }) : share;
 }
 
-function describePace(window: KnownWindow, parts: Set<Part>, words: Words): string | undefined {
-  const pace = paceOf(window);
+function describePace(window: KnownWindow, wording: Wording, inFull: boolean, words: Words): string | undefined {
+  const pace = wording.pace ? paceOf(window) : undefined;
   if (pace === undefined) return undefined;
   if (pace === 0) return words('onPace');
   const points = Math.abs(pace);
-  if (parts.has('fullWording')) return words(pace > 0 ? 'overPace' : 'underPace', { points });
+  if (inFull) return words(pace > 0 ? 'overPace' : 'underPace', { points });
   return words(pace > 0 ? 'over' : 'under', { points });
 }
 
@@ -108,46 +106,53 @@ function describeTurnsLeft({ name, remaining }: KnownWindow, { facts, words }: C
   return words('turnLeft', { count: remaining < usualShare ? '<1' : '~1' });
 }
 
-function describeForecast(runsOutAt: number, { time: style }: Wording, { facts, words }: Context): string {
+function describeForecast({ runsOutAt }: KnownWindow, { time: style }: Wording, { facts, words }: Context) {
+  if (runsOutAt === undefined) return undefined;
   if (style !== 'countdown') return words('out', { time: `~${formatMoment(runsOutAt, facts.now, style, words)}` });
   return words('out', { time: words('countdown', { time: `~${formatDuration(runsOutAt - facts.now, words)}` }) });
 }
 
-function describeReset(window: KnownWindow, wording: Wording, parts: Set<Part>, { facts, words }: Context) {
-  if (window.status === 'untouched') return parts.has('fullWording') ? words('untouched') : undefined;
+function describeReset(window: KnownWindow, wording: Wording, inFull: boolean, { facts, words }: Context) {
+  if (window.status === 'untouched') return inFull ? words('untouched') : undefined;
   if (window.resetsAt === undefined) return undefined;
   const time = formatMoment(window.resetsAt, facts.now, wording.time, words);
   // Beside a forecast or a lock-out, a bare time could be taken for when the quota ran out.
-  const needsWord = parts.has('fullWording') || window.runsOutAt !== undefined || window.status === 'spent';
+  const needsWord = inFull || window.runsOutAt !== undefined || window.status === 'spent';
   return needsWord ? words('resets', { time }) : time;
 }
 
-function meterOf({ remaining, elapsed, status }: KnownWindow, { show }: Wording, { meter }: Context) {
-  if (status !== 'running') return undefined;
+function meterOf({ remaining, elapsed, status }: KnownWindow, { show, meter: isWanted }: Wording, { meter }: Context) {
+  if (!isWanted || status !== 'running') return undefined;
   if (show === 'used') return meter(1 - remaining, elapsed);
   return meter(remaining, elapsed === undefined ? undefined : 1 - elapsed);
 }
 
-function describe(window: KnownWindow, wording: Wording, parts: Set<Part>, context: Context<'usualTurn'>): RichText {
-  const { words, list } = context;
-  const { runsOutAt } = window;
-  const meter = parts.has('meter') && wording.meter ? meterOf(window, wording, context) : undefined;
-  return list(
-    joinText(' ', [wording.name, meter, describeFigure(window, wording, parts, words)]),
-    parts.has('turnsLeft') ? describeTurnsLeft(window, context) : undefined,
-    parts.has('pace') && wording.pace ? describePace(window, parts, words) : undefined,
-    parts.has('forecast') && runsOutAt !== undefined ? describeForecast(runsOutAt, wording, context) : undefined,
-    parts.has('reset') ? describeReset(window, wording, parts, context) : undefined,
-  );
-}
-
 export function windowForms(window: KnownWindow, place: Place, wording: Wording, context: Context<'usualTurn'>) {
+  const { words, list } = context;
   const { rung, parts }: Plan = PLANS[place];
-  if (window.status === 'expired') return { rung, text: joinText(' ', [wording.name, context.words('hasReset')]) };
+  if (window.status === 'expired') return { rung, text: joinText(' ', [wording.name, words('hasReset')]) };
 
-  const wider: Block['wider'] = parts.map(([partRung], position) => {
-    const partsSoFar = new Set(parts.slice(0, position + 1).map(([, part]) => part));
-    return { rung: partRung, text: describe(window, wording, partsSoFar, context) };
-  });
-  return { rung, text: describe(window, wording, new Set(), context), wider };
+  // Each part adds to what the forms before it said.
+  const said: Partial<Record<'meter' | 'figure' | 'turnsLeft' | 'pace' | 'forecast' | 'reset', RichText>> = {
+    figure: describeFigure(window, wording, false, words),
+  };
+  function add(part: Part): void {
+    if (part === 'word') said.figure = describeFigure(window, wording, true, words);
+    if (part === 'meter') said.meter = meterOf(window, wording, context);
+    if (part === 'turnsLeft') said.turnsLeft = describeTurnsLeft(window, context);
+    if (part === 'forecast') said.forecast = describeForecast(window, wording, context);
+    if (part === 'pace' || part === 'fullPace') said.pace = describePace(window, wording, part === 'fullPace', words);
+    if (part === 'reset' || part === 'fullReset')
+      said.reset = describeReset(window, wording, part === 'fullReset', context);
+  }
+  const textSoFar = () =>
+    list(joinText(' ', [wording.name, said.meter, said.figure]), said.turnsLeft, said.pace, said.forecast, said.reset);
+
+  const text = textSoFar();
+  const wider: Block['wider'] = [];
+  for (const [partRung, ...together] of parts) {
+    together.forEach(add);
+    wider.push({ rung: partRung, text: textSoFar() });
+  }
+  return { rung, text, wider };
 }

@@ -75,8 +75,9 @@ const claimFileOf = ({ result }: Renewal) => `${result}.job`;
 
 function removeAbandonedClaim(job: Renewal): void {
   const claimedAt = modifiedAt(claimFileOf(job));
-  const isAbandoned = claimedAt !== undefined && Math.abs(Date.now() - claimedAt) > job.timeout + GRACE_MS;
-  if (isAbandoned) remove(claimFileOf(job));
+  if (claimedAt === undefined) return;
+  const { timeout } = jobStore.read(claimFileOf(job)) ?? job;
+  if (Math.abs(Date.now() - claimedAt) > timeout + GRACE_MS) remove(claimFileOf(job));
 }
 
 export function startRenewal(job: Renewal, input: PrivateInput): void {

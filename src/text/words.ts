@@ -57,6 +57,7 @@ export function wordsIn(locale: string, ownWords: Partial<Catalogue> = {}): Word
   return (word, values = {}) => {
     const own = ownWords[word];
     const template = own === undefined ? catalogue[word] : ownTemplate(own, catalogue[word]);
+    if (!template.includes('{')) return template;
     return template.replace(PLACEHOLDER, (whole, name) => (Object.hasOwn(values, name) ? String(values[name]) : whole));
   };
 }

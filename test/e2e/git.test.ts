@@ -198,14 +198,13 @@ describe('the installed bar', () => {
   const inShop = (fields = {}) => payload({ cwd: inHome('shop'), ...fields });
   const jobs = () => filesIn(STATE).filter((file) => file.endsWith('.job'));
 
-  test('shows changes, counts, lines, ahead and behind, from the background', async () => {
+  test('shows changes, counts, lines, ahead and behind', async () => {
     git('.', 'clone', '-q', repository('origin'), 'shop');
     commit('origin', 'theirs', '');
     commit('shop', 'mine', '');
     git('shop', 'fetch', '-q');
     write(CONFIG, { rows: [[{ type: 'git', counts: true, lines: true }]] });
     const refresh = install();
-    expect(refresh(inShop())).toBe('main');
     await expect.poll(() => refresh(inShop())).toBe('main ✓ ↑1 ↓1');
 
     write('shop/staged', 'x\ny\n');
@@ -213,6 +212,16 @@ describe('the installed bar', () => {
     write('shop/a.txt', 'two\n');
     write('shop/new', '');
     await expect.poll(() => refresh(inShop())).toBe('main* ↑1 ↓1 +1 ~1 ?1 · +3/-1');
+  });
+
+  test('leaves a git that is too slow for a refresh to the background', async () => {
+    repository('shop');
+    write(CONFIG, { rows: [['git']] });
+    write('tools/git', `#!/bin/sh\nsleep 0.3; PATH='${process.env.PATH}' exec git "$@"`, 0o755);
+    const refresh = install();
+    const bar = () => refresh(inShop(), { PATH: `${inHome('tools')}:${process.env.PATH}` });
+    expect(bar()).toBe('main');
+    await expect.poll(bar).toBe('main ✓');
   });
 
   test('asks again at the end of a turn, although the cache is fresh', async () => {

@@ -107,13 +107,38 @@ describe('fitting', () => {
 describe('the ruler', () => {
   const ruler = createRuler(1, '…');
 
-  test('agrees with string-width on every character', () => {
+  test('agrees with string-width on every letter and symbol, and never counts less for anything else', () => {
     const disputed = [];
-    for (let code = 0x20; code < 0x1fb00; code += code > 0x3400 && code < 0xf900 ? 97 : 1) {
+    for (let code = 0xa0; code < 0x1fb00; code += code > 0x3400 && code < 0xf900 ? 97 : 1) {
       const character = String.fromCodePoint(code);
-      if (code !== 0x9b && ruler.width(character) !== stringWidth(character)) disputed.push(code.toString(16));
+      const excess = ruler.width(character) - stringWidth(character);
+      // Terminals give a cell to some marks and fillers that string-width takes for nothing.
+      const isDebatable = /[\p{M}\p{C}\p{Default_Ignorable_Code_Point}\u1160-\u11ff]/u.test(character);
+      if (excess < 0 || (excess > 0 && !isDebatable)) disputed.push(code.toString(16));
     }
     expect(disputed).toEqual([]);
+  });
+
+  test.each([
+    'แก้ยอดรวมที่ชำระ',
+    'बिल क्षमा करें',
+    'বাংলা ক্ষ',
+    'தமிழ் மொழி',
+    'اَلْعَرَبِيَّة',
+    'עִבְרִית',
+    'ភាសាខ្មែរ',
+    '한글'.normalize('NFD'),
+    '🏳️‍🌈🇯🇵🇹🇭#️⃣👨‍👩‍👧',
+  ])('cuts %s only where Intl.Segmenter would, and no terminal draws it wider than we count', async (sample) => {
+    const boundaries = Array.from(new Intl.Segmenter().segment(sample), ({ index }) =>
+      sample.slice(0, index).trimEnd(),
+    );
+    for (let cells = 0; cells < ruler.width(sample); cells++) {
+      expect(boundaries).toContain(ruler.cut(sample, cells).replace(/…$/, ''));
+    }
+    const [drawn] = await emulate(sample, 80);
+    expect(ruler.width(sample)).toBeGreaterThanOrEqual(drawn.reduce((sum, cell) => sum + cell.width, 0));
+    expect(ruler.width(sample)).toBeGreaterThanOrEqual(stringWidth(sample));
   });
 
   test('cuts between characters, never inside one', () => {

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Head, Status } from '../../segments/git-facts';
 import { modifiedAt } from '../../system/files';
 import { claimRenewal, type PrivateInput, type Renewal, startRenewal } from '../../system/jobs';
+import { elapsed } from '../../system/node';
 import { statePath } from '../../system/paths';
 import { defineStore } from '../../system/store';
 import { isObject } from '../../text/json';
@@ -26,12 +27,12 @@ interface GitResult extends Pick<GitJob, 'stamp' | 'branch' | 'lines'> {
 }
 
 const TIMEOUT = 8 * SECOND;
-/** Edits don't touch `.git`, so the status is also renewed by age. */
-const FRESH_FOR = 3 * SECOND;
+/** Edits don't touch `.git`, so the status is also renewed by age. A turn's own edits don't wait for that. */
+const FRESH_FOR = 10 * SECOND;
 /** In a slow repository, a result stays fresh for this many times as long as git took. */
 const SLOW_GIT_FACTOR = 5;
 const BELIEVED_FOR = 10 * MINUTE;
-/** With what comes before and after, this keeps the wait at the end of a turn under 150 ms. */
+/** With what comes before and after, this keeps a refresh's wait for git under 150 ms. */
 const PATIENCE_MS = 120;
 const POLL_MS = 5;
 
@@ -89,16 +90,10 @@ export function cachedStatus({ root, head }: Repository): Status | undefined {
   return last.branch === branchKey(head) ? last.status : undefined;
 }
 
-/** Has a background job renew the cache, if that is old. */
-export async function renewIfOld(repository: Repository, lines: boolean): Promise<void> {
-  const job = jobFor(repository, lines);
-  if (!isFresh(results.read(job.result), job)) startRenewal(job, { folder: repository.root });
-}
-
 /** Waits for a running job to end, because it may have missed the last edits. Returns the way to give the claim back. */
 async function claimBefore(deadline: number, job: GitJob): Promise<(() => void) | undefined> {
   let release = claimRenewal(job);
-  while (!release && performance.now() < deadline) {
+  while (!release && elapsed() < deadline) {
     await new Promise((wake) => setTimeout(wake, POLL_MS));
     release = claimRenewal(job);
   }
@@ -107,22 +102,33 @@ async function claimBefore(deadline: number, job: GitJob): Promise<(() => void) 
 
 /**
  * Renews the cache within `patience` milliseconds, or else leaves it to a background job.
- * git runs from this process, because starting the worker alone can take that long.
+ * git runs from this process, because starting the worker costs more than git itself.
  */
-export async function renewStatus(repository: Repository, lines: boolean, patience = PATIENCE_MS): Promise<void> {
-  const deadline = performance.now() + patience;
-  const job = jobFor(repository, lines);
+async function renew(job: GitJob, repository: Repository, patience: number, waitsForOthers: boolean): Promise<void> {
+  const deadline = elapsed() + patience;
   const lastTook = results.read(job.result)?.took ?? 0;
   if (lastTook > patience) {
     startRenewal(job, { folder: repository.root });
     return;
   }
 
-  const release = await claimBefore(deadline, job);
+  // If we are killed, the claim must not outlast our patience.
+  const release = await claimBefore(waitsForOthers ? deadline : 0, { ...job, timeout: patience });
   if (!release) return;
 
   const startedAt = Date.now();
-  const status = await readStatus(repository.root, lines, deadline - performance.now()).finally(release);
-  if (status) saveResult(job, startedAt, status);
+  const status = await readStatus(repository.root, job.lines, deadline - elapsed()).finally(release);
+  // A git that failed in time would only fail again in the background.
+  if (status || elapsed() < deadline - POLL_MS) saveResult(job, startedAt, status);
   else startRenewal(job, { folder: repository.root });
+}
+
+/** For the end of a turn, whose edits must show. */
+export function renewStatus(repository: Repository, lines: boolean, patience = PATIENCE_MS): Promise<void> {
+  return renew(jobFor(repository, lines), repository, patience, true);
+}
+
+export async function renewIfOld(repository: Repository, lines: boolean): Promise<void> {
+  const job = jobFor(repository, lines);
+  if (!isFresh(results.read(job.result), job)) await renew(job, repository, PATIENCE_MS, false);
 }

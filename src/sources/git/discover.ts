@@ -13,7 +13,7 @@ const VALID_HEAD = /^(ref:\s*refs\/|[0-9a-f]{40})/;
 const TRUE_IN_GIT = /^(true|yes|on|[1-9]\d*)$/i;
 
 function realPath(path: string): string | undefined {
-  return existsSync(path) ? realpathSync(path) : undefined;
+  return existsSync(path) ? realpathSync.native(path) : undefined;
 }
 
 function isGitDir(path: string): boolean {

@@ -1,5 +1,6 @@
 import type { Lines, Status } from '../../segments/git-facts';
 import { userEnvironment } from '../../system/environment';
+import { elapsed } from '../../system/node';
 import { homeFolder } from '../../system/paths';
 import { type Outcome, run } from '../../system/run';
 import { blockRepositoryFilters, LIST_FILTERS } from './filters';
@@ -34,7 +35,7 @@ function runGit(root: string, args: string[], deadline: number): Promise<Outcome
     cwd: homeFolder(),
     env: gitEnvironment(),
     limit: MAX_OUTPUT_BYTES,
-    timeout: Math.max(1, deadline - performance.now()),
+    timeout: Math.max(1, deadline - elapsed()),
   });
 }
 
@@ -59,7 +60,7 @@ function parseLines(shortstat: string): Lines {
 
 /** Asks git, without taking a lock or running anything that the repository names. Undefined if git can't tell. */
 export async function readStatus(root: string, withLines: boolean, timeout: number): Promise<Status | undefined> {
-  const deadline = performance.now() + timeout;
+  const deadline = elapsed() + timeout;
 
   const filters = await runGit(root, LIST_FILTERS, deadline);
   const hasAnswered = filters.exitCode === 0 || filters.exitCode === NOTHING_FOUND;

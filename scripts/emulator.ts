@@ -8,6 +8,8 @@ export interface Cell {
   fg?: string | number;
   bg?: string | number;
   bold: boolean;
+  dim: boolean;
+  inverse: boolean;
 }
 
 function openTerminal(columns: number, rows: number): Terminal {
@@ -38,6 +40,8 @@ export async function emulate(output: string, columns: number): Promise<Cell[][]
         fg: colorOf(cell.getFgColor(), cell.isFgDefault(), cell.isFgRGB()),
         bg: colorOf(cell.getBgColor(), cell.isBgDefault(), cell.isBgRGB()),
         bold: Boolean(cell.isBold()),
+        dim: Boolean(cell.isDim()),
+        inverse: Boolean(cell.isInverse()),
       })),
   );
   terminal.dispose();

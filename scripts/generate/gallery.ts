@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { type Config, defaultConfig } from '../../src/config/config';
 import { PRESET_NAMES } from '../../src/config/presets';
 import { STYLES } from '../../src/look/frames';
@@ -8,9 +10,10 @@ import { FILLS } from '../../src/look/theme';
 import type { Scenario } from '../../src/payload/samples';
 import { sampleBar } from '../../src/render/sample';
 import { LANGUAGES } from '../../src/text/words';
-import { picture } from './picture';
+import { LINE, picture } from './picture';
 
 const COLUMNS = 120;
+const REPORT_COLUMNS = 84;
 /** A Wednesday noon in the local zone, so that the pictures are the same everywhere. */
 const NOW = new Date(2026, 5, 10, 12, 30).getTime();
 
@@ -25,6 +28,14 @@ const themes = (light: boolean) =>
     theme,
     `${bar({ theme })}\n${bar({ theme }, 'alarmed')}`,
   ]);
+
+/** The commands choose their colours and width as they start, so the sample runs in a process of its own. */
+function reportPicture(command: string): Promise<string> {
+  const env = { ...process.env, NO_COLOR: '', FORCE_COLOR: '3', COLUMNS: String(REPORT_COLUMNS), TZ: 'UTC' };
+  const args = ['--require', require.resolve('tsx/cjs'), join(__dirname, 'sample-reports.ts'), command];
+  const output = execFileSync(process.execPath, args, { env, encoding: 'utf8' });
+  return picture([['', output]], REPORT_COLUMNS, 'dark', LINE);
+}
 
 export async function galleryFiles(): Promise<Record<string, string>> {
   const sections: [title: string, setting: string, svg: string][] = [
@@ -59,6 +70,8 @@ export async function galleryFiles(): Promise<Record<string, string>> {
   return {
     'docs/gallery.md': page.join('\n'),
     'docs/images/bar.svg': hero,
+    'docs/images/quota.svg': await reportPicture('quota'),
+    'docs/images/usage.svg': await reportPicture('usage'),
     ...Object.fromEntries(sections.map(([title, , svg]) => [`docs/${fileOf(title)}`, svg])),
   };
 }

@@ -2,11 +2,11 @@ import { type Cell, emulate } from '../emulator';
 
 // Sizes in pixels.
 const CELL = 8.4;
-const LINE = 22;
+export const LINE = 22;
 const PITCH = 28;
 const MARGIN = 16;
 const ANSI =
-  '000000 cd3131 0dbc79 e5e510 2472c8 bc3fbc 11a8cd e5e5e5 666666 f14c4c 23d18b f5f543 3b8eea d670d6 29b8db ffffff'.split(
+  '000000 c94f5d 7cc793 e8c06a 3d6fc4 b480d6 6cbdd0 d0d5e0 666666 f4717f 8fd6a4 f2c66d 82aaf5 c7a9f5 7fcfe0 ffffff'.split(
     ' ',
   );
 const BACKDROPS = {
@@ -27,7 +27,11 @@ const SHAPES: Record<string, string> = {
   '\ue0bb': 'M.87 0H1L.13 1H0Z',
   '▐': 'M.5 0H1V1H.5Z',
   '█': 'M0 0H1V1H0Z',
+  '░': 'M0 0H1V1H0Z',
   ...Object.fromEntries([...'▏▎▍▌▋▊▉'].map((part, step) => [part, `M0 0h${(step + 1) / 8}V1H0Z`])),
+  ...Object.fromEntries([...'▁▂▃▄▅▆▇'].map((part, step) => [part, `M0 1h1v-${(step + 1) / 8}H0Z`])),
+  '│': 'M.45 0h.1V1h-.1Z',
+  '└': 'M.45 0h.1v.48H1v.04H.45Z',
   '┃': 'M.35 0h.3V1h-.3Z',
   '╾': 'M0 .42h.5v.06h.53v.04H.5v.06H0Z',
   '━': 'M0 .42h1.03v.16H0Z',
@@ -56,6 +60,12 @@ function runsOf(cells: Cell[], keyOf: (cell: Cell) => string) {
   return runs;
 }
 
+/** Turns dim and inverse text into the colours that a terminal would show. */
+function withPlainColors(cell: Cell, backdrop: (typeof BACKDROPS)['dark']): Cell {
+  if (cell.inverse) return { ...cell, fg: backdrop.bg, bg: cell.fg ?? backdrop.fg };
+  return cell.dim ? { ...cell, fg: backdrop.dim } : cell;
+}
+
 function drawRow(cells: Cell[], top: number, defaultColor: string): string {
   const left = (column: number) => round(MARGIN + column * CELL);
   const backgrounds = runsOf(cells, ({ bg }) => String(bg))
@@ -73,7 +83,7 @@ function drawRow(cells: Cell[], top: number, defaultColor: string): string {
       const fill = `fill="${paintOf(fg) ?? defaultColor}"`;
       if (text in SHAPES) {
         const transform = `matrix(${CELL + 0.3} 0 0 ${LINE} ${round(left(column) - 0.2)} ${top})`;
-        return `<path d="${SHAPES[text]}" transform="${transform}" ${fill}/>`;
+        return `<path d="${SHAPES[text]}" transform="${transform}" ${fill}${text === '░' ? ' opacity=".25"' : ''}/>`;
       }
       // No font is sure to give a wide character two of our cells, so each gets its own place.
       const places = width > text.length ? [...text].map((_, at) => left(column + 2 * at)) : [left(column)];
@@ -82,11 +92,12 @@ function drawRow(cells: Cell[], top: number, defaultColor: string): string {
   return [...backgrounds, ...glyphs].join('');
 }
 
-/** An SVG of bars as a terminal emulator draws them, each with a caption above it. */
+/** An SVG of bars as a terminal emulator draws them, each with a caption above it. `pitch` is the distance of rows. */
 export async function picture(
   bars: [caption: string, output: string][],
   columns: number,
   backdrop: keyof typeof BACKDROPS = 'dark',
+  pitch = PITCH,
 ) {
   const { bg, fg, dim } = BACKDROPS[backdrop];
   const parts: string[] = [];
@@ -97,15 +108,16 @@ export async function picture(
       top += LINE;
     }
     for (const cells of await emulate(output, columns)) {
-      parts.push(drawRow(cells, top, fg));
-      top += PITCH;
+      const shown = cells.map((cell) => withPlainColors(cell, BACKDROPS[backdrop]));
+      parts.push(drawRow(shown, top, fg));
+      top += pitch;
     }
   }
   const width = Math.ceil(2 * MARGIN + (columns - 1) * CELL);
-  const height = top + MARGIN - (PITCH - LINE);
+  const height = top + MARGIN - (pitch - LINE);
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" font-family="'JetBrains Mono',Menlo,'DejaVu Sans Mono',Consolas,monospace" font-size="14">`,
-    '<style>rect+rect{shape-rendering:crispEdges}</style>',
+    '<style>rect+rect,path[d$="H0Z"]{shape-rendering:crispEdges}text{font-variant-ligatures:none}</style>',
     `<rect width="${width}" height="${height}" rx="8" fill="${bg}"/>`,
     ...parts,
     '</svg>\n',

@@ -40,7 +40,9 @@ function row(window: StoredWindow, config: Config, now: number): string[] {
   const level = levelOf(window, window.readAt);
   const paint = LEVEL_COLORS[level];
   const mark = elapsed === undefined ? undefined : 1 - elapsed;
-  const meter = plainText(drawMeter(config, METER_CELLS, window.remaining, mark));
+  // Full blocks would run into those of the next row.
+  const look = { ...config, meter: config.meter === 'bar' ? 'line' : config.meter };
+  const meter = plainText(drawMeter(look, METER_CELLS, window.remaining, mark));
   const runsOut = runsOutCell(window, now);
   return [
     level === 'calm' ? name : `${name} ${paint(glyphsFor(config.glyphs)[level])}`,

@@ -1,0 +1,75 @@
+// Prints what `quota` or `usage` shows for a made-up week, with the product's own code.
+import { drawAccount } from '../../src/cli/quota/table';
+import { usageTable } from '../../src/cli/usage/table';
+import { defaultConfig } from '../../src/config/config';
+import { type Account, withFetch } from '../../src/quota/account';
+import { reportOn } from '../../src/quota/report';
+import { DAY, HOUR, MINUTE } from '../../src/text/time';
+import type { Conversation } from '../../src/usage/conversation';
+import { tokenReport } from '../../src/usage/report';
+
+/** A Thursday afternoon. */
+const NOW = Date.UTC(2026, 5, 11, 15, 30);
+const ID = '3fa9c1d2';
+const config = { ...defaultConfig(), accounts: { [ID]: 'work' } };
+
+/** Office hours since Monday, and a busy last hour. */
+function sampleAccount(): Account {
+  const monday = NOW - 3 * DAY - 6.5 * HOUR;
+  let account: Account = { id: ID, tracks: [] };
+  let weekly = 1;
+  let short = { remaining: 1, resetsAt: 0 };
+  for (let at = monday; at <= NOW; at += 10 * MINUTE) {
+    const hour = new Date(at).getUTCHours();
+    if (hour < 9 || hour >= 17) continue;
+    if (short.resetsAt <= at) short = { remaining: 1, resetsAt: at + 5 * HOUR };
+    const cost = NOW - at < HOUR ? 0.07 : 0.022;
+    short.remaining -= cost;
+    weekly -= cost / 9;
+    const buckets = [
+      { name: 'gemini-5h', ...short },
+      { name: 'gemini-weekly', remaining: weekly, resetsAt: monday + 7 * DAY },
+      { name: '3p-5h', remaining: 1, resetsAt: at + 5 * HOUR },
+      { name: '3p-weekly', remaining: 0.74, resetsAt: monday + 6 * DAY },
+    ];
+    account = withFetch(account, { at, plan: 'Google AI Pro', buckets });
+  }
+  return account;
+}
+
+function quota(): string[] {
+  const report = reportOn(sampleAccount(), NOW);
+  const windows = report.windows.filter(({ family }) => family === 'gemini');
+  return ['$ agy-glance quota', ...drawAccount({ ...report, windows }, config, NOW)];
+}
+
+function usage(): string[] {
+  const projects = { shop: 412, 'billing-api': 171, blog: 58, dotfiles: 12 };
+  const conversations = Object.entries(projects).map(
+    ([name, calls], key): Conversation => ({
+      key,
+      workspace: `/home/user/code/${name}`,
+      models: {},
+      calls: Array.from({ length: calls }, (_, call) => [
+        [key * 1000 + call],
+        NOW,
+        0,
+        null,
+        9000 + key * 4000,
+        78_000,
+        0,
+        700,
+      ]),
+    }),
+  );
+  const { rows, total } = tokenReport(conversations, { by: 'project', since: 0, until: Infinity, home: '/home/user' });
+  const shareOf = (tokens: number) => ({ 'gemini-weekly': tokens / 1.3e8 });
+  const report = {
+    rows: rows.map((row) => ({ ...row, weeklyQuota: shareOf(row.total) })),
+    total: { ...total, weeklyQuota: shareOf(total.total + 6e6) },
+    elsewhere: shareOf(6e6),
+  };
+  return ['$ agy-glance usage --by project --since 7d', ...usageTable(report, 'project', config)];
+}
+
+process.stdout.write((process.argv[2] === 'quota' ? quota() : usage()).join('\n'));

@@ -1,46 +1,71 @@
-import { follow, type Track } from '../../src/quota/track';
-import { assess, isKnown, levelOf, paceOf, type QuotaWindow } from '../../src/quota/window';
-import { type Run, seeded, simulate, type Window } from './simulate';
+// Feeds refreshes to the product's own code, and counts the warnings.
+import { type Account, withFetch } from '../../src/quota/account';
+import { assess, isKnown, levelOf, type Work } from '../../src/quota/window';
+import type { Case } from './cases';
+import { seeded } from './patterns';
+import { type Run, simulate } from './simulate';
 
-const EPOCH = Date.UTC(2026, 0, 5);
+/** A warning is false in a window that ends with this much left. */
+export const ROOMY = 0.2;
 
-/** Whether a method has its alert up at one refresh. */
-export const METHODS: Record<string, (window: QuotaWindow, now: number) => boolean> = {
-  'Plain pace, 10 over': (window) => (paceOf(window) ?? 0) >= 10 && (window.elapsed ?? 0) > 0.05,
-  'Forecast shown': (window) => window.runsOutAt !== undefined,
-  'Bar in alarm': (window, now) => isKnown(window) && levelOf(window, now) === 'alarm',
-};
-
-/** When each method first raises its alert, with the readings going through the product's own history code. */
-function firstAlerts({ bucket, length }: Window, { refreshes }: Run): Map<string, number> {
-  const alerts = new Map<string, number>();
-  let track: Track | undefined;
-  for (const { at, remaining } of refreshes) {
-    track = follow(track, { name: bucket, remaining, resetsAt: EPOCH + length }, EPOCH + at);
-    const window = assess(track, EPOCH + at);
-    for (const [name, isUp] of Object.entries(METHODS)) {
-      if (!alerts.has(name) && isUp(window, EPOCH + at)) alerts.set(name, at);
-    }
-  }
-  return alerts;
+/** When the bar first showed a forecast, and when it was first in alarm. */
+export interface Alerts {
+  forecast?: number;
+  alarm?: number;
 }
 
-/** Per method: the share of lock-outs warned of in time, and of windows that ended with 20% or more left yet alerted. */
-export function score(window: Window, patternNames: string[], runs: number, seed: number) {
-  const outcomes = Object.entries(window.patterns)
-    .filter(([name]) => patternNames.includes(name))
-    .flatMap(([, pattern]) => {
-      const random = seeded(seed);
-      return Array.from({ length: runs }, () => simulate(window, pattern, random));
-    })
-    .map((run) => ({ ...run, alerts: firstAlerts(window, run) }));
-  const lockOuts = outcomes.filter(({ warnBy }) => warnBy !== undefined);
-  const roomy = outcomes.filter(({ left }) => left >= 0.2);
+/** The alerts so far, and those that the bar has up for an account's one bucket. */
+export function alertsAfter(alerts: Alerts, account: Account, now: number, work: Work = {}): Alerts {
+  const [track] = account.tracks;
+  if (!track || (alerts.forecast !== undefined && alerts.alarm !== undefined)) return alerts;
+  const window = assess(track, now, { ...work, workedHours: account.workedHours });
+  const isAlarm = isKnown(window) && levelOf(window, now) === 'alarm';
+  return {
+    forecast: alerts.forecast ?? (window.runsOutAt === undefined ? undefined : now),
+    alarm: alerts.alarm ?? (isAlarm ? now : undefined),
+  };
+}
 
-  return Object.keys(METHODS).map((method) => ({
-    method,
-    warned:
-      lockOuts.filter(({ alerts, warnBy = 0 }) => (alerts.get(method) ?? Infinity) <= warnBy).length / lockOuts.length,
-    falseAlerts: roomy.filter(({ alerts }) => alerts.has(method)).length / roomy.length,
-  }));
+function play({ kind, workDays }: Case, run: Run, before: Account, isScored: boolean) {
+  let account = before;
+  let alerts: Alerts = {};
+  for (const { at, fetched, busySince } of run.refreshes) {
+    if (fetched !== undefined) {
+      const bucket = { name: kind.bucket, remaining: fetched, resetsAt: run.resetsAt };
+      account = withFetch(account, { at, buckets: [bucket] });
+    }
+    if (isScored) alerts = alertsAfter(alerts, account, at, { workDays, busySince });
+  }
+  return { account, alerts };
+}
+
+function outcomesOf(each: Case, runs: number, seed: number) {
+  const { kind, pattern, earlier } = each;
+  const random = seeded(seed);
+  return Array.from({ length: runs }, () => {
+    const start = Math.round(pattern.start(random));
+    const windowAt = (index: number) => simulate(kind, pattern, start + index * kind.length, random);
+    let account: Account = { id: 'simulated', tracks: [] };
+    for (let index = 0; index < earlier; index++) account = play(each, windowAt(index), account, false).account;
+    const run = windowAt(earlier);
+    return { left: run.left, lockOut: run.lockOut, alerts: play(each, run, account, true).alerts };
+  });
+}
+
+const shareOf = <Item>(items: Item[], counts: (item: Item) => boolean) => items.filter(counts).length / items.length;
+
+export function score(each: Case, runs: number, seed: number) {
+  const outcomes = outcomesOf(each, runs, seed);
+  const lockOuts = outcomes.flatMap(({ lockOut, alerts }) => (lockOut ? [{ ...lockOut, alerts }] : []));
+  const withTime = lockOuts.filter(({ leavesTime }) => leavesTime);
+  const roomy = outcomes.filter(({ left }) => left >= ROOMY);
+  const scoreOf = (alert: keyof Alerts) => {
+    const isInTime = ({ alerts, warnBy }: (typeof lockOuts)[number]) => (alerts[alert] ?? Infinity) <= warnBy;
+    return {
+      warned: shareOf(withTime, isInTime),
+      warnedOfAll: shareOf(lockOuts, isInTime),
+      falseAlerts: shareOf(roomy, ({ alerts }) => alerts[alert] !== undefined),
+    };
+  };
+  return { leftOut: 1 - withTime.length / lockOuts.length, forecast: scoreOf('forecast'), alarm: scoreOf('alarm') };
 }

@@ -1,5 +1,6 @@
 import type { Bucket } from '../payload/session';
 import { follow, type Track } from './track';
+import { withWorkAt } from './working-time';
 
 /** The figures that agy got from Google at one moment. */
 export interface Fetch {
@@ -13,6 +14,8 @@ export interface Account {
   id: string;
   plan?: string;
   tracks: Track[];
+  /** The hours in which quota moved, which tell when this user works. */
+  workedHours?: number[];
 }
 
 export function fetchedAt({ tracks }: Account): number | undefined {
@@ -27,7 +30,15 @@ export function withFetch(account: Account, { at, plan, buckets }: Fetch): Accou
     const track = follow(earlier.get(bucket.name), bucket, at);
     return isNewPlan ? { ...track, trail: track.trail.slice(-1) } : track;
   });
-  return { id: account.id, plan: plan ?? account.plan, tracks };
+  // A fetch alone is no work: a script may ask all night.
+  const hasMoved = buckets.some(({ name, remaining }) => remaining !== 1 && remaining !== earlier.get(name)?.remaining);
+  const { workedHours = [] } = account;
+  return {
+    id: account.id,
+    plan: plan ?? account.plan,
+    tracks,
+    workedHours: hasMoved ? withWorkAt(workedHours, at) : workedHours,
+  };
 }
 
 /** Like `withFetch`, for a line of the journal. A line may leave out the buckets that didn't change. */

@@ -1,4 +1,5 @@
-import { DAY, MINUTE } from '../text/time';
+import { DAY, HOUR, MINUTE } from '../text/time';
+import { type Habits, workClock } from './working-time';
 
 /** When a bucket stood at which share left, oldest first. */
 export type Trail = [at: number, remaining: number][];
@@ -12,14 +13,19 @@ interface Method {
   imminent: number;
 }
 
-// Chosen by scripts/backtest. A week's rate is always over one whole day, so that a night counts.
-const HOURS: Method = { lookBack: 30 * MINUTE, shortestSpan: 10 * MINUTE, imminent: 40 * MINUTE };
-const DAYS: Method = { lookBack: DAY, shortestSpan: DAY, imminent: DAY };
+// Chosen by scripts/backtest. A week's spans are on the work clock, where 10 hours are 6% of a usual week's work.
+const HOURS: Method = { lookBack: 15 * MINUTE, shortestSpan: 10 * MINUTE, imminent: 40 * MINUTE };
+const DAYS: Method = { lookBack: 10 * HOUR, shortestSpan: 10 * HOUR, imminent: DAY };
+/** A single day is too short to have working time, so its rate is over all of it. */
+const ONE_DAY: Method = { lookBack: DAY, shortestSpan: DAY, imminent: DAY };
 
-/** A rate says little until this share is used, or until spending is this far ahead of time. */
-const EVIDENCE = { used: 0.5, overPace: 0.2, age: 10 * MINUTE };
+/** A rate says little until it leaves only `low` within `soon` of the window's length, or spending is far ahead of time. */
+const EVIDENCE = { low: 0.2, soon: 0.1, overPace: 0.3, age: 10 * MINUTE };
 
-export const methodFor = (length: number): Method => (length < DAY ? HOURS : DAYS);
+export function methodFor(length: number): Method {
+  if (length < DAY) return HOURS;
+  return length === DAY ? ONE_DAY : DAYS;
+}
 
 /** The share left at a moment. Spending that we didn't see is spread evenly between two readings. */
 export function levelAt(trail: Trail, moment: number): number | undefined {
@@ -37,22 +43,42 @@ interface Reading {
   at: number;
 }
 
-/** When the window runs out at the recent rate; undefined if it lasts until its reset, or it is too early to say. */
-export function forecast(reading: Reading, trail: Trail): number | undefined {
+/** When the window runs out at the recent rate, by whichever clock the reading and the trail are dated. */
+function project(reading: Reading, trail: Trail, method: Method): number | undefined {
   const { remaining, resetsAt, length, at } = reading;
-  const method = methodFor(length);
   const began = resetsAt - length;
-  const used = 1 - remaining;
-  const isTelling = used >= EVIDENCE.used || used - (at - began) / length >= EVIDENCE.overPace;
-  if (remaining <= 0 || at - began < EVIDENCE.age || !isTelling) return undefined;
+  if (remaining <= 0 || at - began < EVIDENCE.age) return undefined;
 
   // Until we have watched for long enough, the window's average stands in for what we missed.
-  const seen = trail.filter(([moment]) => moment > began && moment < at);
+  const seen = trail.filter((point) => point[0] > began && point[0] < at);
   const firstSeen = seen[0]?.[0] ?? at;
   const from = Math.max(at - method.lookBack, at - firstSeen >= method.shortestSpan ? firstSeen : began);
   const spent = (levelAt([[began, 1], ...seen, [at, remaining]], from) ?? remaining) - remaining;
   if (spent <= 0) return undefined;
 
-  const runsOutAt = at + (remaining / spent) * Math.max(at - from, method.shortestSpan);
-  return runsOutAt < resetsAt ? Math.round(runsOutAt) : undefined;
+  const rate = spent / Math.max(at - from, method.shortestSpan);
+  const isLowSoon = remaining - rate * EVIDENCE.soon * length <= EVIDENCE.low;
+  const isFarOverPace = 1 - remaining - (at - began) / length >= EVIDENCE.overPace;
+  const runsOutAt = at + remaining / rate;
+  return (isLowSoon || isFarOverPace) && runsOutAt < resetsAt ? runsOutAt : undefined;
+}
+
+function projectInWorkingTime(reading: Reading, trail: Trail, habits: Habits): number | undefined {
+  const { remaining, resetsAt, length, at } = reading;
+  const { workAt, momentAt } = workClock(habits, at);
+  const ends = workAt(resetsAt);
+  const workReading = { remaining, resetsAt: ends, length: ends - workAt(resetsAt - length), at: workAt(at) };
+  // Every refresh comes here, so only the points that the rate needs are dated anew.
+  const lookBackFrom = momentAt(workReading.at - DAYS.lookBack);
+  const lastBefore = trail.findLastIndex((point) => point[0] < lookBackFrom);
+  const workTrail: Trail = trail.slice(Math.max(0, lastBefore)).map(([moment, left]) => [workAt(moment), left]);
+  const runsOutAt = project(workReading, workTrail, DAYS);
+  return runsOutAt === undefined ? undefined : momentAt(runsOutAt);
+}
+
+/** When the window runs out; undefined if it lasts until its reset, or it is too early to say. */
+export function forecast(reading: Reading, trail: Trail, habits: Habits = {}): number | undefined {
+  const method = methodFor(reading.length);
+  const runsOutAt = method === DAYS ? projectInWorkingTime(reading, trail, habits) : project(reading, trail, method);
+  return runsOutAt === undefined ? undefined : Math.round(runsOutAt);
 }

@@ -1,6 +1,7 @@
 import { type Account, fetchedAt } from './account';
 import type { Trail } from './forecast';
 import { assess, type QuotaWindow } from './window';
+import type { Habits } from './working-time';
 
 /** A window as it stood when it was fetched, marked `expired` if it has reset since. */
 export type StoredWindow = QuotaWindow & { trail: Trail };
@@ -23,9 +24,10 @@ function geminiFirst(a: QuotaWindow, b: QuotaWindow): number {
   );
 }
 
-export function reportOn(account: Account, now: number): AccountReport {
+export function reportOn(account: Account, now: number, workDays?: Habits['workDays']): AccountReport {
+  const habits = { workDays, workedHours: account.workedHours };
   const windows = account.tracks.map((track): StoredWindow => {
-    const window = assess(track, Math.min(track.confirmedAt, now));
+    const window = assess(track, Math.min(track.confirmedAt, now), habits);
     const hasReset = (window.resetsAt ?? Infinity) <= now;
     return { ...window, status: hasReset ? 'expired' : window.status, trail: track.trail };
   });

@@ -4,6 +4,7 @@ import { MINUTE } from '../text/time';
 import { type BucketKind, kindOf, spentBy } from './families';
 import { forecast, methodFor } from './forecast';
 import type { Track } from './track';
+import type { Habits } from './working-time';
 
 export type Level = 'calm' | 'warn' | 'alarm';
 
@@ -29,7 +30,13 @@ export const shortestFirst = (a: BucketKind, b: BucketKind) => (a.length ?? Infi
 /** How far the payload's clock may be behind the server's. */
 const CLOCK_SLACK = 5 * MINUTE;
 
-export function assess(track: Track, now: number): QuotaWindow {
+/** What the forecast knows of the user. */
+export interface Work extends Habits {
+  /** When the turn that is running began. */
+  busySince?: number;
+}
+
+export function assess(track: Track, now: number, work: Work = {}): QuotaWindow {
   const { name, remaining, resetsAt, disabled, confirmedAt: readAt } = track;
   const window = { name, ...kindOf(name), readAt };
   if (disabled) return { ...window, disabled, status: 'disabled' };
@@ -44,15 +51,16 @@ export function assess(track: Track, now: number): QuotaWindow {
   if (resetsAt === undefined || length === undefined || resetsAt - now > length + CLOCK_SLACK) return started;
 
   const elapsed = clamp(1 - (resetsAt - now) / length, 0, 1);
-  const runsOutAt = forecast({ remaining, resetsAt, length, at: readAt }, track.trail);
-  // A moment that passed without a newer reading is no forecast any more.
-  return { ...started, elapsed, runsOutAt: (runsOutAt ?? 0) > now ? runsOutAt : undefined };
+  const runsOutAt = forecast({ remaining, resetsAt, length, at: readAt }, track.trail, work);
+  // agy doesn't fetch during a turn, so a moment that passes in one may have come true. One that passed in a pause has not.
+  const stands = (runsOutAt ?? 0) > (work.busySince ?? now);
+  return { ...started, elapsed, runsOutAt: stands ? runsOutAt : undefined };
 }
 
 /** The windows with a figure that a model spends. */
-export function windowsOfModel(model: Model | undefined, tracks: Track[], now: number): KnownWindow[] {
+export function windowsOfModel(model: Model | undefined, tracks: Track[], now: number, work?: Work): KnownWindow[] {
   if (!model) return [];
-  const windows = tracks.map((track) => assess(track, now));
+  const windows = tracks.map((track) => assess(track, now, work));
   return spentBy(model.id, windows).filter(isKnown);
 }
 

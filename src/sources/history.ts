@@ -39,7 +39,8 @@ function isTrack(value: unknown): boolean {
 
 const summaries = defineStore<Account>({
   version: 1,
-  isIntact: ({ tracks }) => Array.isArray(tracks) && tracks.every(isTrack),
+  isIntact: ({ tracks, workedHours = [] }) =>
+    Array.isArray(tracks) && tracks.every(isTrack) && Array.isArray(workedHours) && workedHours.every(Number.isInteger),
 });
 
 const journalLines = defineStore<Fetch>({
@@ -49,7 +50,7 @@ const journalLines = defineStore<Fetch>({
 
 function readSummary(id: string): Account | undefined {
   const summary = summaries.read(summaryFile(id));
-  return summary && { id, plan: summary.plan, tracks: summary.tracks };
+  return summary && { id, plan: summary.plan, tracks: summary.tracks, workedHours: summary.workedHours };
 }
 
 /** An account's fetches between two moments, oldest first, led by the last one before them. */
@@ -81,7 +82,10 @@ export function accountAfter(id: string, fetch: Fetch): Account {
   const gap = fetch.at - ((summary && fetchedAt(summary)) ?? Infinity);
   // Across a jump in time, one of the two clocks may have been wrong. The journal still has what really came before.
   const isContinuous = gap >= -MINUTE && gap <= DAY;
-  return withFetch(summary && isContinuous ? summary : replayJournal(id, fetch.at), fetch);
+  const before = summary && isContinuous ? summary : replayJournal(id, fetch.at);
+  // The summary's hours reach further back than a replay, and a jump does them no harm. An early release kept none.
+  const workedHours = summary?.workedHours ?? before.workedHours ?? replayJournal(id, fetch.at).workedHours;
+  return withFetch({ ...before, workedHours }, fetch);
 }
 
 export function saveFetch(account: Account, fetch: Fetch): void {

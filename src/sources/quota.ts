@@ -7,6 +7,7 @@ import { markSeen } from './last-seen';
 
 export interface ObservedQuota {
   tracks: Track[];
+  workedHours?: number[];
   /** For the session's record. */
   sent?: Sent;
 }
@@ -18,11 +19,12 @@ export function observeQuota(session: Session, sent: Sent | undefined, now: numb
     attempt('saving quota history', () => markSeen({ account: id, model: session.model?.id }));
   if (buckets.length === 0) return { tracks: [], sent };
   if (sent && !hasFetched(session, sent)) {
-    return { tracks: tracksForRepeat(session, sent, loadAccount(id, now), now), sent };
+    const stored = loadAccount(id, now);
+    return { tracks: tracksForRepeat(session, sent, stored, now), workedHours: stored.workedHours, sent };
   }
 
   const fetch = { at: now, plan: plan?.name, buckets };
   const account = accountAfter(id, fetch);
   saveFetch(account, fetch);
-  return { tracks: account.tracks, sent: { key: bucketsKey, account: id, at: now } };
+  return { tracks: account.tracks, workedHours: account.workedHours, sent: { key: bucketsKey, account: id, at: now } };
 }

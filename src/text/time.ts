@@ -9,7 +9,8 @@ export const CLOCK_STYLES = ['24h', '12h', 'countdown'] as const;
 export type ClockStyle = (typeof CLOCK_STYLES)[number];
 
 // Spelt out because Intl.DateTimeFormat would add two thirds to every refresh.
-const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'] as const;
+export const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'] as const;
+export type Weekday = (typeof WEEKDAYS)[number];
 const MONTHS = [
   'january',
   'february',

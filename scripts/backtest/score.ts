@@ -15,10 +15,15 @@ export interface Alerts {
 }
 
 /** The alerts so far, and those that the bar has up for an account's one bucket. */
-export function alertsAfter(alerts: Alerts, account: Account, now: number, work: Work = {}): Alerts {
+export function alertsAfter(
+  alerts: Alerts,
+  account: Account,
+  now: number,
+  { workDays, busySince }: Pick<Case, 'workDays'> & Pick<Work, 'busySince'> = {},
+): Alerts {
   const [track] = account.tracks;
   if (!track || (alerts.forecast !== undefined && alerts.alarm !== undefined)) return alerts;
-  const window = assess(track, now, { ...work, workedHours: account.workedHours });
+  const window = assess(track, now, { busySince, habits: { workDays, workedHours: account.workedHours } });
   const isAlarm = isKnown(window) && levelOf(window, now) === 'alarm';
   return {
     forecast: alerts.forecast ?? (window.runsOutAt === undefined ? undefined : now),

@@ -1,5 +1,5 @@
 import { defaultConfig } from '../../src/config/config';
-import { ACCOUNT_NAME, COLORS, LOOK, NOTIFY } from '../../src/config/general-options';
+import { ACCOUNT_NAME, COLORS, FORECAST, LOOK, NOTIFY } from '../../src/config/general-options';
 import { plainText } from '../../src/look/pieces';
 import { sampleBar } from '../../src/render/sample';
 import type { Options } from '../../src/segments/option';
@@ -42,6 +42,8 @@ export function referencePage(): string {
     'Every key of the config. [Configuration](configuration.md) shows how they go together.',
     '## Look',
     table(LOOK),
+    '## Forecast',
+    table(FORECAST),
     '## Options of every segment',
     table(COMMON),
     '## Segments',

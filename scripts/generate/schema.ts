@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { optionsOf, SPACER } from '../../src/config/config';
-import { ACCOUNT_NAME, COLORS, LOOK, META, NOTIFY, wordOptions } from '../../src/config/general-options';
+import { ACCOUNT_NAME, COLORS, FORECAST, LOOK, META, NOTIFY, wordOptions } from '../../src/config/general-options';
 import type { Option, Options } from '../../src/segments/option';
 import { COMMON } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
@@ -40,7 +40,7 @@ export function configSchema(): string {
     z.optional(z.strictObject(shapeOf(optionsOf(segment), segment.id))),
   ]);
   const config = z.strictObject({
-    ...shapeOf({ ...META, ...LOOK }, 'config'),
+    ...shapeOf({ ...META, ...LOOK, ...FORECAST }, 'config'),
     rows: z.optional(z.array(z.array(item))),
     segments: z.optional(z.strictObject(Object.fromEntries(segments))),
     colors: z.optional(z.strictObject(shapeOf(COLORS, 'colors'))),

@@ -48,7 +48,8 @@ async function readPayloadFile(file: string): Promise<RawPayload> {
 async function barForFile(file: string, config: Config, width?: number): Promise<Bar> {
   const parsed = parseHere(await readPayloadFile(file));
   const { session, now } = parsed;
-  const facts = await gather(needsOf(config), { parsed, tracks: ownTracks(session, now), isPreview: true });
+  const habits = { workDays: config.workDays };
+  const facts = await gather(needsOf(config), { parsed, tracks: ownTracks(session, now), habits, isPreview: true });
   return renderBar({ ...session, width: width ?? session.width }, config, facts, colorDepth());
 }
 

@@ -11,6 +11,7 @@ import {
   ACCOUNT_ID,
   ACCOUNT_NAME,
   COLORS,
+  FORECAST,
   LOOK,
   type Look,
   META,
@@ -27,6 +28,7 @@ export const SPACER = 'spacer';
 export const CONFIG_SYNTAX = { allowTrailingComma: true };
 const TOP_KEYS = [
   ...Object.keys(LOOK),
+  ...Object.keys(FORECAST),
   'rows',
   'segments',
   'colors',
@@ -37,7 +39,7 @@ const TOP_KEYS = [
 ];
 const SEGMENT_IDS = SEGMENTS.map(({ id }) => id);
 
-export interface Config extends Look {
+export interface Config extends Look, Values<typeof FORECAST> {
   /** The user's own rows, in place of the preset's. */
   rows?: RowItem[][];
   /** Options for every segment of a type. */
@@ -85,6 +87,7 @@ export function accountNameIn({ accounts }: Config, id: string): string | undefi
 export function defaultConfig(): Config {
   return {
     ...fallbacksOf(LOOK),
+    ...fallbacksOf(FORECAST),
     segments: {},
     colors: {},
     words: {},
@@ -168,6 +171,8 @@ export function parseConfig(text: string): Config {
   return {
     ...fallbacksOf(LOOK),
     ...reader.values(fields, '', LOOK),
+    ...fallbacksOf(FORECAST),
+    ...reader.values(fields, '', FORECAST),
     rows: rows && readRows(reader, rows),
     segments: readSegments(reader, fields.get('segments')),
     colors: reader.group(fields.get('colors'), 'colors', COLORS),

@@ -3,6 +3,7 @@ import { GLYPH_SETS } from '../look/glyphs';
 import { METER_STYLES } from '../look/meter';
 import { ROLES, type Role, THEME_NAMES } from '../look/palettes';
 import { FILLS } from '../look/theme';
+import { DEFAULT_WORK_DAYS } from '../quota/working-time';
 import {
   choice,
   color,
@@ -17,6 +18,7 @@ import {
   type Values,
 } from '../segments/option';
 import { ENGLISH, type Word } from '../text/languages/en';
+import { WEEKDAYS } from '../text/time';
 import { PRESET_NAMES } from './presets';
 import { CONFIG_VERSION } from './version';
 
@@ -37,6 +39,16 @@ export const LOOK = {
   ),
 };
 export type Look = Values<typeof LOOK>;
+
+const DAY_NAMES = [...WEEKDAYS, ...WEEKDAYS.map((day) => day.slice(0, 3)), 'tues', 'thur', 'thurs'];
+
+export const FORECAST = {
+  workDays: {
+    ...someOf('The days on which the weekly forecast expects you to work, until it has learnt your hours', DAY_NAMES),
+    expects: 'a list of weekdays, such as "mon" or "Monday"',
+    fallback: DEFAULT_WORK_DAYS as readonly string[],
+  },
+};
 
 /** Keys at the top of the file that change nothing. */
 export const META = {

@@ -4,7 +4,7 @@ import { assess, type QuotaWindow } from './window';
 import type { Habits } from './working-time';
 
 /** A window as it stood when it was fetched, marked `expired` if it has reset since. */
-export type StoredWindow = QuotaWindow & { trail: Trail };
+export type StoredWindow = QuotaWindow & { trail: Trail; fiveHourWindowsLeft?: number };
 
 /** How an account stands, for the commands that no payload reaches. */
 export interface AccountReport {
@@ -27,7 +27,7 @@ function geminiFirst(a: QuotaWindow, b: QuotaWindow): number {
 export function reportOn(account: Account, now: number, workDays?: Habits['workDays']): AccountReport {
   const habits = { workDays, workedHours: account.workedHours };
   const windows = account.tracks.map((track): StoredWindow => {
-    const window = assess(track, Math.min(track.confirmedAt, now), habits);
+    const window = assess(track, Math.min(track.confirmedAt, now), { habits });
     const hasReset = (window.resetsAt ?? Infinity) <= now;
     return { ...window, status: hasReset ? 'expired' : window.status, trail: track.trail };
   });

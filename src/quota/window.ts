@@ -31,7 +31,8 @@ export const shortestFirst = (a: BucketKind, b: BucketKind) => (a.length ?? Infi
 const CLOCK_SLACK = 5 * MINUTE;
 
 /** What the forecast knows of the user. */
-export interface Work extends Habits {
+export interface Work {
+  habits?: Habits;
   /** When the turn that is running began. */
   busySince?: number;
 }
@@ -51,7 +52,7 @@ export function assess(track: Track, now: number, work: Work = {}): QuotaWindow 
   if (resetsAt === undefined || length === undefined || resetsAt - now > length + CLOCK_SLACK) return started;
 
   const elapsed = clamp(1 - (resetsAt - now) / length, 0, 1);
-  const runsOutAt = forecast({ remaining, resetsAt, length, at: readAt }, track.trail, work);
+  const runsOutAt = forecast({ remaining, resetsAt, length, at: readAt }, track.trail, work.habits);
   // agy doesn't fetch during a turn, so a moment that passes in one may have come true. One that passed in a pause has not.
   const stands = (runsOutAt ?? 0) > (work.busySince ?? now);
   return { ...started, elapsed, runsOutAt: stands ? runsOutAt : undefined };

@@ -108,7 +108,9 @@ function describeTurnsLeft({ name, remaining }: KnownWindow, { facts, words }: C
 
 function describeForecast({ runsOutAt }: KnownWindow, { time: style }: Wording, { facts, words }: Context) {
   if (runsOutAt === undefined) return undefined;
-  if (style !== 'countdown') return words('out', { time: `~${formatMoment(runsOutAt, facts.now, style, words)}` });
+  // A moment that has passed in a long turn has nothing to count down.
+  const shown = style === 'countdown' && runsOutAt <= facts.now ? '24h' : style;
+  if (shown !== 'countdown') return words('out', { time: `~${formatMoment(runsOutAt, facts.now, shown, words)}` });
   return words('out', { time: words('countdown', { time: `~${formatDuration(runsOutAt - facts.now, words)}` }) });
 }
 

@@ -3,7 +3,8 @@
 import type { Parsed } from '../payload/parse';
 import { recentLockOuts } from '../quota/lock-outs';
 import type { Track } from '../quota/track';
-import { assess, levelOf, windowsOfModel } from '../quota/window';
+import { assess, levelOf, type Work, windowsOfModel } from '../quota/window';
+import type { Habits } from '../quota/working-time';
 import type { Fact, FactName, Facts, Needs, Request } from '../segments/facts';
 import { noteError } from '../system/last-error';
 import { os } from '../system/node';
@@ -20,6 +21,7 @@ import { renewSummaryIfDue, tokensByDay } from './usage/summary';
 export interface Occasion {
   parsed: Parsed;
   tracks: Track[];
+  habits?: Habits;
   /** Only for a refresh that a running agy waits for. Without it, nothing may be written or left running. */
   live?: ObservedSession & { commandInput(): string };
   /** A preview has the time to ask git directly. */
@@ -31,6 +33,11 @@ type Source<Name extends FactName> = (
   occasion: Occasion,
   requests: Request<Name>[],
 ) => Fact<Name> | undefined | Promise<Fact<Name> | undefined>;
+
+function workOf({ habits, live }: Occasion): Work {
+  const turn = live?.record.turn;
+  return { habits, busySince: turn?.endedAt === undefined ? turn?.startedAt : undefined };
+}
 
 const SOURCES: { [Name in FactName]: Source<Name> } = {
   git({ parsed, live, isPreview }, requests) {
@@ -52,8 +59,12 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
 
   turnCost: ({ parsed, live }) => live && costOfTurn(live.record, parsed.now),
 
-  usualTurn({ parsed: { session, now }, tracks, live }, limits) {
-    const windows = windowsOfModel(session.model, tracks, now).filter(({ status }) => status === 'running');
+  usualTurn(occasion, limits) {
+    const { parsed, tracks, live } = occasion;
+    const { session, now } = parsed;
+    const windows = windowsOfModel(session.model, tracks, now, workOf(occasion)).filter(
+      ({ status }) => status === 'running',
+    );
     const isLow = windows.some((window) => limits.some((each) => levelOf(window, now, each) !== 'calm'));
     return live && isLow ? usualTurnShares(session.account, now) : undefined;
   },
@@ -88,7 +99,7 @@ export async function gather(needs: Needs[], occasion: Occasion): Promise<Facts>
   const facts: Facts = {
     now: parsed.now,
     home: homeFolder(),
-    quota: tracks.map((track) => assess(track, parsed.now)),
+    quota: tracks.map((track) => assess(track, parsed.now, workOf(occasion))),
     lockOuts: live?.record.lockOuts ?? recentLockOuts({}, tracks, parsed.now),
     turn: live?.record.turn,
   };

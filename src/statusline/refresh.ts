@@ -17,18 +17,21 @@ import { observeSession } from '../sources/sessions/observe';
 import { colorDepth, hidesPlan } from '../system/environment';
 import { attempt } from '../system/last-error';
 
-const unrecorded = (parsed: Parsed): Occasion => ({ parsed, tracks: ownTracks(parsed.session, parsed.now) });
+function unrecorded(parsed: Parsed, { workDays }: Config): Occasion {
+  return { parsed, tracks: ownTracks(parsed.session, parsed.now), habits: { workDays } };
+}
 
 /** Any step may fail: the bar shows without it. */
 function recordAndNotify(payload: RawPayload, parsed: Parsed, config: Config, parent: number): Occasion {
   const { session, folder, now } = parsed;
   const identity = attempt('reading the session', () => identifySession(parent, folder));
-  if (!identity) return unrecorded(parsed);
+  if (!identity) return unrecorded(parsed, config);
 
   // If history fails, the payload's own figures are shown, and they count as new again at the next refresh.
   const quota = attempt('keeping quota history', () => observeQuota(session, identity.before?.sent, now));
   const tracks = quota?.tracks ?? ownTracks(session, now);
-  const windows = windowsOfModel(session.model, tracks, now);
+  const habits = { workDays: config.workDays, workedHours: quota?.workedHours };
+  const windows = windowsOfModel(session.model, tracks, now, { habits });
   const buckets = windows.map(({ name }) => name);
   const observed = observeSession(identity, parsed, { sent: quota?.sent, tracks, buckets });
 
@@ -44,13 +47,13 @@ function recordAndNotify(payload: RawPayload, parsed: Parsed, config: Config, pa
   });
 
   const commandInput = () => withoutPersonalFields(payload, hidesPlan());
-  return { parsed, tracks, live: { ...observed, commandInput } };
+  return { parsed, tracks, habits, live: { ...observed, commandInput } };
 }
 
 /** The bar for a payload. `parent` is the process that ran us; without one, nothing is recorded or started. */
 export async function refresh(payload: RawPayload, config: Config, parent?: number): Promise<string> {
   const parsed = parseHere(payload);
-  const occasion = parent === undefined ? unrecorded(parsed) : recordAndNotify(payload, parsed, config, parent);
+  const occasion = parent === undefined ? unrecorded(parsed, config) : recordAndNotify(payload, parsed, config, parent);
   const facts = await gather(needsOf(config), occasion);
   return renderBar(parsed.session, config, facts, colorDepth()).text;
 }

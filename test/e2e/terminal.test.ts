@@ -61,6 +61,14 @@ describe.runIf(hasTmux)('configure', () => {
     expect(saved()).toEqual({ notify: { desktop: true }, words: { authenticating: '' } });
   });
 
+  test('sets the work days', async () => {
+    const { sees, press } = inTerminal('configure');
+    await sees('Preset');
+    await press('Up Up Up Up Up Enter', '> monday');
+    await press('Right Up Right s', 'exit 0');
+    expect(saved()).toEqual({ workDays: ['tuesday', 'wednesday', 'thursday', 'friday', 'sunday'] });
+  });
+
   test('does not open on rows with a mistake, which saving would drop', async () => {
     write(CONFIG, { rows: [['state', { type: 'comand', run: 'mine' }]] });
     await inTerminal('configure', 200).sees(/Did you mean "command".*exit 1/s);

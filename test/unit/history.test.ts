@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
+import { CASES } from '../../scripts/backtest/cases';
 import { score } from '../../scripts/backtest/score';
-import { WINDOWS } from '../../scripts/backtest/simulate';
 import { assess } from '../../src/quota/window';
 import { loadAccounts } from '../../src/sources/history';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/text/time';
@@ -118,19 +118,11 @@ describe('the forecast', () => {
     expect(send(-110, 0.449).runsOutAt).toBeUndefined();
   });
 
-  test.each([7, 8])('counts the night in a week, after a working day of %i hours', (hours) => {
-    const sendWeekly = tab('gemini-weekly');
-    const weekly = (hour: number, remaining: number) => sendWeekly(hour * 60, remaining, NOON + 3 * DAY);
-    for (let hour = 8 - hours; hour <= 8; hour++) weekly(hour - 24, 0.7 - hour * 0.025);
-    for (let hour = 0; hour < 8; hour++) weekly(hour, 0.4999 - hour * 0.025);
-    expect((weekly(8, 0.3).runsOutAt - NOON) / HOUR).toBeCloseTo(8 + 36, 0);
-  });
-
-  test('meets its aims for 5-hour windows in the simulator, where plain pace does not', () => {
-    const [pace, shown] = score(WINDOWS[0], Object.keys(WINDOWS[0].patterns), 60, 4242);
-    expect(shown.warned).toBeGreaterThan(0.9);
-    expect(shown.falseAlerts).toBeLessThan(0.1);
-    expect(pace.warned).toBeLessThan(0.7);
+  const usualCases = CASES.filter(({ use }) => use === 'bursty' || use === 'office hours');
+  test.each(usualCases)('meets its aims in the simulator: $window, $use', (each) => {
+    const { forecast } = score(each, 100, 4242);
+    expect(forecast.warned).toBeGreaterThan(0.9);
+    expect(forecast.falseAlerts).toBeLessThan(0.1);
   });
 });
 
@@ -147,6 +139,23 @@ describe('storage', () => {
     expect(stored('.jsonl').sort().at(-1)).toContain('2027-01-02');
     expect(statSync(inHome(stored('summary.json')[0])).size).toBeLessThan(5000);
   });
+
+  test('the hours of work outlast a holiday and a wrong clock', () => {
+    const hours = [0, 20 * 24, 365 * 24, 20 * 24 + 1];
+    for (const [index, hour] of hours.entries()) send(hour * 60, 0.9 - index / 10, RESET + hour * HOUR);
+    expect(loadAccounts(NOON)[0].workedHours).toEqual(hours.map((hour) => NOON / HOUR + hour));
+  });
+
+  test.each([undefined, 'damaged'])(
+    'hours of work that are %s in the summary come back from the journal',
+    (workedHours) => {
+      send(0, 0.9);
+      const [summary] = stored('summary.json');
+      write(summary, { ...JSON.parse(read(summary)), workedHours });
+      send(60, 0.8);
+      expect(loadAccounts(NOON)[0].workedHours).toEqual([NOON / HOUR, NOON / HOUR + 1]);
+    },
+  );
 
   test('rebuilds a damaged summary from the journal, torn line and all', () => {
     for (let minute = 0; minute < 30; minute++) send(minute, 0.6 - minute / 100);

@@ -8,6 +8,7 @@ import { optionEntry } from './option-entry';
 import type { Entry, Screen } from './screen';
 import { segmentsScreen } from './segment-screens';
 import { wordsScreen } from './words-screen';
+import { workDaysScreen } from './work-days-screen';
 
 const LABELS: Record<keyof Look, string> = {
   preset: 'Preset',
@@ -58,6 +59,7 @@ export function homeScreen(): Screen {
 
     const rows = rowsOf(config);
     const openNotify = () => ({ open: notifyScreen });
+    const openWorkDays = () => ({ open: workDaysScreen });
     const openWords = () => ({ open: wordsScreen });
     const open = () => ({ open: segmentsScreen });
     return {
@@ -66,6 +68,12 @@ export function homeScreen(): Screen {
       entries: [
         preset,
         ...looks,
+        {
+          label: 'Work days',
+          value: config.workDays.map((day) => day.slice(0, 3)).join(' '),
+          help: 'The days on which the weekly forecast expects you to work at first',
+          keys: { return: openWorkDays, right: openWorkDays },
+        },
         {
           label: 'Notifications',
           value: hasRoute(config.notify) ? 'on' : 'off',

@@ -13,6 +13,7 @@ import { importAnswer } from './import';
 import { quotaJson } from './json';
 import { LINE_FORMATS, type LineFormat, quotaLine } from './line';
 import { drawAccount } from './table';
+import { countWindowsLeft } from './windows-left';
 
 interface Options extends Partial<GateOptions> {
   json?: boolean;
@@ -36,15 +37,15 @@ function gateIn(options: Options): GateOptions | undefined {
   return { model, min, maxAge, wait, timeout };
 }
 
-function loadReports(only: string | undefined, now: number): AccountReport[] {
+function loadReports(only: string | undefined, now: number, { workDays }: Config): AccountReport[] {
   const accounts = loadAccounts(now).filter(({ id }) => only === undefined || id === only);
-  const reports = accounts.map((account) => reportOn(account, now));
+  const reports = accounts.map((account) => countWindowsLeft(reportOn(account, now, workDays)));
   return hidesPlan() ? reports.map((report) => ({ ...report, plan: undefined })) : reports;
 }
 
 function showAccounts(only: string | undefined, options: Options, config: Config): void {
   const now = Date.now();
-  const reports = loadReports(only, now);
+  const reports = loadReports(only, now, config);
   if (options.json) {
     say(quotaJson(reports, config));
   } else if (reports.length === 0) {

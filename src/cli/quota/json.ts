@@ -16,6 +16,7 @@ const toJson = ({ id, plan, readAt, windows }: AccountReport, config: Config) =>
     elapsed: window.elapsed === undefined ? null : Number(window.elapsed.toFixed(4)),
     resetsAt: isoOrNull(window.resetsAt),
     runsOutAt: isoOrNull(window.runsOutAt),
+    fiveHourWindowsLeft: window.fiveHourWindowsLeft ?? null,
     status: window.status,
     readAt: formatIso(window.readAt),
   })),

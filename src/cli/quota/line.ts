@@ -51,8 +51,10 @@ function styled({ text, level }: Part, format: 'plain' | 'ansi' | 'tmux'): strin
 /** Without a reading the line is empty, which hides it. */
 export function quotaLine(format: LineFormat, account: string | undefined, model: string | undefined, config: Config) {
   const now = Date.now();
-  const tracks = account === undefined ? [] : loadAccount(account, now).tracks;
-  const quota = tracks.map((track) => assess(track, now));
+  const stored = account === undefined ? undefined : loadAccount(account, now);
+  const tracks = stored?.tracks ?? [];
+  const habits = { workDays: config.workDays, workedHours: stored?.workedHours };
+  const quota = tracks.map((track) => assess(track, now, { habits }));
   const seen = lastSeen();
   const modelId = model ?? (seen?.account === account ? seen?.model : undefined) ?? familyLabel('gemini');
 

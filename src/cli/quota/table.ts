@@ -11,6 +11,7 @@ import { formatPercent } from '../../text/numbers';
 import { formatDuration, formatMoment } from '../../text/time';
 import { colors, LEVEL_COLORS, table, terminalWidth } from '../terminal';
 import { drawCharts } from './chart';
+import { windowsLeftLines } from './windows-left';
 
 const METER_CELLS = 12;
 const NAME_CELLS = 28;
@@ -67,5 +68,11 @@ export function drawAccount({ id, plan, readAt, windows }: AccountReport, config
   if (windows.length === 0) return [heading];
   const header = ['', 'Left', 'Pace', 'Resets', 'Runs out'].map(dimUnlessEmpty);
   const lines = table([header, ...windows.map((window) => row(window, config, now))], rulerFor(config));
-  return [heading, '', ...lines, ...drawCharts(windows, config, now, terminalWidth(80) - 1)];
+  return [
+    heading,
+    '',
+    ...lines,
+    ...windowsLeftLines(windows),
+    ...drawCharts(windows, config, now, terminalWidth(80) - 1),
+  ];
 }

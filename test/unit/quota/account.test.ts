@@ -32,6 +32,15 @@ test.each<[string, string | undefined, string | undefined, string, number[]]>([
   expect(next.tracks[0]?.trail.map(([, remaining]) => remaining)).toEqual(history);
 });
 
+test.each<[string, number, number[]]>([
+  ['an hour in which a figure moved was worked', 0.5, [NOW / HOUR]],
+  ['a fetch of the same figure is no work', 0.6, []],
+  ['nor is a reset', 1, []],
+])('%s', (_, remaining, expected) => {
+  const buckets = [{ name: 'gemini-5h', remaining, resetsAt: RESET }];
+  expect(withFetch(account, { at: NOW, buckets }).workedHours).toEqual(expected);
+});
+
 test('a bucket that agy no longer sends is gone', () => {
   expect(figuresOf(withFetch(account, fetch))).toEqual(['gemini-5h 0.5']);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { forecast, type Trail } from '../../../src/quota/forecast';
+import type { Habits } from '../../../src/quota/working-time';
 import { DAY, HOUR, MINUTE } from '../../../src/text/time';
 import { NOW } from '../../support/rules';
 
@@ -7,14 +8,14 @@ import { NOW } from '../../support/rules';
 test.each<[string, Trail, number | undefined]>([
   ["without history, the window's average is the rate", [[60, 0.5]], 120],
   [
-    'with history, the last 30 minutes are the rate',
+    'with history, the last 15 minutes are the rate',
     [
       [60, 0.9],
       [140, 0.8],
       [160, 0.6],
       [180, 0.3],
     ],
-    202.5,
+    200,
   ],
   [
     'ten minutes of watching are enough for a rate',
@@ -28,9 +29,9 @@ test.each<[string, Trail, number | undefined]>([
     'after less, the average stands in for what was missed',
     [
       [100, 0.5],
-      [105, 0.325],
+      [105, 0.3],
     ],
-    137.5,
+    123,
   ],
   [
     'the last window has no part in the rate',
@@ -51,17 +52,41 @@ test.each<[string, Trail, number | undefined]>([
   ['quota that lasts until the reset has no forecast', [[240, 0.4]], undefined],
   ['a spent window has no forecast', [[60, 0]], undefined],
   ["a window's first 10 minutes have no forecast", [[9, 0.5]], undefined],
-  ['a little over pace has no forecast before half is used', [[60, 0.7]], undefined],
-  ['a little over pace has one once half is used', [[120, 0.5]], 240],
-  ['20 points over pace has one sooner', [[30, 0.6]], 75],
+  ['a little over pace has no forecast while a fifth will be left in 30 minutes', [[120, 0.4]], undefined],
+  ['a little over pace has one once it will not', [[140, 0.3]], 200],
+  ['30 points over pace has one sooner', [[60, 0.48]], 115.38],
 ])('%s', (_, readings, outAtMinute) => {
   const trail: Trail = readings.map(([minute, remaining]) => [NOW + minute * MINUTE, remaining]);
   const [at, remaining] = trail.at(-1) ?? [NOW, 1];
   const outAt = forecast({ remaining, at, resetsAt: NOW + 5 * HOUR, length: 5 * HOUR }, trail);
-  expect(outAt === undefined ? undefined : (outAt - NOW) / MINUTE).toBe(outAtMinute);
+  expect(outAt === undefined ? undefined : Number(((outAt - NOW) / MINUTE).toFixed(2))).toBe(outAtMinute);
 });
 
-test("a week's rate is over a whole day, so that a night counts", () => {
-  const reading = { remaining: 0.5, at: NOW + 6 * HOUR, resetsAt: NOW + 7 * DAY, length: 7 * DAY };
-  expect(forecast(reading, [])).toBe(reading.at + DAY);
+test("a day's rate is over the whole day", () => {
+  const reading = { remaining: 0.1, at: NOW + 6 * HOUR, resetsAt: NOW + DAY, length: DAY };
+  expect(forecast(reading, [])).toBe(reading.at + (DAY * 0.1) / 0.9);
+});
+
+const MONDAY = NOW - DAY - 12 * HOUR;
+/** Nine to five on the first days of this week and the three before it. */
+function nineToFive(days: number): Habits {
+  const hours = Array.from({ length: 4 * 168 }, (_, hour) => hour);
+  const worked = hours.filter((hour) => hour % 24 >= 9 && hour % 24 < 17 && hour % 168 < days * 24);
+  return { workedHours: worked.map((hour) => MONDAY / HOUR - 3 * 168 + hour) };
+}
+
+/** The week began on Monday at nine. It is five on Friday, and that day took 16 points. */
+test.each<[string, number, Habits, string | undefined]>([
+  ['a fifth lasts over a weekend off', 0.2, nineToFive(5), undefined],
+  ['it does not last over a weekend of work', 0.2, nineToFive(7), 'Sun'],
+  ['a tenth goes on Saturday', 0.1, nineToFive(7), 'Sat'],
+])('%s', (_, remaining, habits, day) => {
+  const at = MONDAY + 4 * DAY + 17 * HOUR - 1;
+  const reading = { remaining, at, resetsAt: MONDAY + 7 * DAY + 9 * HOUR, length: 7 * DAY };
+  const trail: Trail = [
+    [at - DAY, remaining + 0.16],
+    [at - 8 * HOUR, remaining + 0.16],
+  ];
+  const outAt = forecast(reading, trail, habits);
+  expect(outAt === undefined ? undefined : new Date(outAt).toDateString().slice(0, 3)).toBe(day);
 });

@@ -49,6 +49,14 @@ test.each<[string, Partial<Track>, Partial<QuotaWindow>]>([
   for (const [key, value] of Object.entries(expected)) expect(window[key as keyof QuotaWindow], key).toBe(value);
 });
 
+test.each<[string, number, number | undefined]>([
+  ['a forecast that passed in the running turn stays', NOW - 40 * MINUTE, NOW - 30 * MINUTE],
+  ['one that had passed when the turn began does not', NOW - 20 * MINUTE, undefined],
+])('%s', (_, busySince, expected) => {
+  const track = aTrack({ remaining: 0.5, resetsAt: NOW + 150 * MINUTE, confirmedAt: NOW - 90 * MINUTE });
+  expect(assess(track, NOW, { busySince })).toMatchObject({ remaining: 0.5, runsOutAt: expected });
+});
+
 test.each<[string, string | undefined, string[]]>([
   ['a model has the windows that it spends and that have a figure', 'Gemini 3.8 Flash', ['gemini-5h']],
   ['there are no windows until the model is known', undefined, []],

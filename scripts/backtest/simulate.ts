@@ -8,7 +8,7 @@ const REDRAW_MINUTES = 5;
 const NOISE = 0.009;
 
 /** One run of the bar. It has a figure if agy has just fetched; else it repeats the last. */
-export interface Refresh {
+interface Refresh {
   at: number;
   fetched?: number;
   busySince?: number;

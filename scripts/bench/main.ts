@@ -1,7 +1,7 @@
 // npm run bench -- [--rounds N] [--quick] ['another statusline command' …]
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
@@ -70,6 +70,15 @@ function withoutCodeCache(subject: Case): Case {
   return subject;
 }
 
+/** Takes away the two shortcuts that Windows doesn't have. */
+function asOnWindows(subject: Case): Case {
+  const runtime = join(subject.env.HOME ?? '', '.local/share/agy-glance/runtime');
+  rmSync(join(runtime, 'node.stamp'), { force: true });
+  const bundle = join(runtime, 'statusline.cjs');
+  writeFileSync(bundle, readFileSync(bundle, 'utf8').replace('"pipe_wrap"', '"no_such_binding"'));
+  return subject;
+}
+
 /** A refresh every 4 seconds, with a turn that ends every minute, and a new quota figure after each. */
 async function measureOrdinaryUse(): Promise<void> {
   const interval = 4000;
@@ -114,7 +123,8 @@ const cases = [
   ours('With CJK text', { fields: { conversation_title: '測試專案の結帳を直す' } }),
   ours('With emoji text', { fields: { conversation_title: '結帳 👩‍💻 fix 🚀' } }),
   ours('With Thai and Hindi text, cut to fit', { fields: { conversation_title: 'แก้ยอดรวมที่ชำระ बिल ठीक करें और जाँचें' } }),
-  ours('With stdin read as a stream', { socket: true }),
+  ours('With a socket for stdin', { socket: true }),
+  asOnWindows(ours('With stdin as a stream and no V8 flags, as on Windows')),
   ...(values.quick
     ? []
     : [

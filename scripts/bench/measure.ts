@@ -10,7 +10,7 @@ export interface Case {
   payload(round: number): object;
   /** What the output must hold: a run that fails fast is no result. */
   expect?: string;
-  /** Node's own pipes are sockets, which take the path that macOS and Windows take. */
+  /** Node's own pipes are sockets. */
   socket?: boolean;
   /** Runs after each run, untimed. */
   after?(): void;

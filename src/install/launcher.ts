@@ -1,12 +1,12 @@
 import { SET_ASIDE, SET_ASIDE_PREFIX } from '../system/environment';
 import { COMPLAINT_PREFIX } from '../text/complaint';
 import { NODE_CHECK_SCRIPT, OLDEST_NODE, SUPPORTED_NODE_PATTERNS } from './node-version';
+import { TUNING_FLAGS } from './tuning';
 
 const NO_NODE = `${COMPLAINT_PREFIX}needs Node ${OLDEST_NODE} or later`;
 
 /**
- * Each spares Node a piece of its start that we have no use for. All are documented options of Node 20 to 24:
- * a V8 flag would save more, but an update of Node could drop it, and then Node would not start.
+ * Each spares Node a piece of its start that we have no use for. All are documented options of Node 20 to 26.
  */
 const NODE_FLAGS = '--no-warnings --no-global-search-paths --preserve-symlinks-main --v8-pool-size=1';
 
@@ -25,7 +25,7 @@ const OTHER_NODES = [
 ];
 
 /** While the Node that ran `init` is there, only shell built-ins run before it. `exec` keeps agy our parent. */
-export function posixLauncher(node: string, start: string): string {
+export function posixLauncher(node: string, start: string, stamp: string): string {
   return `#!/bin/sh
 # Written by agy-glance init, which replaces it on every update.
 ${SET_ASIDE.map((name) => `export ${SET_ASIDE_PREFIX}${name}="$${name}"`).join('\n')}
@@ -33,8 +33,14 @@ unset ${SET_ASIDE.join(' ')}
 start=${shellQuote(start)}
 [ -f "$start" ] || { printf '${COMPLAINT_PREFIX}run init again'; exit 0; }
 mode=\${1:-render}
-run() { [ -f "$1" ] && [ -x "$1" ] && exec "$1" ${NODE_FLAGS} --openssl-config=/dev/null "$start" "$mode" "$PPID"; }
-run ${shellQuote(node)}
+run() { [ -f "$1" ] && [ -x "$1" ] && exec "$1" $2 ${NODE_FLAGS} --openssl-config=/dev/null "$start" "$mode" "$PPID"; }
+node=${shellQuote(node)}
+stamp=${shellQuote(stamp)}
+# These flags were tried on this very Node. An update in place may not know them.
+if [ -f "$stamp" ] && ! [ "$node" -nt "$stamp" ] && ! [ "$node" -ot "$stamp" ]; then
+  run "$node" '${TUNING_FLAGS.join(' ')}'
+fi
+run "$node"
 # That Node is gone, and any other may be too old.
 run_if_supported() {
   [ -x "$1" ] || return

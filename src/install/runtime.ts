@@ -4,6 +4,7 @@ import { remove } from '../system/files';
 import { dataPath } from '../system/paths';
 import { writeUserFile } from '../system/user-file';
 import { posixLauncher, windowsLauncher } from './launcher';
+import { stampIfTunable } from './tuning';
 
 const isWindows = process.platform === 'win32';
 /** The bundles that agy needs, and the worker's SQLite. In the package they lie beside the CLI's own. */
@@ -19,7 +20,8 @@ export function installRuntime(): void {
   for (const bundle of BUNDLES) writeUserFile(installed(bundle), readFileSync(packaged(bundle)));
   const launcher = isWindows
     ? windowsLauncher(process.execPath, process.env)
-    : posixLauncher(process.execPath, installed('start.cjs'));
+    : posixLauncher(process.execPath, installed('start.cjs'), installed('node.stamp'));
+  if (!isWindows) stampIfTunable(installed('node.stamp'));
   writeUserFile(launcherFile(), launcher, 0o700);
   chmodSync(launcherFile(), 0o700);
 }

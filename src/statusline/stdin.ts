@@ -1,6 +1,7 @@
-import { constants, openSync, readSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { decodePayload, type Input, MAX_PAYLOAD_BYTES } from '../payload/decode';
 
+const STDIN = 0;
 const DEADLINE_MS = 1000;
 const CHUNK_BYTES = 65_536;
 
@@ -24,22 +25,33 @@ class Collector {
   }
 }
 
+interface PipeBinding {
+  Pipe: new (type: number) => { open(descriptor: number): number };
+  constants: { SOCKET: number };
+}
+
 /**
- * Takes what is already in the pipe, which spares loading Node's streams: a fifth of a refresh.
- * Only Linux opens /dev/stdin anew, so that O_NONBLOCK holds; elsewhere this could block.
+ * Makes reading stdin fail instead of wait, as setting up `process.stdin` would. Node has no public call for that alone,
+ * and loading its streams adds a fifth to a refresh. Throws where this can't be done, and then the stream does the job.
  */
+function makeNonBlocking(): void {
+  const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
+  if (new Pipe(constants.SOCKET).open(STDIN) !== 0) throw new Error('stdin would block');
+}
+
+/** Takes what is already in the pipe, which is nearly always the whole payload. */
 function drainPipe(collector: Collector): Input | undefined {
   try {
-    const descriptor = openSync('/dev/stdin', constants.O_RDONLY | constants.O_NONBLOCK);
+    makeNonBlocking();
     let input: Input | undefined;
     while (!input) {
       const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-      const length = readSync(descriptor, buffer, 0, buffer.length, null);
+      const length = readSync(STDIN, buffer, 0, buffer.length, null);
       input = length === 0 ? collector.finish() : collector.add(buffer.subarray(0, length));
     }
     return input;
   } catch {
-    // Nothing more yet (EAGAIN), or not a pipe (ENXIO): the stream carries on from here.
+    // Nothing more has come yet. The stream carries on from here.
     return undefined;
   }
 }
@@ -62,6 +74,6 @@ function readStream(collector: Collector): Promise<Input> {
 /** Gives what came once the payload is whole, the pipe closes or a second has passed. */
 export async function readStdin(): Promise<Input> {
   const collector = new Collector();
-  const waiting = process.platform === 'linux' ? drainPipe(collector) : undefined;
+  const waiting = process.platform === 'win32' ? undefined : drainPipe(collector);
   return waiting ?? readStream(collector);
 }

@@ -162,6 +162,22 @@ describe('the installed bar', () => {
     });
   });
 
+  test("drops V8's flags once its Node is updated in place, because the new one may not know them", () => {
+    install();
+    const node = write('node', `#!/bin/sh\necho "$1" > "$HOME/flag"; exec '${process.execPath}' "$@"`, 0o755);
+    write(`${DATA}/statusline`, read(`${DATA}/statusline`).replace(process.execPath, node));
+    const firstFlag = () => {
+      showsTheBar();
+      return read('flag');
+    };
+    execFileSync('touch', ['-r', process.execPath, node]);
+    expect(firstFlag()).toBe('--no-rehash-snapshot\n');
+    for (const time of ['200101010000', '203701010000']) {
+      execFileSync('touch', ['-t', time, node]);
+      expect(firstFlag()).toBe('--no-warnings\n');
+    }
+  });
+
   test('ignores a NODE_OPTIONS that would break Node', () => {
     install();
     showsTheBar({ NODE_OPTIONS: '--require /no/such/file', NODE_EXTRA_CA_CERTS: '/no/such/file' });

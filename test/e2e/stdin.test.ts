@@ -11,7 +11,7 @@ const BAR = { status: 0, stdout: expect.stringMatching(/62% left.*測試$/), std
 
 beforeEach(() => void install());
 
-/** Both ways in: Linux reads a real pipe directly, and anything else as a stream. Neither is ever closed. */
+/** agy gives us a pipe, and a wrapper in Node a socket. Neither is ever closed here. */
 const OPENERS = {
   pipe() {
     execFileSync('mkfifo', [inHome('pipe')]);

@@ -1,20 +1,17 @@
-// Builds on `npm install`.
+// Builds the package, and first fetches the build tools if they are missing. npm runs this on `npm install`.
 const childProcess = require('node:child_process');
 const fs = require('node:fs');
-const path = require('node:path');
 
 /** @param {string} command */
 const run = (command) => childProcess.execSync(command, { stdio: ['ignore', 2, 2] });
 
+// npm prepares a git URL in a temporary clone, with a second install to which it wrongly passes --global on.
+// That would report success, and leave the command as a link to a clone that is gone.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true') {
+  console.error("npm can't install agy-glance globally from a git URL. Clone it, and in the clone run:");
+  console.error('npm install && npm install --global .');
+  process.exit(1);
+}
+
 if (!fs.existsSync('node_modules/tsup')) run('npm ci --global=false --prefix=. --include=dev --ignore-scripts');
 run('npm run --silent build -- --silent');
-
-// For a git URL, npm prepares a temporary clone with a second install, to which it wrongly passes --global on.
-// That install leaves out the build tools, and links the package's place to the clone, which is then deleted.
-const isClone = Boolean(process.env._PACOTE_NO_PREPARE_);
-const prefix = process.env.npm_config_global_prefix ?? '';
-const place = path.join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/agy-glance');
-if (isClone && fs.existsSync(place) && fs.realpathSync(place) === fs.realpathSync('.')) {
-  fs.unlinkSync(place);
-  fs.mkdirSync(place);
-}

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { findName, suggest } from '../text/names';
 import { DAY, HOUR, MINUTE, SECOND } from '../text/time';
 
@@ -34,3 +34,7 @@ export const oneOf =
     if (name === undefined) throw new InvalidArgumentError(suggest(typed, names));
     return name;
   };
+
+/** A flag with a fixed list of values, which the help and completion show. They match in any letter case. */
+export const choiceOption = (flags: string, description: string, names: readonly string[]) =>
+  new Option(flags, description).choices(names).argParser(oneOf(names));

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { errorCode } from '../system/files';
 import { clean } from '../text/clean';
 import { Failure, USAGE } from '../text/failure';
+import { addCompletion } from './completion';
 import { addConfig } from './config';
 import { addConfigure } from './configure';
 import { addDoctor } from './doctor/doctor';
@@ -36,6 +37,7 @@ addUninstall(program);
 // The executable runs these two itself, without loading the CLI. They are here for the help.
 program.command('render').description('read a payload on stdin and print the bar');
 program.command('title').description('read a payload on stdin and print a window title');
+addCompletion(program);
 
 function explain(error: unknown): string {
   if (error instanceof Failure) return error.message;

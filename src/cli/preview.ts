@@ -14,7 +14,7 @@ import { parseHere } from '../sources/payload';
 import { colorDepth } from '../system/environment';
 import { clean } from '../text/clean';
 import { Failure } from '../text/failure';
-import { oneOf, wholeNumber } from './arguments';
+import { choiceOption, wholeNumber } from './arguments';
 import { explain } from './explain';
 import { readInput } from './input';
 import { sampleBarHere } from './sample';
@@ -89,8 +89,8 @@ export function addPreview(program: Command): void {
     .command('preview [file]')
     .description('show the bar for a payload file, or for a built-in sample')
     .option('--width <columns>', 'the width of the terminal', wholeNumber(1, MAX_WIDTH))
-    .option('--theme <name>', THEME_NAMES.join(', '), oneOf(THEME_NAMES))
-    .option('--preset <name>', PRESET_NAMES.join(', '), oneOf(PRESET_NAMES))
+    .addOption(choiceOption('--theme <name>', 'try this theme', THEME_NAMES))
+    .addOption(choiceOption('--preset <name>', 'try this preset', PRESET_NAMES))
     .option('--config <file>', 'try this config, without saving it or running its commands')
     .option('--explain', 'say what each segment shows and means, or why it is not there')
     .action(preview);

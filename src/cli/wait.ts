@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import stripAnsi from 'strip-ansi';
 import { AGENT_STATES, type AgentState } from '../payload/session';
 import { folderKey, liveSessions } from '../sources/sessions/records';
@@ -61,14 +61,15 @@ async function wait(options: Options): Promise<void> {
 }
 
 export function addWait(program: Command): void {
+  const until = new Option('--until <states>', 'one or more, with commas between (default: idle,approval)')
+    .choices(AGENT_STATES)
+    .argParser((typed) => typed.split(',').map(oneOf(AGENT_STATES)));
   program
     .command('wait')
     .description('wait for a session to reach a state; exit 1 timed out, 2 several match, 3 it ended')
     .option('--cwd <folder>', "the session's folder (default: this one)")
     .option('--session <id>', 'a session from `status`, in any folder')
-    .option('--until <states>', `any of ${AGENT_STATES.join(',')} (default: idle,approval)`, (typed) =>
-      typed.split(',').map(oneOf(AGENT_STATES)),
-    )
+    .addOption(until)
     .option('--after-turn <number>', 'only once a later turn than this has begun', wholeNumber(0, Infinity))
     .option('--timeout <time>', 'how long to wait (default: 10m)', duration)
     .action(wait);

@@ -29,6 +29,15 @@ function inEffect(config: Config): Record<string, unknown> {
   };
 }
 
+function dottedKeys(group: Record<string, unknown>): string[] {
+  return Object.entries(group).flatMap(([name, value]) =>
+    isObject(value) ? dottedKeys(value).map((key) => `${name}.${key}`) : [name],
+  );
+}
+
+/** Every key that holds one value, such as `segments.git.maxWidth`. */
+export const keysOf = (config: Config) => dottedKeys(inEffect(config));
+
 /** The proper path of a dotted key, such as `segments.git.maxWidth` or `rows.0.2`, and the value in effect there. */
 export function lookUp(config: Config, key: string): { path: string[]; value: unknown } {
   const [first = '', id = '', ...deeper] = key.split('.');

@@ -1,11 +1,11 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Config } from '../../config/config';
 import { type AccountReport, reportOn } from '../../quota/report';
 import { loadConfig } from '../../sources/config-file';
 import { loadAccounts } from '../../sources/history';
 import { hidesPlan } from '../../system/environment';
 import { Failure, USAGE } from '../../text/failure';
-import { duration, oneOf, percent } from '../arguments';
+import { choiceOption, duration, percent } from '../arguments';
 import { say } from '../terminal';
 import { chooseAccount } from './account';
 import { type GateOptions, refuseUnknownModel, runGate } from './gate';
@@ -76,10 +76,8 @@ async function quota(options: Options): Promise<void> {
 }
 
 export function addQuota(program: Command): void {
-  const line = new Option('--line <format>', 'print one line for another bar')
-    .choices(LINE_FORMATS)
-    .argParser(oneOf(LINE_FORMATS))
-    .conflicts(['json', 'min', 'maxAge', 'wait', 'timeout']);
+  const line = choiceOption('--line <format>', 'print one line for another bar', LINE_FORMATS);
+  line.conflicts(['json', 'min', 'maxAge', 'wait', 'timeout']);
   program
     .command('quota')
     .description('show the quota of every account, or check that a model has enough')

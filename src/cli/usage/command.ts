@@ -9,7 +9,7 @@ import { Failure, USAGE } from '../../text/failure';
 import { plural } from '../../text/numbers';
 import { SKIP_CAUSES } from '../../usage/conversation';
 import { GROUPINGS, type Grouping, type Query, tokenReport } from '../../usage/report';
-import { oneOf } from '../arguments';
+import { choiceOption } from '../arguments';
 import { say } from '../terminal';
 import { usageCsv } from './csv';
 import { day } from './dates';
@@ -104,7 +104,7 @@ export function addUsage(program: Command): void {
   program
     .command('usage')
     .description('show where your tokens and quota went')
-    .addOption(new Option('--by <what>', 'group by this (default: day)').choices(GROUPINGS).argParser(oneOf(GROUPINGS)))
+    .addOption(choiceOption('--by <what>', 'group by this (default: day)', GROUPINGS))
     .option('--since <date>', 'from this day: 2026-06-28, today, or 7d for the last seven (default: 30d)', day)
     .option('--until <date>', 'up to and including this day', day)
     .addOption(new Option('--turns', 'list recent turns, and the quota that each spent').conflicts(['by', 'csv']))

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 
 export const PROJECT = join(__dirname, '../..');
 export const EXECUTABLE = join(PROJECT, 'bin/agy-glance.js');
@@ -29,7 +29,11 @@ export function filesIn(path: string): string[] {
   const entries = readdirSync(inHome(path), { recursive: true, withFileTypes: true });
   return entries
     .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name).slice(inHome().length + 1));
+    .map((entry) =>
+      join(entry.parentPath, entry.name)
+        .slice(inHome().length + 1)
+        .replaceAll(sep, '/'),
+    );
 }
 
 export const environment = (more: NodeJS.ProcessEnv = {}) => ({ ...process.env, NO_COLOR: '1', ...more });
@@ -38,21 +42,28 @@ interface Options {
   input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
   cwd?: string;
+  timeout?: number;
 }
 
-function execute(program: string, args: string[], { input, env, cwd = inHome() }: Options) {
+function execute(program: string, args: string[], { input, env, cwd = inHome(), timeout = 60_000 }: Options) {
   const { status, stdout, stderr } = spawnSync(program, args, {
     input,
     cwd,
     env: environment(env),
     encoding: 'utf8',
-    timeout: 60_000,
+    timeout,
   });
   return { status, stdout, stderr };
 }
 
 export const cli = (args: string[], options: Options = {}) => execute(process.execPath, [EXECUTABLE, ...args], options);
-export const shell = (command: string, options: Options = {}) => execute('/bin/sh', ['-c', command], options);
+
+/** Runs a command in the shell that agy uses on this system. */
+export function shell(command: string, options: Options = {}) {
+  if (process.platform === 'win32') return execute('cmd.exe', ['/c', command], options);
+  return execute('/bin/sh', ['-c', command], options);
+}
+
 export const json = (...args: string[]) => JSON.parse(cli([...args, '--json']).stdout);
 export const registered = (slot = 'statusLine'): string => JSON.parse(read(SETTINGS))[slot].command;
 
@@ -69,7 +80,7 @@ export function install(...flags: string[]) {
   };
 }
 
-/** The command lines of running processes that mention this test's home. */
+/** The command lines of running processes that mention this test's home. Needs POSIX. */
 export function processes(pattern = ''): string[] {
   const all = execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8' }).split('\n');
   return all.filter((line) => line.includes(inHome()) && line.includes(pattern));

@@ -5,12 +5,11 @@ import { EXECUTABLE, inHome } from './machine';
 
 export const hasTmux = spawnSync('tmux', ['-V']).status === 0;
 
-/** Runs the CLI in a real terminal, on a tmux server of this test's own. */
-export function inTerminal(args: string, columns = 80, rows = 24) {
+/** Runs a shell command in a real terminal, on a tmux server of this test's own. */
+export function openTerminal(command: string, columns = 80, rows = 24) {
   const env = { ...process.env, SHELL: '/bin/sh', COLORTERM: 'truecolor' };
   const tmux = (...words: string[]) =>
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', inHome('tmux'), ...words], { env, encoding: 'utf8' });
-  const command = `${shellQuote(process.execPath)} ${shellQuote(EXECUTABLE)} ${args}; echo "exit $?"; sleep 120`;
   tmux('new-session', '-d', '-x', String(columns), '-y', String(rows), command);
   onTestFinished(() => void tmux('kill-server'));
 
@@ -22,4 +21,10 @@ export function inTerminal(args: string, columns = 80, rows = 24) {
     return sees(text);
   };
   return { screen, sees, press };
+}
+
+/** Runs the CLI there, and shows its exit code. */
+export function inTerminal(args: string, columns?: number, rows?: number) {
+  const command = `${shellQuote(process.execPath)} ${shellQuote(EXECUTABLE)} ${args}; echo "exit $?"; sleep 120`;
+  return openTerminal(command, columns, rows);
 }

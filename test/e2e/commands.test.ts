@@ -7,7 +7,7 @@ import { fixtureFile, PERSONAL, payload } from '../support/payloads';
 describe('config', () => {
   const config = (...args: string[]) => cli(['config', ...args]);
 
-  test('set, get and unset keep comments and a link', () => {
+  test('set, get and unset keep comments and a link', { tags: 'posix' }, () => {
     const original = '// mine\n{\n  "theme": "nord" // calm\n}\n';
     mkdirSync(dirname(inHome(CONFIG)), { recursive: true });
     symlinkSync(write('dotfiles/glance.json', original), inHome(CONFIG));
@@ -126,7 +126,7 @@ test.each([
   expect(cli(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(/\w/) }),
 );
 
-describe('the command segment', () => {
+describe('the command segment', { tags: 'posix' }, () => {
   const withCommand = (options: object) => {
     write(CONFIG, { rows: [['state', { type: 'command', ...options }]] });
     const refresh = install();

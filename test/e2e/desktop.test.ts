@@ -1,3 +1,4 @@
+/** @module-tag posix */
 import { execFileSync } from 'node:child_process';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
@@ -27,7 +28,7 @@ function withNotifier(name: string, exitCode = 0) {
   return { PATH: inHome('tools') };
 }
 
-describe.runIf(process.platform === 'linux')('on a desktop', () => {
+describe('on a desktop', { tags: 'linux' }, () => {
   test('notify-send gets the text as an argument, with its markup made inert', async () => {
     const env = withNotifier('notify-send');
     install()(asking, env);

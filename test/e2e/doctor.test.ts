@@ -1,3 +1,4 @@
+/** @module-tag posix */
 import { existsSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import {

@@ -1,3 +1,4 @@
+/** @module-tag posix */
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';

@@ -22,7 +22,7 @@ describe('format 1', () => {
     expect(cli(['render'], { input }).stdout).toContain('▲ 5h 68% used · 2 under pace · out ~13:02');
   });
 
-  test('the previous statusline comes back', () => {
+  test('the previous statusline comes back', { tags: 'posix' }, () => {
     const record = readFileSync(stored('install.json'), 'utf8').replaceAll('/home/user', inHome());
     write(`${DATA}/install.json`, record);
     write(SETTINGS, { statusLine: { type: 'command', command: `exec ${inHome(DATA, 'statusline')}` } });

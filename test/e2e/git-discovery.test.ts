@@ -1,3 +1,4 @@
+/** @module-tag posix */
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { findRepository } from '../../src/sources/git/repository';

@@ -1,3 +1,4 @@
+/** @module-tag posix */
 import { expect, onTestFinished, test } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/text/time';
 import { startAgy, startCli } from '../support/host';

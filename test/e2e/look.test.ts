@@ -23,7 +23,7 @@ test.each(calmSessions)('the width goes to what the user came for (%#)', async (
   expect(at(120)).toMatch(/3\.8 Flash.*main.*ctx \d%.*cache \d+%.*5h █.*left · \d+ under · \d\d:\d\d.*7d 77%/);
 });
 
-test("auto follows the system's language, on the bar and in a notification", async () => {
+test("auto follows the system's language, on the bar and in a notification", { tags: 'posix' }, async () => {
   const notices = hearNotices({ on: ['approval'] }, { language: 'auto' });
   const sent = payload({ tool_confirmation_pending: true, conversation_title: undefined });
   expect(install()(sent, { LC_ALL: '', LC_MESSAGES: '', LANG: 'es_MX.UTF-8' })).toContain('▲ requiere aprobación');
@@ -31,7 +31,7 @@ test("auto follows the system's language, on the bar and in a notification", asy
   expect(cli(['config', 'get', 'language']).stdout).toBe('auto\n');
 });
 
-test('links are off unless asked for, take no room, and hold no credentials', async () => {
+test('links are off unless asked for, take no room, and hold no credentials', { tags: 'posix' }, async () => {
   const cwd = repository('my shop');
   git('my shop', 'remote', 'add', 'origin', 'https://dana:s3cret@github.com/acme/shop.git');
   const rows = [['project', { type: 'git', status: false }]];
@@ -47,7 +47,9 @@ test('links are off unless asked for, take no room, and hold no credentials', as
   expect(await emulate(linked, 80)).toEqual(await emulate(without, 80));
 });
 
-test("a command can keep its colours, which end with its text and give way to the block's own", async () => {
+test("a command can keep its colours, which end with its text and give way to the block's own", {
+  tags: 'posix',
+}, async () => {
   const run = String.raw`printf '\033[1;31mred\033[0m mine \033[44mblue\033[2J'`;
   write(CONFIG, { rows: [[{ type: 'command', run, colors: true }, 'model']] });
   const refresh = install();

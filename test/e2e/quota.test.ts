@@ -119,7 +119,7 @@ describe('one session', () => {
   const weekly = (left: number, minutesAgo: number, fields = {}) =>
     withQuota({ 'gemini-weekly': [left, NOW + HOUR] }, fields, NOW - minutesAgo * MINUTE);
 
-  test('is spent when the window after a spent one runs out too, and is told again', async () => {
+  test('is spent when the window after a spent one runs out too, and is told again', { tags: 'posix' }, async () => {
     const notices = hearNotices({ on: ['quota'], quotaPercent: [0] });
     const refresh = install();
     const send = (left: number, resetsAt: number, at: number) =>
@@ -141,7 +141,9 @@ describe('one session', () => {
     expect([gate('flash', 90).status, json('quota').accounts[0].plan]).toEqual([0, 'Google AI Ultra']);
   });
 
-  test('is told once of each event in a window, through a small rise and a drifting reset', async () => {
+  test('is told once of each event in a window, through a small rise and a drifting reset', {
+    tags: 'posix',
+  }, async () => {
     const notices = hearNotices({ on: ['quota', 'forecast'] });
     const refresh = install();
     const send = (left: number, minutes: number) =>
@@ -185,7 +187,7 @@ test.each<[string, (at: number) => object]>([
   ['a disabled bucket', () => ({ quota: { 'gemini-5h': { remaining_fraction: 1, disabled: true } } })],
   ['untouched buckets', (at) => withQuota({ 'gemini-5h': [1, NOW + 4 * HOUR] }, {}, at)],
   ['another plan', (at) => withQuota({ 'gemini-5h': [0.9, NOW + HOUR] }, { plan_tier: 'Starter' }, at)],
-])('an idle session that repeats %s does not override a newer fetch', async (_, old) => {
+])('an idle session that repeats %s does not override a newer fetch', { tags: 'posix' }, async (_, old) => {
   install();
   const idle = startAgy();
   const busy = startAgy();

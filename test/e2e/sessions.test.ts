@@ -1,3 +1,4 @@
+/** @module-tag posix */
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { liveSessions, writeSession } from '../../src/sources/sessions/records';
@@ -110,7 +111,7 @@ test("an event's text is never run, and only the chosen events fire", async () =
   expect([existsSync(inHome('x')), filesIn(`${STATE}/events`).length]).toEqual([false, 1]);
 });
 
-test.runIf(process.platform === 'linux')('a command registered without exec is still one session', () => {
+test('a command registered without exec is still one session', { tags: 'linux' }, () => {
   install();
   for (const state of ['working', 'idle'])
     shell(inHome('.local/share/agy-glance/statusline'), { input: JSON.stringify(payload({ agent_state: state })) });

@@ -1,3 +1,4 @@
+/** @module-tag posix */
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CONFIG, inHome, read, SETTINGS, write } from '../support/machine';

@@ -25,7 +25,7 @@ function openSession(weekEnds: number) {
   };
 }
 
-test('after a week, one command each tells which project and which turn took the quota', () => {
+test('after a week, one command each tells which project and which turn took the quota', { tags: 'posix' }, () => {
   const at = (daysAgo: number, hour: number) => startOfDay(Date.now(), -daysAgo) + hour * HOUR;
   const shop = { cwd: inHome('shop') };
   const blog = { cwd: inHome('blog'), model: model('Gemini 3.1 Pro (Low)') };

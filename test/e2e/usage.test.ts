@@ -82,7 +82,7 @@ describe('counting', () => {
   test.each([
     ['before', '00000000-0000-4000-8000-000000000000'],
     ['after', 'ffffffff-ffff-4fff-8fff-ffffffffffff'],
-  ])('a fork whose name sorts %s its source leaves the copied steps to the source', (_, id) => {
+  ])('a fork whose name sorts %s its source leaves the copied steps to the source', { tags: 'posix' }, (_, id) => {
     const source = converse([call(100), call(200, { byApiKey: true })]);
     const copied = source.calls.map((original) => ({ ...original, madeIn: source.id }));
     converse([...copied, call(5)], { id, workspace: inHome('fork') });
@@ -100,7 +100,7 @@ describe('counting', () => {
     expect(report().total).toMatchObject({ calls: 3, total: 121 });
   });
 
-  test("subagents and their subagents belong to the parent's conversation and project", () => {
+  test("subagents and their subagents belong to the parent's conversation and project", { tags: 'posix' }, () => {
     const parent = converse([call(1)]);
     const subagent = converse([call(20)], { parent: parent.id, workspace: inHome('worktree') });
     converse([call(300)], { parent: subagent.id, workspace: undefined });
@@ -112,7 +112,7 @@ describe('counting', () => {
     expect(totalsByConversation()).toEqual([4000, 321]);
   });
 
-  test('subagents count when their parent is gone, or when parents form a circle', () => {
+  test('subagents count when their parent is gone, or when parents form a circle', { tags: 'posix' }, () => {
     const first = randomUUID();
     const second = converse([call(1)], { parent: first });
     converse([call(20)], { id: first, parent: second.id });
@@ -126,7 +126,7 @@ describe('counting', () => {
     expect(totalsByConversation()).toEqual([20, 1]);
   });
 
-  test('a project is its decoded path, from either field', () => {
+  test('a project is its decoded path, from either field', { tags: 'posix' }, () => {
     converse([call(300)], { workspace: inHome('my 商店 #1') });
     converse([call(20)], { workspace: '/srv/shop', workspaceField: '7' });
     converse([call(1)], { workspace: undefined });
@@ -360,7 +360,7 @@ describe('privacy', () => {
     expect(readdirSync(TMPDIR)).toEqual([]);
   });
 
-  test('the temporary copy is private, and goes after a kill in mid-read', async () => {
+  test('the temporary copy is private, and goes after a kill in mid-read', { tags: 'posix' }, async () => {
     const { file } = converse([call(1)], text);
     const database = readFileSync(file);
     for (let count = 0; count < 500; count++) write(`${FOLDER}/${randomUUID()}.db`, database);
@@ -446,7 +446,9 @@ describe('the table', () => {
   });
 });
 
-test("the bar's segment is served from the cache, and renewed in the background after a turn", async () => {
+test("the bar's segment is served from the cache, and renewed in the background after a turn", {
+  tags: 'posix',
+}, async () => {
   write(CONFIG, { rows: [['mode', { type: 'usage', budget: 5000 }]] });
   const refresh = install();
   const send = (state: string) => refresh(payload({ agent_state: state, quota: undefined }));

@@ -6,7 +6,13 @@ import 'tsx/cjs';
 import fc from 'fast-check';
 import { afterAll, beforeEach } from 'vitest';
 
-const root = realpathSync(mkdtempSync(join(tmpdir(), 'agy-glance-test-')));
+// Only the native call spells out a short Windows name, such as RUNNER~1, as git does.
+const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'agy-glance-test-')));
+
+/** Windows names the home in USERPROFILE, and git reads HOME there too. */
+function moveHome(folder: string): void {
+  Object.assign(process.env, { HOME: folder, USERPROFILE: folder });
+}
 
 for (const name of Object.keys(process.env)) {
   if (
@@ -16,11 +22,10 @@ for (const name of Object.keys(process.env)) {
   )
     delete process.env[name];
 }
-Object.assign(process.env, { HOME: root, TZ: 'UTC', GIT_CONFIG_NOSYSTEM: '1' });
+moveHome(root);
+Object.assign(process.env, { TZ: 'UTC', GIT_CONFIG_NOSYSTEM: '1' });
 fc.configureGlobal({ seed: 20_261_225 });
 
 // Every test gets a home of its own.
-beforeEach(() => {
-  process.env.HOME = mkdtempSync(join(root, 'home-'));
-});
+beforeEach(() => moveHome(mkdtempSync(join(root, 'home-'))));
 afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 10 }));

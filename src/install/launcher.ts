@@ -76,7 +76,7 @@ export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
     'if exist "%AGY_GLANCE_NODE%" goto run',
     'rem Through PATH alone: a bare name would be looked for in the project folder first.',
     'for %%n in (node.exe) do set "AGY_GLANCE_NODE=%%~$PATH:n"',
-    'if not exist "%AGY_GLANCE_NODE%" goto missing',
+    'if not defined AGY_GLANCE_NODE goto missing',
     `"%AGY_GLANCE_NODE%" -e "${NODE_CHECK_SCRIPT}" <nul >nul 2>nul`,
     'if errorlevel 1 goto missing',
     ':run',

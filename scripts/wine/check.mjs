@@ -1,91 +1,127 @@
-// Runs on the Windows side of Wine: install, refresh as agy would, doctor and uninstall, in several profile folders.
-const childProcess = require('node:child_process');
-const fs = require('node:fs');
+// Runs on the Windows side of Wine: installs, refreshes as agy would, and tries each command, in several profile folders.
+import fs from 'node:fs';
+import { dirname } from 'node:path';
+import { check, log, Profile, SETTINGS, waitUntil } from './profile.mjs';
 
-/** @param {string} line */
-const log = (line) => fs.appendFileSync('C:/result.txt', `${line}\n`);
-/** @param {number} milliseconds */
-const pause = (milliseconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+const LAUNCHER = '.local/share/agy-glance/statusline.cmd';
+const ORIGINAL_SETTINGS = '{\r\n  "statusLine": { "type": "command", "command": "old" }\r\n}\r\n';
+const GATE = ['--model', 'flash', '--min', '20'];
 
-/** @type {(name: string, isRight: boolean, result: unknown) => void} */
-function check(name, isRight, result) {
-  log(`${isRight ? 'ok  ' : 'FAIL'} ${name}${isRight ? '' : `: ${JSON.stringify(result)}`}`);
-  if (!isRight) process.exitCode = 1;
+/** @param {number} seconds */
+const inSeconds = (seconds) => new Date(Math.ceil(Date.now() / 1000 + seconds) * 1000).toISOString();
+
+/** @param {Profile} profile */
+function furnish(profile) {
+  profile.write(SETTINGS, ORIGINAL_SETTINGS);
+  profile.write('shop/.git/HEAD', 'ref: refs/heads/main\n');
+  profile.write('shop/.git/objects/.keep', '');
+  profile.write('shop/.git/refs/.keep', '');
+  profile.write('.config/agy-glance/config.json', {
+    rows: [['state', 'path', 'git', 'quota', { type: 'command', run: 'echo %NODE_OPTIONS%' }]],
+    notify: { run: 'echo %AGY_GLANCE_EVENT% >> "%USERPROFILE%\\told"', on: ['approval', 'reset'] },
+  });
+  fs.cpSync('C:/conversations', `${profile.home}/.gemini/antigravity-cli/conversations`, { recursive: true });
 }
 
-/** @param {string} profile */
+/** @param {Profile} profile */
+function tryBar(profile) {
+  profile.expectBar('the bar', /^● working │ ~\\shop │ main │ 5h .*62% left/);
+  waitUntil(() => profile.refresh().stdout.endsWith('--no-such-flag'));
+  profile.expectBar('a command segment', /--no-such-flag$/);
+  profile.expectBar('the title', /^● shop · Tidy the cart$/, { slot: 'title' });
+  profile.expectBar('an approval', /^▲ needs approval/, { fields: { tool_confirmation_pending: true } });
+  profile.expectNotice('approval');
+}
+
+/** @param {Profile} profile */
+function tryCommands(profile) {
+  profile.expectCli(['wait', '--timeout', '5s'], /^approval/);
+  profile.expectCli(['quota'], /Gemini 7d/);
+  profile.expectCli(['usage', '--json'], /"total": 1234\b/);
+  profile.expectCli(['usage', '--by', 'model'], /Gemini 3\.1 Pro/);
+  profile.expectCli(['notify', 'test'], /^Sent by your notify\.run/);
+  profile.expectNotice('test');
+  profile.expectCli(
+    ['preview', '--config', profile.write('lee.json', { rows: [['model']] })],
+    /^Gemini 3\.8 Flash high\n$/,
+  );
+  profile.expectCli(['completion', 'bash'], /agy-glance complete/);
+  profile.expectCli(['complete', '--', 'preview', '--theme', 'no'], /^nord\t/);
+  profile.expectCli(['doctor'], /answers in/);
+}
+
+/**
+ * On an account of its own, whose figures are of today.
+ * @param {Profile} profile
+ */
+function tryLockOut(profile) {
+  const spent = { remaining_fraction: 0, reset_time: inSeconds(20) };
+  profile.expectBar('a lock-out', /5h spent/, { fields: { email: 'lee@example.org', quota: { 'gemini-5h': spent } } });
+  profile.expectCli(['quota', ...GATE], /^not enough/, { status: 1 });
+  profile.expectCli(['quota', ...GATE, '--wait', '--timeout', '40s'], /^enough/);
+  profile.expectNotice('reset');
+}
+
+/** @param {Profile} profile */
+function tryImport(profile) {
+  const buckets = [{ id: 'gemini-5h', remaining_fraction: 0.5, reset_time: inSeconds(17_000) }];
+  const input = JSON.stringify({ status: 'SUCCESS', command: { name: 'usage', data: { groups: [{ buckets }] } } });
+  profile.expectCli(['quota', '--import', '-', ...GATE], /^enough/, { input });
+  profile.expectCli(['quota', '--line', 'plain'], /5h 50% left/);
+  profile.expectCli(['config', 'set', 'accounts.d115290d', 'work'], /^$/);
+  const file = profile.write('answer.json', input);
+  profile.expectCli(['quota', '--import', file, '--account', 'work', ...GATE], /^enough.*account work/);
+}
+
+/** @param {Profile} profile */
+function tryWithoutOwnNode(profile) {
+  const launcher = profile.read(LAUNCHER);
+  const withoutOwnNode = launcher.replace(process.execPath, 'C:\\gone\\node.exe');
+  const withNode = { env: { PATH: `${dirname(process.execPath)};C:\\windows\\system32` } };
+  const withoutNode = { env: { PATH: 'C:\\windows\\system32' } };
+
+  profile.write(LAUNCHER, withoutOwnNode);
+  profile.expectBar('another Node on PATH', /^● working/, withNode);
+  profile.expectBar('no Node', /^agy-glance: needs Node/, withoutNode);
+  // With the oldest version raised, our one Node counts as too old.
+  profile.write(LAUNCHER, withoutOwnNode.replace(/>=\d+/, '>=99000'));
+  profile.expectBar('a Node that is too old', /^agy-glance: needs Node/, withNode);
+  profile.write(LAUNCHER, launcher);
+}
+
+/** @param {Profile} profile */
+function tryUsersOwnCommands(profile) {
+  const settings = profile.read(SETTINGS);
+  const script = 'C:/bar.cmd';
+  fs.writeFileSync(script, `@call "%USERPROFILE%\\${LAUNCHER.replaceAll('/', '\\')}"\r\n`);
+  for (const command of [`${profile.registered()} 2>nul`, script]) {
+    profile.write(SETTINGS, { ...JSON.parse(settings), statusLine: { type: 'command', command } });
+    profile.expectCli(['init', '--yes'], /^Updated/m);
+    check(`init keeps ${command}`, profile.registered() === command, profile.registered());
+    profile.expectCli(['doctor'], /statusLine runs agy-glance/);
+  }
+  profile.write(SETTINGS, settings);
+}
+
+/** @param {Profile} profile */
 function tryProfile(profile) {
-  log(`== ${profile}`);
-  /** @type {(path: string, text: string) => string} */
-  const write = (path, text) => {
-    fs.mkdirSync(`${profile}/${path}/..`, { recursive: true });
-    fs.writeFileSync(`${profile}/${path}`, text);
-    return `${profile}/${path}`;
-  };
-  const original = '{\r\n  "statusLine": { "type": "command", "command": "old" }\r\n}\r\n';
-  const settingsFile = write('.gemini/antigravity-cli/settings.json', original);
-  write('shop/.git/HEAD', 'ref: refs/heads/main\n');
-  write('shop/.git/objects/.keep', '');
-  write('shop/.git/refs/.keep', '');
-  const config = {
-    rows: [['state', 'path', 'git', 'quota', { type: 'command', run: 'echo %NODE_OPTIONS%' }]],
-    notify: { run: 'set AGY_GLANCE_EVENT > "%USERPROFILE%\\told"' },
-  };
-  write('.config/agy-glance/config.json', JSON.stringify(config));
-
-  const env = { ...process.env, USERPROFILE: profile, NO_COLOR: '1' };
-  /** @type {childProcess.SpawnSyncOptionsWithStringEncoding} */
-  const options = { env, cwd: `${profile}\\shop`, encoding: 'utf8', timeout: 60_000 };
-  /** @param {childProcess.SpawnSyncReturns<string>} result */
-  const outcome = ({ status, stdout, stderr }) => ({ status, stdout, stderr });
-  /** @param {string[]} args */
-  const cli = (...args) =>
-    outcome(childProcess.spawnSync(process.execPath, ['C:/package/bin/agy-glance.js', ...args], options));
-  /** @type {(args: string[], pattern: RegExp) => boolean} */
-  const expectCli = (args, pattern) => {
-    const result = cli(...args);
-    check(args.join(' '), result.status === 0 && pattern.test(result.stdout), result);
-    return result.status === 0;
-  };
-  if (!expectCli(['init', '--yes', '--title'], /Restart agy/)) return;
-
-  const settings = JSON.parse(fs.readFileSync(settingsFile, 'utf8'));
-  log(`     ${settings.statusLine.command}`);
-  const payload = JSON.parse(fs.readFileSync(`${__dirname}/working.json`, 'utf8'));
-  /** @type {(name: string, slot: string, pattern: RegExp, fields?: object, tries?: number) => void} */
-  const expectRun = (name, slot, pattern, fields = {}, tries = 1) => {
-    const input = JSON.stringify({ ...payload, cwd: options.cwd, ...fields });
-    const run = () =>
-      outcome(
-        childProcess.spawnSync('cmd', ['/c', settings[slot].command], {
-          ...options,
-          input,
-          env: { ...env, NODE_OPTIONS: '--no-such-flag' },
-        }),
-      );
-    let result = run();
-    for (let left = tries - 1; left > 0 && !pattern.test(result.stdout); left--) {
-      pause(500);
-      result = run();
-    }
-    check(name, result.status === 0 && result.stderr === '' && pattern.test(result.stdout), result);
-  };
-  expectRun('the bar', 'statusLine', /^● working │ ~\\shop │ main │ 5h .*62% left/);
-  expectRun('a command segment', 'statusLine', /--no-such-flag$/, {}, 20);
-  expectRun('the title', 'title', /^● shop · Tidy the cart$/);
-  expectRun('an approval', 'statusLine', /^▲ needs approval/, { tool_confirmation_pending: true });
-  for (let left = 20; left > 0 && !fs.existsSync(`${profile}/told`); left--) pause(500);
-  check('a notification', fs.existsSync(`${profile}/told`), 'none came');
-  expectCli(['wait', '--timeout', '5s'], /^approval/);
-  expectCli(['quota'], /Gemini 7d/);
-  expectCli(['doctor'], /answers in/);
-  expectCli(['uninstall', '--purge'], /previous statusLine/);
-  check('the settings are as they were', fs.readFileSync(settingsFile, 'utf8') === original, 'they differ');
+  log(`== ${profile.home}`);
+  furnish(profile);
+  if (!profile.expectCli(['init', '--yes', '--title'], /Restart agy/)) return;
+  log(`     ${profile.registered()}`);
+  tryBar(profile);
+  tryCommands(profile);
+  tryLockOut(profile);
+  tryImport(profile);
+  tryWithoutOwnNode(profile);
+  tryUsersOwnCommands(profile);
+  profile.expectCli(['uninstall', '--purge'], /previous statusLine/);
+  check('the settings are as they were', profile.read(SETTINGS) === ORIGINAL_SETTINGS, profile.read(SETTINGS));
 }
 
 try {
   log(`Node ${process.version} on ${process.platform}`);
-  for (const profile of ['C:\\users\\plain', 'C:\\users\\Zoë', 'C:\\users\\Zoë van Dijk']) tryProfile(profile);
+  for (const home of ['C:\\users\\plain', 'C:\\users\\Zoë', 'C:\\users\\Zoë van Dijk']) tryProfile(new Profile(home));
 } catch (error) {
   check('the check itself', false, error instanceof Error ? error.stack : error);
 }

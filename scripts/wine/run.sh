@@ -14,13 +14,14 @@ wine reg add 'HKCU\Software\Wine' /v Version /d win10 /f >/dev/null 2>&1
 
 drive="$WINEPREFIX/drive_c"
 tar -xzf "$scratch/$(npm pack --silent --pack-destination "$scratch")" -C "$drive"
-cp scripts/wine/check.cjs test/payloads/working.json "$drive"
+cp scripts/wine/*.mjs test/payloads/working.json "$drive"
+npx tsx scripts/wine/conversation.ts "$drive/conversations"
 mkdir "$drive/Node JS"
 cp "$WINDOWS_NODE" "$drive/Node JS"
 
 # Node under Wine can't open a Unix pipe, so the check writes to a file.
 cd "$drive"
 status=0
-wine 'Node JS/node.exe' check.cjs </dev/null >/dev/null 2>&1 || status=$?
+wine 'Node JS/node.exe' check.mjs </dev/null >/dev/null 2>&1 || status=$?
 cat result.txt
 exit "$status"

@@ -9,6 +9,7 @@ import { loadConfig } from '../sources/config-file';
 import { configFile } from '../system/paths';
 import { Failure } from '../text/failure';
 import { findName } from '../text/names';
+import { warnIfRuntimeIsOutdated } from './outdated';
 import { say } from './terminal';
 
 const MAX_MISTAKES_LISTED = 50;
@@ -63,7 +64,12 @@ function check(): void {
 }
 
 export function addConfig(program: Command): void {
-  const config = program.command('config').description('read, change and check the config from a script');
+  const config = program
+    .command('config')
+    .hook('postAction', (_, action) => {
+      if (['set', 'check'].includes(action.name())) warnIfRuntimeIsOutdated();
+    })
+    .description('read, change and check the config from a script');
   config.command('get <key>').description('print the value in effect, as in `get segments.quota.show`').action(get);
   config
     .command('set <key> <value>')

@@ -7,6 +7,7 @@ import { configFile } from '../system/paths';
 import { Failure, USAGE } from '../text/failure';
 import { type EditorState, initialState, type Key, press } from './editor/state';
 import { drawEditor } from './editor/view';
+import { warnIfRuntimeIsOutdated } from './outdated';
 import { isInteractive, say } from './terminal';
 
 // The alternate screen without a cursor, and back.
@@ -72,5 +73,6 @@ export function addConfigure(program: Command): void {
   program
     .command('configure')
     .description('choose presets, themes and segments, with a live preview')
+    .hook('postAction', warnIfRuntimeIsOutdated)
     .action(configure);
 }

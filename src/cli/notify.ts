@@ -5,6 +5,7 @@ import { hasRoute } from '../notify/notify';
 import { loadConfig } from '../sources/config-file';
 import { terminalOf } from '../system/terminals';
 import { SECOND } from '../text/time';
+import { warnIfRuntimeIsOutdated } from './outdated';
 import { ROUTE_ADVICE } from './route-advice';
 import { colors, say } from './terminal';
 
@@ -32,6 +33,7 @@ async function test(): Promise<void> {
     report(name, problem, ifFailing);
     if (problem === undefined) say(`If you saw nothing: ${ifUnseen}`);
   }
+  warnIfRuntimeIsOutdated();
   if (!hasRoute(options)) say('Notifications are off. To turn them on: agy-glance config set notify.desktop true');
 }
 

@@ -4,8 +4,7 @@ import type { Route } from '../notify/routes';
 export const ROUTE_ADVICE: Record<Route, { name: string; ifFailing: string; ifUnseen: string }> = {
   'notify-send': {
     name: 'notify-send',
-    ifFailing:
-      'Install notify-send (libnotify-bin on Debian), and start agy in a desktop that has a notification daemon.',
+    ifFailing: 'This needs notify-send (libnotify-bin on Debian), and a desktop session with a notification daemon.',
     ifUnseen: 'turn "Do not disturb" off.',
   },
   osascript: {

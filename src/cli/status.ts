@@ -3,7 +3,8 @@ import { glyphsFor } from '../look/glyphs';
 import { rulerFor } from '../look/width';
 import type { AgentState } from '../payload/session';
 import { loadConfig } from '../sources/config-file';
-import { liveSessions, removeEndedSessions, type SessionRecord } from '../sources/sessions/records';
+import { liveSessions, type SessionRecord } from '../sources/sessions/records';
+import { retireEndedSessions } from '../sources/sessions/retire';
 import { attempt } from '../system/last-error';
 import { homeFolder } from '../system/paths';
 import { abbreviateHome, folderName } from '../text/folder';
@@ -55,7 +56,7 @@ function byUrgency(a: SessionRecord, b: SessionRecord): number {
 }
 
 function status(options: { json?: boolean }): void {
-  attempt('removing ended sessions', removeEndedSessions);
+  attempt('removing ended sessions', () => retireEndedSessions(Date.now()));
   const sessions = liveSessions().sort(byUrgency);
   if (options.json) say(JSON.stringify({ version: 1, sessions: sessions.map(toJson) }, null, 2));
   else if (sessions.length > 0) say(...sessionTable(sessions));

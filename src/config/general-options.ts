@@ -14,6 +14,7 @@ import {
   type Option,
   oneOfNumbers,
   someOf,
+  template,
   text,
   type Values,
 } from '../segments/option';
@@ -62,7 +63,7 @@ export const COLORS = Object.fromEntries(
 
 /** One option for each word of the catalogue. Built on demand, because few configs have any. */
 export function wordOptions(): Record<Word, Option<string | undefined>> {
-  const entries = Object.entries(ENGLISH).map(([word, english]) => [word, text(`In English: ${english}`)]);
+  const entries = Object.entries(ENGLISH).map(([word, english]) => [word, template(english)]);
   return Object.fromEntries(entries);
 }
 

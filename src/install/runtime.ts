@@ -32,8 +32,8 @@ export function removeRuntime(): void {
 }
 
 export function runtimeState(): 'missing' | 'outdated' | 'current' {
-  const files = [launcherFile(), ...BUNDLES.map(installed)];
-  if (!files.every(existsSync)) return 'missing';
-  const isCurrent = (bundle: string) => readFileSync(installed(bundle)).equals(readFileSync(packaged(bundle)));
+  if (!existsSync(launcherFile()) || !existsSync(installed('start.cjs'))) return 'missing';
+  const isCurrent = (bundle: string) =>
+    existsSync(installed(bundle)) && readFileSync(installed(bundle)).equals(readFileSync(packaged(bundle)));
   return BUNDLES.every(isCurrent) ? 'current' : 'outdated';
 }

@@ -95,11 +95,12 @@ export function eventsIn(situation: Situation, project: string, options: NotifyO
 
 /** The end of a lock-out. No refresh sees this one: the sleeper does. */
 export function resetEvent(
-  lockOut: { account: string; family: string; until: number },
+  lockOut: { account: string; family: string; until: number; readAt?: number },
   accountName: string | undefined,
   words: Words,
 ): Event {
-  const { account, family, until } = lockOut;
+  const { account, family, until, readAt } = lockOut;
   const text = naming(accountName, words('noticeBack', { family: familyLabel(family) }));
-  return { kind: 'reset', identity: `${account} ${family} ${until}`, text };
+  // After a refill, one window can end a second lock-out. A newer reading tells that one from the first.
+  return { kind: 'reset', identity: `${account} ${family} ${until} ${readAt}`, text };
 }

@@ -41,9 +41,13 @@ export function withFetch(account: Account, { at, plan, buckets }: Fetch): Accou
   };
 }
 
+/** An account after a fetch that told of only some buckets. The others stay as they were, with their own age. */
+export function keepingUnlisted(before: Account, after: Account): Account {
+  const unlisted = before.tracks.filter(({ name }) => !after.tracks.some((track) => track.name === name));
+  return { ...after, tracks: [...unlisted, ...after.tracks] };
+}
+
 /** Like `withFetch`, for a line of the journal. A line may leave out the buckets that didn't change. */
 export function withJournalLine(account: Account, line: Fetch): Account {
-  const next = withFetch(account, line);
-  const unchanged = account.tracks.filter(({ name }) => !line.buckets.some((bucket) => bucket.name === name));
-  return { ...next, tracks: [...unchanged, ...next.tracks] };
+  return keepingUnlisted(account, withFetch(account, line));
 }

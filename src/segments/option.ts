@@ -59,6 +59,18 @@ export function text(summary: string): Option<string | undefined> {
   return { summary, fallback: undefined, expects: 'text', schema: () => z.string() };
 }
 
+/** Text in place of one of our words. A misspelt name in braces would take a figure off the bar, so it is a mistake. */
+export function template(english: string): Option<string | undefined> {
+  const values = english.match(/\{\w+\}/g) ?? [];
+  const allowed = ['[^{]', ...values.map((value) => value.replace(/[{}]/g, '\\$&'))];
+  return {
+    summary: `In English: ${english}`,
+    fallback: undefined,
+    expects: values.length > 0 ? `text with only ${values.join(' and ')} in braces` : 'text without braces',
+    schema: () => z.string().check(z.regex(new RegExp(`^(${allowed.join('|')})*$`))),
+  };
+}
+
 export function color(summary: string): Option<string | undefined> {
   return {
     summary,

@@ -8,7 +8,7 @@ import { meanShares } from '../turns/compare';
 import { type Cost, costsOf } from '../turns/cost';
 import { isOpen, isTurn, type Turn } from '../turns/turn';
 import { accountIds, readFetches } from './history';
-import { liveSessions, type SessionRecord } from './sessions/records';
+import { cutShort, endedSessions, liveSessions, type SessionRecord } from './sessions/records';
 
 interface SessionTurn extends Turn {
   session: string;
@@ -27,16 +27,16 @@ export interface Ledger {
 /** "Turns like the recent ones" are this many, from the last few days. */
 const RECENT = { turns: 10, within: 3 * DAY };
 
-const journalLines = defineStore<SessionTurn>({ version: 1, isIntact: isTurn });
+const journalLines = defineStore<SessionTurn & { savedAt?: number }>({ version: 1, isIntact: isTurn });
 const journalFolder = () => statePath('turns');
 
 function turnOf({ id, cwd, model }: SessionRecord, turn: Turn): SessionTurn {
   return { ...turn, session: id, cwd, model };
 }
 
-export function saveEndedTurn(record: SessionRecord): void {
+export function saveEndedTurn(record: SessionRecord, now: number): void {
   if (record.turn?.endedAt === undefined) return;
-  appendLine(journalFolder(), record.turn.endedAt, journalLines.stringify(turnOf(record, record.turn)));
+  appendLine(journalFolder(), now, journalLines.stringify({ ...turnOf(record, record.turn), savedAt: now }));
 }
 
 /** Ended turns, newest first, back to a moment. */
@@ -44,16 +44,17 @@ function* endedTurns(since: number, now: number): Generator<SessionTurn> {
   for (const line of linesBackFrom(journalFolder(), now + DAY)) {
     const turn = journalLines.parse(line);
     if (!turn) continue;
-    if ((turn.endedAt ?? now) < since) return;
-    yield turn;
+    // A turn that was cut short is saved later than it ended.
+    if ((turn.savedAt ?? now) < since) return;
+    if ((turn.endedAt ?? now) >= since) yield turn;
   }
 }
 
 /** Every turn that ran at or after a moment, those under way too, oldest first. */
 function turnsSince(since: number, now: number): SessionTurn[] {
-  const open = liveSessions().flatMap((record) =>
-    record.turn && isOpen(record.turn) ? [turnOf(record, record.turn)] : [],
-  );
+  const abandoned = endedSessions().flatMap(({ record }) => (record && isOpen(record.turn) ? [cutShort(record)] : []));
+  const unsaved = [...liveSessions().filter(({ turn }) => isOpen(turn)), ...abandoned];
+  const open = unsaved.flatMap((record) => (record.turn ? [turnOf(record, record.turn)] : []));
   // A killed run can leave a turn in the journal twice, or there and still open in its session. The ended one counts.
   const all = [...open, ...endedTurns(since, now)];
   const distinct = new Map(all.map((turn) => [`${turn.session} ${turn.number} ${turn.startedAt}`, turn]));

@@ -1,4 +1,5 @@
 // Runs in the worker: sleeps through an account's lock-outs, and tells of each one's end.
+
 import { utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { accountNameIn, type Config, wordsOf } from '../config/config';
@@ -6,6 +7,7 @@ import { deliver } from '../notify/deliver';
 import { resetEvent } from '../notify/events';
 import { claimFileOf } from '../notify/notify';
 import { HEARTBEAT, type WatchJob, wantsResets } from '../notify/watch';
+import { type Account, fetchedAt } from '../quota/account';
 import { isBack, type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
 import { loadConfig, localized } from '../sources/config-file';
 import { loadAccount } from '../sources/history';
@@ -27,11 +29,15 @@ function beat(claimFile: string): void {
   if (Math.abs(now.getTime() - (modifiedAt(claimFile) ?? 0)) > HEARTBEAT) utimesSync(claimFile, now, now);
 }
 
-async function announce(account: string, family: string, until: number, config: Config, terminal?: string) {
-  const name = accountNameIn(config, account);
-  const event = resetEvent({ account, family, until }, name, wordsOf(localized(config)));
+async function announce(account: Account, family: string, until: number, config: Config, terminal?: string) {
+  const name = accountNameIn(config, account.id);
+  const event = resetEvent(
+    { account: account.id, family, until, readAt: fetchedAt(account) },
+    name,
+    wordsOf(localized(config)),
+  );
   if (!claim(claimFileOf(event), '')) return;
-  const notice = { kind: event.kind, text: event.text, project: 'agy', session: '', account: name ?? account };
+  const notice = { kind: event.kind, text: event.text, project: 'agy', session: '', account: name ?? account.id };
   await deliver(notice, config.notify, terminal);
 }
 
@@ -48,9 +54,10 @@ export async function sleepThroughLockOuts(job: WatchJob, claimFile: string): Pr
     // A config that is being typed into has not turned notifications off.
     if (!wantsResets(config.notify) && config.problems.length === 0) break;
     const now = Date.now();
-    const { tracks } = loadAccount(job.account, now);
+    const account = loadAccount(job.account, now);
+    const { tracks } = account;
     for (const [family, until] of Object.entries(awaited)) {
-      if (isBack(family, tracks, now)) await announce(job.account, family, until, config, terminal);
+      if (isBack(family, tracks, now)) await announce(account, family, until, config, terminal);
     }
     awaited = ongoing(lockOutsIn(tracks), now);
     if (Object.keys(awaited).length === 0) break;

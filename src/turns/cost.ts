@@ -1,4 +1,4 @@
-import { SECOND } from '../text/time';
+import { MINUTE, SECOND } from '../text/time';
 import type { Turn } from './turn';
 
 /** The share of a bucket that went between two fetches. */
@@ -16,9 +16,12 @@ export interface Cost {
   isShared: boolean;
 }
 
+/** A fetch that comes later than this after a turn may as well tell of what was spent elsewhere since. */
+const LONGEST_DELAY = 30 * MINUTE;
+
 /** For how long a turn ran while this was spent. */
 function timeDuring({ startedAt, endedAt = Infinity, spends }: Turn, { bucket, from, to }: Spending): number {
-  if (!spends?.buckets.includes(bucket)) return 0;
+  if (!spends?.buckets.includes(bucket) || to - endedAt > LONGEST_DELAY) return 0;
   const overlap = Math.min(endedAt, to) - Math.max(startedAt, from);
   // The payload's clock counts whole seconds, so a short turn can seem to take none.
   const liesWithin = startedAt >= from && endedAt <= to;

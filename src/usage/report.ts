@@ -114,7 +114,7 @@ function addCall(tokens: Tokens, [, , , , input, cacheRead, cacheWrite, output]:
 /** Times go oldest first, and anything else largest first. */
 export function sortRows<Each extends Row>(rows: Each[], by: Grouping): Each[] {
   const byKey = (a: Row, b: Row) => (a.key < b.key ? -1 : 1);
-  return rows.toSorted((a, b) => (isByTime(by) ? byKey(a, b) : b.total - a.total || byKey(a, b)));
+  return rows.toSorted((a, b) => (isByTime(by) ? byKey(a, b) : b.total - a.total));
 }
 
 export function tokenReport(conversations: Conversation[], query: Query): { rows: Row[]; total: Tokens } {

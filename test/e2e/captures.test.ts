@@ -20,7 +20,7 @@ const EXPECTED: Record<string, RegExp> = {
   '1.2.3-starter-weekly-only.json': /^(?!.*5h).*7d .*99% left/,
   '1.4.0-argon-bucket-low-on-flash.json': /^[^▲△]*7d .*94% left[^▲△]*$/,
   '1.5.14-enterprise-per-model-bucket-elided.json': /quota 100% left/,
-  '1.5.14-hydrogen-3p-exhausted.json': /^(?!.*spent).*5h 75%.*△ 7d .*52% left.*out ~/,
+  '1.5.14-hydrogen-3p-exhausted.json': /^(?!.*spent).*5h 75%.*▲ 7d .*52% left.*out ~/,
   '1.5.16-argon-without-bucket.json': /5h 100% left.*7d .*99% left/,
   '1.5.9-windows-api-key-no-quota.json': /^[^%]*Pro low[^%]*$/,
   'docs-example-1.4.5.json': /ctx 14%.*7d .*94% left/,

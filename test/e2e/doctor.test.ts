@@ -1,5 +1,5 @@
 /** @module-tag posix */
-import { existsSync, utimesSync } from 'node:fs';
+import { existsSync, rmSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import {
   CONFIG,
@@ -123,4 +123,15 @@ describe('a theme', () => {
     arrange();
     expect(doctor()).toMatchObject({ status: 0, stdout: expect.not.stringContaining('256 colours') });
   });
+});
+
+test('after an update without init, the commands that change the config say that the bar is behind', () => {
+  install();
+  expect(cli(['config', 'set', 'theme', 'nord']).stderr).toBe('');
+  rmSync(inHome(DATA, 'runtime/node-sqlite3-wasm.wasm'));
+  expect(cli(['config', 'set', 'language', 'de'])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('agy-glance init'),
+  });
+  expect(cli(['doctor']).stdout).toContain('outdated');
 });

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, statSync, truncateSync, utimesSync } from 'nod
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { seeded } from '../../scripts/backtest/simulate';
+import { seeded } from '../../scripts/backtest/patterns';
 import { HOUR, SECOND } from '../../src/text/time';
 import { repository } from '../support/git';
 import { start, startAgy } from '../support/host';

@@ -51,6 +51,13 @@ test('there is no notice while the other window is spent; a refill of that one b
   refresh(now({ 'gemini-5h': [1, inSeconds(18_000)], 'gemini-weekly': [0.98, weekEnds] }));
   await expect.poll(sleepers).toEqual([]);
   expect(await notices()).toEqual(['reset: Gemini quota is back']);
+
+  // The same window can run out, and come back, a second time.
+  refresh(now({ 'gemini-weekly': [0, weekEnds] }));
+  await sleeperStarted();
+  refresh(withQuota({ 'gemini-weekly': [0.9, weekEnds] }, {}, Date.now() + 5 * SECOND));
+  await expect.poll(sleepers).toEqual([]);
+  expect(await notices()).toHaveLength(2);
 });
 
 test('a sleeper that was frozen through the reset, as in a closed laptop, tells on waking', async () => {

@@ -67,6 +67,27 @@ describe('--import', () => {
     expect(refresh(sent)).toContain('10% left');
   });
 
+  test('leaves the buckets that it does not list, and is not dated by a disabled one', () => {
+    install()(withQuota({ 'gemini-argon-wtu-weekly': [0, Date.now() + DAY] }, {}, Date.now()));
+    const given = answer(0.5);
+    const disabled = {
+      id: '3p-weekly',
+      remaining_fraction: 1,
+      reset_time: formatIso(Date.now() - DAY),
+      disabled: true,
+    };
+    given.command.data.groups.push({ buckets: [disabled] });
+    expect(importing(JSON.stringify(given), ...gate().slice(1)).status).toBe(0);
+    expect(cli(['quota', '--model', 'argon', '--min', '5']).status).toBe(1);
+  });
+
+  test('an answer from half a minute before a lock-out does not lift it', () => {
+    const saved = write('saved.json', answer(0.9));
+    utimesSync(saved, new Date(), new Date(Date.now() - MINUTE / 2));
+    install()(fresh(0));
+    expect(cli(['quota', '--import', saved, ...gate().slice(1)]).status).toBe(1);
+  });
+
   test('gates headless work where no interactive agy has run', () => {
     expect(importing(JSON.stringify(answer(0.5)), ...gate().slice(1)).status).toBe(0);
     expect(cli(gate()).status).toBe(0);

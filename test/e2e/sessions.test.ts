@@ -192,6 +192,7 @@ describe('turns', () => {
 
   test('count when their only working run was cancelled, but not when another conversation is taken up', () => {
     const refresh = install();
+    refresh(at('shop', 0, 'idle', 0.9, { ...written(0), conversation_id: '' }));
     refresh(at('shop', 0, 'idle', 0.9, written(100)));
     refresh(at('shop', 1, 'idle', 0.9, { ...written(9000), conversation_id: 'an-older-conversation' }));
     expect(waitAfter(0).status).toBe(1);

@@ -2,6 +2,7 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { formatDay, startOfDay } from '../../src/text/calendar';
 import { DAY, HOUR, MINUTE } from '../../src/text/time';
+import { startAgy } from '../support/host';
 import { CONFIG, cli, inHome, install, json, write } from '../support/machine';
 import { model, withQuota } from '../support/payloads';
 
@@ -70,4 +71,20 @@ test('when quota is low, the bar says how many turns like the recent ones are le
     '<1 turn',
     '<1 turn',
   ]);
+});
+
+test.each([
+  [5, { 'gemini-weekly': 0.5 }],
+  [150, {}],
+])('a turn that the user quits is listed, and a fetch %i minutes later gives it %j', async (minutes, quota) => {
+  install();
+  const start = Date.now() - 4 * HOUR;
+  const at = (minute: number, left: number, state: string) =>
+    withQuota({ 'gemini-weekly': [left, start + DAY] }, { agent_state: state }, start + minute * MINUTE);
+  const runaway = startAgy();
+  for (const minute of [0, 30]) await runaway.show(at(minute, 0.9, 'working'));
+  await runaway.kill();
+  expect(json('usage', '--turns').turns).toMatchObject([{ seconds: 1800 }]);
+  await startAgy().show(at(30 + minutes, 0.4, 'idle'));
+  expect(json('usage', '--turns').turns.map((turn) => [turn.seconds, turn.quota])).toEqual([[1800, quota]]);
 });

@@ -65,6 +65,14 @@ describe("the user's own words", () => {
     expect(draw(payload(), { rows, words: { left: '', fiveHours: '', resets: '' } })).toBe('62% · 14:00');
   });
 
+  test('may not misspell a value, which would take the figure off the bar', () => {
+    const config = parseConfig('{"words": {"left": "only {shar}", "used": "{share} gone"}}');
+    expect([config.words, config.problems[0].describe()]).toEqual([
+      { used: '{share} gone' },
+      expect.stringContaining('only {share} in braces'),
+    ]);
+  });
+
   test('are checked like any other key', () => {
     const [problem] = parseConfig('{"words": {"lfet": ""}}').problems;
     expect(problem.describe()).toContain('Did you mean "left"?');

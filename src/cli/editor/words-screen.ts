@@ -1,5 +1,5 @@
 import { parseConfig } from '../../config/config';
-import { withoutValue, withValue } from '../../config/edit';
+import { withoutValue, withTypedValue } from '../../config/edit';
 import { localized } from '../../sources/config-file';
 import { clean } from '../../text/clean';
 import type { Word } from '../../text/languages/en';
@@ -12,7 +12,7 @@ export const wordsScreen: Screen = (draft) => {
   const entries = usualWords.map(([word, usual]): Entry => {
     const own = config.words[word];
     const text = clean(own ?? usual);
-    const apply = (answer: string) => withValue(draft, ['words', word], answer);
+    const apply = (answer: string) => withTypedValue(draft, ['words', word], answer);
     return {
       label: word,
       value: own === undefined ? text : `"${text}" (yours)`,

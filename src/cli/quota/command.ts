@@ -7,7 +7,7 @@ import { hidesPlan } from '../../system/environment';
 import { Failure, USAGE } from '../../text/failure';
 import { choiceOption, duration, percent } from '../arguments';
 import { say } from '../terminal';
-import { chooseAccount } from './account';
+import { accountLabel, chooseAccount } from './account';
 import { type GateOptions, refuseUnknownModel, runGate } from './gate';
 import { importAnswer } from './import';
 import { quotaJson } from './json';
@@ -27,11 +27,9 @@ interface Options extends Partial<GateOptions> {
 function gateIn(options: Options): GateOptions | undefined {
   const { model, min, maxAge, wait, timeout, json, line } = options;
   if (line || [model, min, maxAge, wait, timeout].every((value) => value === undefined)) return undefined;
-  if (model === undefined || min === undefined || json) {
-    throw new Failure(
-      'The check takes --model and --min together, and no --json:\nagy-glance quota --model flash --min 20',
-      USAGE,
-    );
+  if (json) throw new Failure('The check answers by its exit code, and takes no --json.', USAGE);
+  if (model === undefined || min === undefined) {
+    throw new Failure('The check takes --model and --min together:\nagy-glance quota --model flash --min 20', USAGE);
   }
   if (timeout !== undefined && !wait) throw new Failure('--timeout goes with --wait.', USAGE);
   return { model, min, maxAge, wait, timeout };
@@ -48,6 +46,8 @@ function showAccounts(only: string | undefined, options: Options, config: Config
   const reports = loadReports(only, now, config);
   if (options.json) {
     say(quotaJson(reports, config));
+  } else if (reports.length === 0 && only !== undefined) {
+    say(`Account ${accountLabel(only, config)} has no reading yet.`);
   } else if (reports.length === 0) {
     say(
       'No readings yet. Run `agy-glance init`, then start agy and sign in:',
@@ -63,12 +63,12 @@ async function quota(options: Options): Promise<void> {
   if (options.ascii) config.glyphs = 'ascii';
   const gate = gateIn(options);
   let account = chooseAccount(options.account, config);
+  if (options.model !== undefined) refuseUnknownModel(options.model, account);
   if (options.import !== undefined) account = await importAnswer(options.import, account, config);
 
   if (gate) {
     await runGate(account, gate, config);
   } else if (options.line) {
-    if (options.model !== undefined) refuseUnknownModel(options.model, account);
     say(quotaLine(options.line, account, options.model, config));
   } else if (options.json || options.import === undefined) {
     showAccounts(options.account === undefined ? undefined : account, options, config);

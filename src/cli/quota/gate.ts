@@ -53,7 +53,6 @@ async function waitForEnough(account: string, question: Question, timeout: numbe
 /** Says whether a model has enough quota left, and sets the exit code to match. */
 export async function runGate(account: string | undefined, options: GateOptions, config: Config): Promise<void> {
   const { model, min, wait, timeout = DEFAULT_TIMEOUT } = options;
-  refuseUnknownModel(model, account);
   if (account === undefined) {
     say('no fresh reading: no account has been seen under this HOME');
     process.exitCode = EXIT_CODES['no fresh reading'];

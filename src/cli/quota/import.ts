@@ -2,23 +2,26 @@ import type { Config } from '../../config/config';
 import { watchForReset } from '../../notify/watch';
 import type { Bucket } from '../../payload/session';
 import { parseUsageAnswer } from '../../payload/usage-answer';
-import { fetchedAt } from '../../quota/account';
+import { fetchedAt, keepingUnlisted } from '../../quota/account';
 import { kindOf } from '../../quota/families';
 import { accountAfter, loadAccount, saveFetch } from '../../sources/history';
 import { homeKey, markSeen } from '../../sources/last-seen';
 import { modifiedAt } from '../../system/files';
 import { Failure, USAGE } from '../../text/failure';
 import { plural } from '../../text/numbers';
-import { formatDuration, MINUTE } from '../../text/time';
+import { formatDuration, MINUTE, SECOND } from '../../text/time';
 import { readInput } from '../input';
 import { accountLabel } from './account';
 
 /** A real answer has some 3 kB. */
 const MAX_ANSWER_BYTES = 1_000_000;
+/** A payload's clock has whole seconds, and may be rounded either way. */
+const CLOCK_STEP = 2 * SECOND;
 const REMEDY = 'Pipe in what this prints: agy -p /usage --output-format json';
 
 /** An answer carries no time. It is as old as its file, and older still if one of its windows had ended by then. */
-function timeOfAnswer(buckets: Bucket[], receivedAt: number): number {
+function timeOfAnswer(listed: Bucket[], receivedAt: number): number {
+  const buckets = listed.filter(({ disabled }) => !disabled);
   const hasEnded = buckets.some(({ resetsAt = Infinity }) => resetsAt < receivedAt - MINUTE);
   if (!hasEnded) return receivedAt;
   // It was given after the last of its windows began.
@@ -44,14 +47,16 @@ export async function importAnswer(file: string, chosen: string | undefined, con
   const savedAt = file === '-' ? now : (modifiedAt(file) ?? now);
   const at = timeOfAnswer(answer.buckets, Math.min(now, Math.floor(savedAt)));
   const age = formatDuration(now - at);
-  const storedAt = fetchedAt(loadAccount(id, now)) ?? -Infinity;
-  if (storedAt > at + MINUTE && storedAt <= now) {
+  const stored = loadAccount(id, now);
+  const storedAt = fetchedAt(stored) ?? -Infinity;
+  if (storedAt > at + CLOCK_STEP && storedAt <= now) {
     process.stderr.write(`That answer is ${age} old, so account ${label} keeps its newer reading.\n`);
     return id;
   }
 
   const fetch = { at, buckets: answer.buckets };
-  const account = accountAfter(id, fetch);
+  // An answer need not list every bucket that a payload has.
+  const account = keepingUnlisted(stored, accountAfter(id, fetch));
   saveFetch(account, fetch);
   if (chosen === undefined) markSeen({ account: id });
   watchForReset(id, account.tracks, config.notify, process.ppid);

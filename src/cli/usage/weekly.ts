@@ -25,6 +25,7 @@ function sumOf(parts: [bucket: string, share: number][]): Shares {
   return Object.fromEntries(Object.entries(sums).map(([bucket, sum]) => [bucket, Math.max(0, rounded(sum))]));
 }
 
+const totalOf = (shares: Shares) => Object.values(shares).reduce((sum, share) => sum + share, 0);
 const partsOf = (turn: PricedTurn) => Object.entries(turn.cost?.shares ?? {});
 
 function rowKeyOf(turn: PricedTurn, { by, home }: Query): string {
@@ -54,5 +55,7 @@ export function withWeeklyQuota(report: Report, ledger: Ledger, query: Query): R
 
   const taken = turns.flatMap(partsOf).map(([bucket, share]): [string, number] => [bucket, -share]);
   const elsewhere = sumOf([...Object.entries(spent), ...taken]);
-  return { rows: sortRows(rows, query.by), total: { ...report.total, weeklyQuota: spent }, elsewhere };
+  // Among rows with equal tokens, the one that took more quota leads.
+  const byQuota = rows.toSorted((a, b) => totalOf(b.weeklyQuota) - totalOf(a.weeklyQuota));
+  return { rows: sortRows(byQuota, query.by), total: { ...report.total, weeklyQuota: spent }, elsewhere };
 }

@@ -8,7 +8,8 @@ import { MINUTE } from '../../text/time';
 import { advanceTurn, hasWrittenSince, isOpen, type Output } from '../../turns/turn';
 import { saveEndedTurn } from '../turns';
 import type { Identity } from './identity';
-import { folderKey, removeEndedSessions, type SessionRecord, writeSession } from './records';
+import { folderKey, type SessionRecord, writeSession } from './records';
+import { retireEndedSessions } from './retire';
 
 /** An unchanged session is written down again this often, which is all that `seenAt` promises. */
 const HEARTBEAT = MINUTE;
@@ -32,10 +33,12 @@ function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota
   // While agy starts, it may still be loading an earlier conversation.
   const output: Output | undefined =
     state === 'starting' ? undefined : { conversation: session.conversation, tokens: session.tokens.output ?? 0 };
+  // A conversation that is taken up again has a total, but no request of this session's yet.
+  const isResumed = before?.output?.conversation === undefined && session.lastRequest === undefined;
   const turn = advanceTurn(before?.turn, {
     state,
     at: now,
-    hasWritten: output !== undefined && hasWrittenSince(before?.output, output),
+    hasWritten: output !== undefined && !isResumed && hasWrittenSince(before?.output, output),
     spends: quota.buckets.length > 0 ? { account, buckets: quota.buckets } : undefined,
   });
   const isSameAccount = before?.sent?.account === account;
@@ -49,6 +52,7 @@ function nextRecord({ id, host, before }: Identity, parsed: Parsed, quota: Quota
     state,
     since: before?.state === state ? before.since : seenAt,
     seenAt,
+    clock: now,
     turn,
     // Inside a turn the count says nothing new, and leaving it out spares a write for each piece of a reply.
     output: isOpen(turn) ? undefined : output,
@@ -67,13 +71,16 @@ export function observeSession(identity: Identity, parsed: Parsed, quota: Quota)
   const record = nextRecord(identity, parsed, quota);
   const hasChangedTurn = isOpen(before?.turn) || record.turn?.number !== before?.turn?.number;
   const endsTurn = hasChangedTurn && !isOpen(record.turn);
-  const isDue = !before || Math.abs(record.seenAt - before.seenAt) > HEARTBEAT;
+  const isDue =
+    !before ||
+    Math.abs(parsed.now - (before.clock ?? 0)) > HEARTBEAT ||
+    Math.abs(record.seenAt - before.seenAt) > HEARTBEAT;
 
-  if (endsTurn) attempt('saving the turn', () => saveEndedTurn(record));
+  if (endsTurn) attempt('saving the turn', () => saveEndedTurn(record, parsed.now));
   attempt('saving the session', () => {
     if (isDue || essenceOf(before) !== essenceOf(record)) writeSession(record);
     if (isDue || endsTurn) {
-      removeEndedSessions();
+      retireEndedSessions(parsed.now);
       sweepState();
     }
   });

@@ -24,6 +24,8 @@ export interface SessionRecord {
   state: AgentState;
   since: number;
   seenAt: number;
+  /** The payload's clock at `seenAt`. */
+  clock?: number;
   turn?: Turn;
   output?: Output;
   sent?: Sent;
@@ -78,8 +80,16 @@ export function liveSessions(): SessionRecord[] {
   return recordedIds().flatMap((id) => readLiveSession(id) ?? []);
 }
 
-export function removeEndedSessions(): void {
-  for (const id of recordedIds()) {
-    if (!readLiveSession(id) && !records.isFromNewerRelease(recordFile(id))) remove(recordFile(id));
-  }
+/** The records that are left of sessions whose agy has gone. A damaged one has only its id. */
+export function endedSessions(): { id: string; record?: SessionRecord }[] {
+  const all = recordedIds().map((id) => ({ id, record: readSession(id) }));
+  return all.filter(({ id, record }) => (record ? !isLive(record) : !records.isFromNewerRelease(recordFile(id))));
+}
+
+export const removeSession = (id: string) => remove(recordFile(id));
+
+/** The record of an ended session, with its last turn ending when we last saw it. */
+export function cutShort(record: SessionRecord): SessionRecord {
+  const { turn, clock = 0 } = record;
+  return turn ? { ...record, turn: { ...turn, endedAt: turn.endedAt ?? Math.max(clock, turn.startedAt) } } : record;
 }

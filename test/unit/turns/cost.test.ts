@@ -50,6 +50,8 @@ test.each<[string, Turn[], ReturnType<typeof fall>[], (object | undefined)[]]>([
     [shared(9), shared(5)],
   ],
   ['a fall without a turn was spent elsewhere', [turn(1, 5), turn(30, 35)], [fall(10, 20, 8)], [undefined, undefined]],
+  ['a fetch half an hour after a turn still tells its cost', [turn(1, 5)], [fall(0, 35, 8)], [alone(8)]],
+  ['a later one may tell of anything', [turn(1, 5)], [fall(0, 36, 8)], [undefined]],
   ['a turn that begins at a fetch has no part in its fall', [turn(10, 15)], [fall(0, 10, 8)], [undefined]],
   ['a turn that seems to take no time still has a cost', [turn(5, 5)], [fall(0, 10, 2)], [alone(2)]],
   ['so has one in the very second of the fetch after it', [turn(10, 10)], [fall(0, 10, 2)], [alone(2)]],

@@ -144,7 +144,7 @@ describe('the installed bar', () => {
     const fakeNode = (version: string) => `#!/bin/sh\n[ "$1" = --version ] || exit 9\necho ${version}`;
     function loseNode(): void {
       install();
-      const launcher = read(`${DATA}/statusline`).replace(`run ${shellQuote(process.execPath)}`, 'run /gone/node');
+      const launcher = read(`${DATA}/statusline`).replace(`node=${shellQuote(process.execPath)}`, 'node=/gone/node');
       // This machine's own Nodes must not be found.
       write(`${DATA}/statusline`, launcher.replace(/ \/\S+\/bin\/node/g, ' /gone/node'));
     }

@@ -8,13 +8,16 @@ import { type Case, run } from './measure';
  */
 const ADOPT_AND_COUNT = `
 import ctypes, os, resource, sys
+def seconds():
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+before = seconds()  # A version manager's shim has had children in this very process.
 ctypes.CDLL(None).prctl(36, 1)  # PR_SET_CHILD_SUBREAPER
 os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
 try:
     while True: os.wait()
 except ChildProcessError:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(used.ru_utime + used.ru_stime, file=sys.stderr)
+    print(seconds() - before, file=sys.stderr)
 `;
 
 /** The sum over all rounds, and not a median: the refreshes that ask git are few, and must count in full. */

@@ -8,7 +8,7 @@ import { meanShares } from '../turns/compare';
 import { type Cost, costsOf } from '../turns/cost';
 import { isOpen, isTurn, type Turn } from '../turns/turn';
 import { accountIds, readFetches } from './history';
-import { cutShort, endedSessions, liveSessions, type SessionRecord } from './sessions/records';
+import { type SessionRecord, sessionsWithUnsavedTurn } from './sessions/records';
 
 interface SessionTurn extends Turn {
   session: string;
@@ -52,9 +52,7 @@ function* endedTurns(since: number, now: number): Generator<SessionTurn> {
 
 /** Every turn that ran at or after a moment, those under way too, oldest first. */
 function turnsSince(since: number, now: number): SessionTurn[] {
-  const abandoned = endedSessions().flatMap(({ record }) => (record && isOpen(record.turn) ? [cutShort(record)] : []));
-  const unsaved = [...liveSessions().filter(({ turn }) => isOpen(turn)), ...abandoned];
-  const open = unsaved.flatMap((record) => (record.turn ? [turnOf(record, record.turn)] : []));
+  const open = sessionsWithUnsavedTurn().flatMap((record) => (record.turn ? [turnOf(record, record.turn)] : []));
   // A killed run can leave a turn in the journal twice, or there and still open in its session. The ended one counts.
   const all = [...open, ...endedTurns(since, now)];
   const distinct = new Map(all.map((turn) => [`${turn.session} ${turn.number} ${turn.startedAt}`, turn]));

@@ -9,7 +9,7 @@ import { isRunning, type ProcessId } from '../../system/processes';
 import { defineStore } from '../../system/store';
 import { keyOf } from '../../text/key';
 import { DAY, HOUR } from '../../text/time';
-import { isTurn, type Output, type Turn } from '../../turns/turn';
+import { isOpen, isTurn, type Output, type Turn } from '../../turns/turn';
 
 /** One running agy. `since` and `seenAt` are by the machine's clock. */
 export interface SessionRecord {
@@ -92,4 +92,12 @@ export const removeSession = (id: string) => remove(recordFile(id));
 export function cutShort(record: SessionRecord): SessionRecord {
   const { turn, clock = 0 } = record;
   return turn ? { ...record, turn: { ...turn, endedAt: turn.endedAt ?? Math.max(clock, turn.startedAt) } } : record;
+}
+
+/** The sessions whose last turn isn't in the journal yet: it is under way, or was cut short when agy went. */
+export function sessionsWithUnsavedTurn(): SessionRecord[] {
+  return recordedIds()
+    .flatMap((id) => readSession(id) ?? [])
+    .filter(({ turn }) => isOpen(turn))
+    .map((record) => (isLive(record) ? record : cutShort(record)));
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Account, withFetch } from '../../src/quota/account';
 import { saveFetch } from '../../src/sources/history';
@@ -30,6 +31,16 @@ export function payloadAt(base: object, round: number, fetchEvery: number): obje
     },
   ]);
   return { ...base, email: EMAIL, quota: Object.fromEntries(quota) };
+}
+
+/** A folder that lasts for this run, with our packed package and some others installed in it. */
+export function scratchWithPackage(others: string[]): string {
+  const scratch = mkdtempSync(join(tmpdir(), 'agy-glance-bench-'));
+  process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  const npm = (...args: string[]) => execFileSync('npm', [...args, '--silent'], { encoding: 'utf8' }).trim();
+  const tarball = join(scratch, npm('pack', '--pack-destination', scratch));
+  npm('install', '--prefix', scratch, tarball, ...others);
+  return scratch;
 }
 
 /** A fresh home with the bar installed and five weeks of history. Returns the registered command. */

@@ -1,27 +1,20 @@
 // npm run bench -- [--rounds N] [--quick] ['another statusline command' …]
-
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { parseArgs } from 'node:util';
 import { PRESETS } from '../../src/config/presets';
 import { samplePayload } from '../../src/payload/samples';
 import { compareCpu } from './cpu';
-import { installedHome, payloadAt, repository } from './fixtures';
+import { installedHome, payloadAt, repository, scratchWithPackage } from './fixtures';
 import { type Case, compare } from './measure';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rounds: { type: 'string', default: '100' }, quick: { type: 'boolean' } },
 });
-const scratch = mkdtempSync(join(tmpdir(), 'agy-glance-bench-'));
-process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
-
-const npm = (...args: string[]) => execFileSync('npm', [...args, '--silent'], { encoding: 'utf8' }).trim();
-const tarball = join(scratch, npm('pack', '--pack-destination', scratch));
-npm('install', '--prefix', scratch, tarball, ...(values.quick ? [] : ['ccstatusline@2']));
+const scratch = scratchWithPackage(values.quick ? [] : ['ccstatusline@2']);
 const executable = (name: string) => join(scratch, 'node_modules/.bin', name);
 
 const file = (path: string, text: string) => {

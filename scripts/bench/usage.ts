@@ -2,12 +2,13 @@
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, statfsSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { DAY, MINUTE } from '../../src/text/time';
 import { type Call, PRO, writeConversation } from '../conversations';
+import { scratchWithPackage } from './fixtures';
 import { GNU_TIME, quantile } from './measure';
 
 const { values } = parseArgs({
@@ -19,11 +20,7 @@ const ROOM_PER_CONVERSATION = 6_000_000;
 
 const { bavail, bsize } = statfsSync(tmpdir());
 if (bavail * bsize < CONVERSATIONS * ROOM_PER_CONVERSATION) throw new Error(`Too little room in ${tmpdir()}`);
-const scratch = mkdtempSync(join(tmpdir(), 'agy-glance-bench-'));
-process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
-
-const npm = (...args: string[]) => execFileSync('npm', [...args, '--silent'], { encoding: 'utf8' }).trim();
-npm('install', '--prefix', scratch, join(scratch, npm('pack', '--pack-destination', scratch)), 'ccusage@20.0.24');
+const scratch = scratchWithPackage(['ccusage@20.0.24']);
 
 const home = join(scratch, 'home');
 const text = (bytes: number) => 'Fix the checkout total. '.repeat(bytes / 24);

@@ -1,9 +1,8 @@
-import { readSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import { decodePayload, type Input, MAX_PAYLOAD_BYTES } from '../payload/decode';
 
 const STDIN = 0;
 const DEADLINE_MS = 1000;
-const CHUNK_BYTES = 65_536;
 
 /** Gathers chunks, and tells as soon as they are a whole payload or too much. */
 class Collector {
@@ -25,55 +24,51 @@ class Collector {
   }
 }
 
+/** Called with each chunk of stdin, and with nothing at its end. */
+type Listener = (chunk?: Buffer) => void;
+
+/** The part of Node that lies under `process.stdin` when that is a pipe or a socket. */
 interface PipeBinding {
-  Pipe: new (type: number) => { open(descriptor: number): number };
+  Pipe: new (
+    type: number,
+  ) => { open(descriptor: number): number; readStart(): number; onread(bytes?: ArrayBuffer): void };
   constants: { SOCKET: number };
 }
 
 /**
- * Makes reading stdin fail instead of wait, as setting up `process.stdin` would. Node has no public call for that alone,
- * and loading its streams adds a fifth to a refresh. Throws where this can't be done, and then the stream does the job.
+ * Reads a pipe without Node's streams, since loading those adds a fifth to a refresh. Node has no public call for that,
+ * so this returns false wherever it can't be done.
  */
-function makeNonBlocking(): void {
-  const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
-  if (new Pipe(constants.SOCKET).open(STDIN) !== 0) throw new Error('stdin would block');
-}
-
-/** Takes what is already in the pipe, which is nearly always the whole payload. */
-function drainPipe(collector: Collector): Input | undefined {
+function listenToPipe(listener: Listener): boolean {
   try {
-    makeNonBlocking();
-    let input: Input | undefined;
-    while (!input) {
-      const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-      const length = readSync(STDIN, buffer, 0, buffer.length, null);
-      input = length === 0 ? collector.finish() : collector.add(buffer.subarray(0, length));
-    }
-    return input;
+    const stdin = fstatSync(STDIN);
+    // Windows can't tell us that it is a pipe, but `open` refuses anything else there.
+    if (!stdin.isFIFO() && !stdin.isSocket() && process.platform !== 'win32') return false;
+    const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
+    const pipe = new Pipe(constants.SOCKET);
+    pipe.onread = (bytes) => listener(bytes && Buffer.from(bytes));
+    return pipe.open(STDIN) === 0 && pipe.readStart() === 0;
   } catch {
-    // Nothing more has come yet. The stream carries on from here.
-    return undefined;
+    return false;
   }
 }
 
-function readStream(collector: Collector): Promise<Input> {
-  return new Promise((resolve) => {
-    const finish = () => resolve(collector.finish());
-    setTimeout(finish, DEADLINE_MS);
-    process.stdin.on('end', finish);
-    process.stdin.on('error', finish);
-    process.stdin.on('data', (chunk) => {
-      const input = collector.add(chunk);
-      if (!input) return;
-      process.stdin.pause();
-      resolve(input);
-    });
-  });
+function listenToStream(listener: Listener): void {
+  process.stdin.on('data', listener);
+  process.stdin.on('end', () => listener());
+  process.stdin.on('error', () => listener());
 }
 
 /** Gives what came once the payload is whole, the pipe closes or a second has passed. */
-export async function readStdin(): Promise<Input> {
-  const collector = new Collector();
-  const waiting = process.platform === 'win32' ? undefined : drainPipe(collector);
-  return waiting ?? readStream(collector);
+export function readStdin(): Promise<Input> {
+  return new Promise((resolve) => {
+    const collector = new Collector();
+    let input: Input | undefined;
+    const listener: Listener = (chunk) => {
+      input ??= chunk ? collector.add(chunk) : collector.finish();
+      if (input) resolve(input);
+    };
+    setTimeout(listener, DEADLINE_MS);
+    if (!listenToPipe(listener)) listenToStream(listener);
+  });
 }

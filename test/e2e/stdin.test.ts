@@ -4,7 +4,7 @@ import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { start } from '../support/host';
-import { cli, inHome, install, registered, shell } from '../support/machine';
+import { cli, DATA, inHome, install, read, registered, shell, write } from '../support/machine';
 import { payload } from '../support/payloads';
 
 const TEXT = JSON.stringify(payload({ conversation_title: '測試' }));
@@ -23,6 +23,12 @@ const OPENERS = {
   socket() {
     const { child, done } = start('/bin/sh', ['-c', registered()]);
     return { send: (bytes: Buffer) => child.stdin.write(bytes), done };
+  },
+  'socket, on a Node that leaves us only its streams,'() {
+    const bundle = `${DATA}/runtime/statusline.cjs`;
+    expect(read(bundle)).toContain('"pipe_wrap"');
+    write(bundle, read(bundle).replace('"pipe_wrap"', '"no_such_binding"'));
+    return OPENERS.socket();
   },
 };
 
@@ -74,6 +80,14 @@ test('eight subagents with briefs of 270 kB still get the bar', () => {
   const subagents = Array(8).fill({ name: 'scout', role: 'Read {this}. '.repeat(21_000), status: 'running' });
   const { stdout } = shell(`cat | ${registered()}`, { input: JSON.stringify(payload({ subagents })) });
   expect(stdout).toMatch(/62% left.*8 subagents/);
+});
+
+test('a file for stdin gives the bar, and a device or a folder nothing', () => {
+  write('payload.json', TEXT);
+  expect(shell(`${registered()} < payload.json`)).toEqual(BAR);
+  for (const path of ['/dev/null', '.']) {
+    expect(shell(`${registered()} < ${path}`)).toEqual({ status: 0, stdout: '', stderr: '' });
+  }
 });
 
 test('a closed stdout or stdin is no failure', async () => {

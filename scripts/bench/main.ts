@@ -56,18 +56,23 @@ function ours(
   };
 }
 
+const runtimeFile = ({ env }: Case, name: string) => join(env.HOME ?? '', '.local/share/agy-glance/runtime', name);
+
 /** A folder in the draft's place keeps the cache from ever being saved. */
 function withoutCodeCache(subject: Case): Case {
-  const runtime = join(subject.env.HOME ?? '', '.local/share/agy-glance/runtime');
-  mkdirSync(join(runtime, 'statusline.cache.tmp'));
+  mkdirSync(runtimeFile(subject, 'statusline.cache.tmp'));
   return subject;
 }
 
-/** Takes away the two shortcuts that Windows doesn't have. */
-function asOnWindows(subject: Case): Case {
-  const runtime = join(subject.env.HOME ?? '', '.local/share/agy-glance/runtime');
-  rmSync(join(runtime, 'node.stamp'), { force: true });
-  const bundle = join(runtime, 'statusline.cjs');
+/** As after an update of Node in place, until `init` is run again. */
+function withoutV8Flags(subject: Case): Case {
+  rmSync(runtimeFile(subject, 'node.stamp'));
+  return subject;
+}
+
+/** As on a Node that no longer lets us read a pipe directly. */
+function throughNodeStreams(subject: Case): Case {
+  const bundle = runtimeFile(subject, 'statusline.cjs');
   writeFileSync(bundle, readFileSync(bundle, 'utf8').replace('"pipe_wrap"', '"no_such_binding"'));
   return subject;
 }
@@ -117,7 +122,8 @@ const cases = [
   ours('With emoji text', { fields: { conversation_title: '結帳 👩‍💻 fix 🚀' } }),
   ours('With Thai and Hindi text, cut to fit', { fields: { conversation_title: 'แก้ยอดรวมที่ชำระ बिल ठीक करें और जाँचें' } }),
   ours('With a socket for stdin', { socket: true }),
-  asOnWindows(ours('With stdin as a stream and no V8 flags, as on Windows')),
+  throughNodeStreams(ours("With stdin through Node's streams, the fallback")),
+  withoutV8Flags(ours('Without the V8 flags')),
   ...(values.quick
     ? []
     : [

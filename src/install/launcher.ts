@@ -1,7 +1,7 @@
 import { SET_ASIDE, SET_ASIDE_PREFIX } from '../system/environment';
 import { COMPLAINT_PREFIX } from '../text/complaint';
 import { NODE_CHECK_SCRIPT, OLDEST_NODE, SUPPORTED_NODE_PATTERNS } from './node-version';
-import { TUNING_FLAGS } from './tuning';
+import type { Tuning } from './tuning';
 
 const NO_NODE = `${COMPLAINT_PREFIX}needs Node ${OLDEST_NODE} or later`;
 
@@ -25,7 +25,7 @@ const OTHER_NODES = [
 ];
 
 /** While the Node that ran `init` is there, only shell built-ins run before it. `exec` keeps agy our parent. */
-export function posixLauncher(node: string, start: string, stamp: string): string {
+export function posixLauncher(node: string, start: string, stamp: string, { flags }: Tuning): string {
   return `#!/bin/sh
 # Written by agy-glance init, which replaces it on every update.
 ${SET_ASIDE.map((name) => `export ${SET_ASIDE_PREFIX}${name}="$${name}"`).join('\n')}
@@ -38,7 +38,7 @@ node=${shellQuote(node)}
 stamp=${shellQuote(stamp)}
 # These flags were tried on this very Node. An update in place may not know them.
 if [ -f "$stamp" ] && ! [ "$node" -nt "$stamp" ] && ! [ "$node" -ot "$stamp" ]; then
-  run "$node" '${TUNING_FLAGS.join(' ')}'
+  run "$node" '${flags.join(' ')}'
 fi
 run "$node"
 # That Node is gone, and any other may be too old.
@@ -66,7 +66,7 @@ function asciiSpelling(path: string, env: NodeJS.ProcessEnv): string {
   return inProfile ? `%USERPROFILE%${rest}` : rest;
 }
 
-export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
+export function windowsLauncher(node: string, env: NodeJS.ProcessEnv, { flags, nodeBytes }: Tuning): string {
   return [
     '@echo off',
     'rem Written by agy-glance init, which replaces it on every update.',
@@ -80,7 +80,10 @@ export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
     `"%AGY_GLANCE_NODE%" -e "${NODE_CHECK_SCRIPT}" <nul >nul 2>nul`,
     'if errorlevel 1 goto missing',
     ':run',
-    `"%AGY_GLANCE_NODE%" ${NODE_FLAGS} "%~dp0runtime\\start.cjs" %1`,
+    'rem These flags were tried on a Node of this size. Another may not know them.',
+    'set "AGY_GLANCE_FLAGS="',
+    `for %%n in ("%AGY_GLANCE_NODE%") do if "%%~zn"=="${nodeBytes}" set "AGY_GLANCE_FLAGS=${flags.join(' ')}"`,
+    `"%AGY_GLANCE_NODE%" %AGY_GLANCE_FLAGS% ${NODE_FLAGS} "%~dp0runtime\\start.cjs" %1`,
     'exit /b 0',
     ':missing',
     `echo ${NO_NODE}`,

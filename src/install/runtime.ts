@@ -4,7 +4,7 @@ import { remove } from '../system/files';
 import { dataPath } from '../system/paths';
 import { writeUserFile } from '../system/user-file';
 import { posixLauncher, windowsLauncher } from './launcher';
-import { stampIfTunable } from './tuning';
+import { stampNode, tryTuning } from './tuning';
 
 const isWindows = process.platform === 'win32';
 /** The bundles that agy needs, and the worker's SQLite. In the package they lie beside the CLI's own. */
@@ -18,12 +18,14 @@ export const launcherFile = () => dataPath(isWindows ? 'statusline.cmd' : 'statu
 /** Copies the runtime out of the package, which may be in the npx cache, and writes the launcher. */
 export function installRuntime(): void {
   for (const bundle of BUNDLES) writeUserFile(installed(bundle), readFileSync(packaged(bundle)));
+  const stamp = installed('node.stamp');
   const launcher = isWindows
-    ? windowsLauncher(process.execPath, process.env)
-    : posixLauncher(process.execPath, installed('start.cjs'), installed('node.stamp'));
-  if (!isWindows) stampIfTunable(installed('node.stamp'));
+    ? windowsLauncher(process.execPath, process.env, tryTuning())
+    : posixLauncher(process.execPath, installed('start.cjs'), stamp, tryTuning());
   writeUserFile(launcherFile(), launcher, 0o700);
   chmodSync(launcherFile(), 0o700);
+  // Last, so that the launcher that we replace never takes this Node for its own.
+  if (!isWindows) stampNode(stamp);
 }
 
 export function removeRuntime(): void {

@@ -1,21 +1,39 @@
 // V8 flags that suit a process that lives for a few milliseconds. Node doesn't promise to keep such flags, and won't
 // start with one that it doesn't know. So they are tried at `init`, and used only while that very Node is in place.
 import { spawnSync } from 'node:child_process';
-import { remove } from '../system/files';
+import { statSync } from 'node:fs';
 
-export const TUNING_FLAGS = [
+const FLAGS = [
   // Keeps the hash tables of Node's start-up image as they are. Their seed guards servers against floods.
   '--no-rehash-snapshot',
   // Leaves room for all that a refresh allocates, so that no garbage is collected.
   '--min-semi-space-size=4',
-  // Our patterns run a few times each, which never repays compiling them to machine code.
-  '--regexp-interpret-all',
+  // Nothing runs often enough to repay compiling it to machine code, or even setting up the compilers.
+  '--jitless',
 ];
 
-/** If this Node takes the flags, makes a file with exactly its modification time. The launcher compares the two. */
-export function stampIfTunable(stampFile: string): void {
-  remove(stampFile);
-  const trial = spawnSync(process.execPath, [...TUNING_FLAGS, '--eval', ''], { timeout: 5000 });
+/** Node 20 and 22 warn of `--jitless` unless WebAssembly is off too, and later ones no longer know the flag for that. */
+const CANDIDATES = [FLAGS, [...FLAGS, '--no-expose-wasm']];
+
+export interface Tuning {
+  /** Empty if this Node takes none. */
+  flags: string[];
+  /** The size of Node's file, by which the launcher for Windows knows it. */
+  nodeBytes: number;
+}
+
+function startsSilentlyWith(flags: string[]): boolean {
+  const env = { ...process.env, NODE_OPTIONS: '', NODE_EXTRA_CA_CERTS: '' };
+  const trial = spawnSync(process.execPath, [...flags, '--eval', ''], { env, timeout: 5000, windowsHide: true });
+  return trial.status === 0 && trial.stdout.length + trial.stderr.length === 0;
+}
+
+export function tryTuning(): Tuning {
+  return { flags: CANDIDATES.find(startsSilentlyWith) ?? [], nodeBytes: statSync(process.execPath).size };
+}
+
+/** Makes a file with exactly Node's modification time, by which the launcher for `sh` knows it. */
+export function stampNode(stampFile: string): void {
   // Node itself can't set a time to the nanosecond.
-  if (trial.status === 0) spawnSync('touch', ['-r', process.execPath, stampFile]);
+  spawnSync('touch', ['-r', process.execPath, stampFile]);
 }

@@ -21,8 +21,9 @@ test.each([' ', '&', '(', '^', ',', ';', '='])(
 
 test('the launcher is ASCII, wherever Node is', () => {
   const env = { USERPROFILE: 'C:\\Users\\Zoë' };
-  expect(windowsLauncher('C:\\Users\\Zoë\\nvm\\node.exe', env)).toContain('=%USERPROFILE%\\nvm\\node.exe"');
-  expect(windowsLauncher('D:\\工具\\node.exe', env)).not.toMatch(/[^\0-\x7f]/);
+  const tuning = { flags: [], nodeBytes: 70_000_000 };
+  expect(windowsLauncher('C:\\Users\\Zoë\\nvm\\node.exe', env, tuning)).toContain('=%USERPROFILE%\\nvm\\node.exe"');
+  expect(windowsLauncher('D:\\工具\\node.exe', env, tuning)).not.toMatch(/[^\0-\x7f]/);
 });
 
 test("init names Windows' Node inside WSL as the cause", () => {

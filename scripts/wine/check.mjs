@@ -34,6 +34,16 @@ function tryBar(profile) {
 }
 
 /** @param {Profile} profile */
+async function tryStdin(profile) {
+  const longPayload = JSON.stringify({ agent_state: 'working', more: 'x'.repeat(300_000) });
+  const sample = { env: { AGY_GLANCE_SAMPLE: '1' } };
+  await profile.expectWithOpenStdin('a long payload on a pipe that stays open', longPayload, /^● working/);
+  await profile.expectWithOpenStdin('nothing on a pipe that stays open', '', /^$/);
+  const fromFile = profile.run('cmd', ['/c', `${profile.registered()} < C:\\working.json`], sample);
+  check('a payload from a file', fromFile.stdout.startsWith('● working'), fromFile);
+}
+
+/** @param {Profile} profile */
 function tryCommands(profile) {
   profile.expectCli(['wait', '--timeout', '5s'], /^approval/);
   profile.expectCli(['quota'], /Gemini 7d/);
@@ -64,7 +74,10 @@ function tryLockOut(profile) {
 
 /** @param {Profile} profile */
 function tryImport(profile) {
-  const buckets = [{ id: 'gemini-5h', remaining_fraction: 0.5, reset_time: inSeconds(17_000) }];
+  const buckets = [
+    { id: 'gemini-5h', remaining_fraction: 0.5, reset_time: inSeconds(17_000) },
+    { id: 'gemini-weekly', remaining_fraction: 0.8, reset_time: inSeconds(400_000) },
+  ];
   const input = JSON.stringify({ status: 'SUCCESS', command: { name: 'usage', data: { groups: [{ buckets }] } } });
   profile.expectCli(['quota', '--import', '-', ...GATE], /^enough/, { input });
   profile.expectCli(['quota', '--line', 'plain'], /5h 50% left/);
@@ -89,6 +102,21 @@ function tryWithoutOwnNode(profile) {
   profile.write(LAUNCHER, launcher);
 }
 
+/**
+ * With a flag that Node refuses, the bar shows only if the launcher leaves the flags out.
+ * @param {Profile} profile
+ */
+function tryTuning(profile) {
+  const launcher = profile.read(LAUNCHER);
+  const withUnknownFlag = launcher.replace('--jitless', '--no-such-flag');
+
+  profile.write(LAUNCHER, withUnknownFlag);
+  check("V8's flags reach the Node that they were tried on", profile.refresh().stdout === '', launcher);
+  profile.write(LAUNCHER, withUnknownFlag.replace(`"${fs.statSync(process.execPath).size}"`, '"1"'));
+  profile.expectBar('a Node that was updated in place', /^● working/);
+  profile.write(LAUNCHER, launcher);
+}
+
 /** @param {Profile} profile */
 function tryUsersOwnCommands(profile) {
   const settings = profile.read(SETTINGS);
@@ -104,16 +132,18 @@ function tryUsersOwnCommands(profile) {
 }
 
 /** @param {Profile} profile */
-function tryProfile(profile) {
+async function tryProfile(profile) {
   log(`== ${profile.home}`);
   furnish(profile);
   if (!profile.expectCli(['init', '--yes', '--title'], /Restart agy/)) return;
   log(`     ${profile.registered()}`);
+  await tryStdin(profile);
   tryBar(profile);
   tryCommands(profile);
   tryLockOut(profile);
   tryImport(profile);
   tryWithoutOwnNode(profile);
+  tryTuning(profile);
   tryUsersOwnCommands(profile);
   profile.expectCli(['uninstall', '--purge'], /previous statusLine/);
   check('the settings are as they were', profile.read(SETTINGS) === ORIGINAL_SETTINGS, profile.read(SETTINGS));
@@ -121,7 +151,9 @@ function tryProfile(profile) {
 
 try {
   log(`Node ${process.version} on ${process.platform}`);
-  for (const home of ['C:\\users\\plain', 'C:\\users\\Zoë', 'C:\\users\\Zoë van Dijk']) tryProfile(new Profile(home));
+  for (const home of ['C:\\users\\plain', 'C:\\users\\Zoë', 'C:\\users\\Zoë van Dijk']) {
+    await tryProfile(new Profile(home));
+  }
 } catch (error) {
   check('the check itself', false, error instanceof Error ? error.stack : error);
 }

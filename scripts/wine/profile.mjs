@@ -1,8 +1,11 @@
 // A Windows user's profile folder, with ways to run the CLI and the bar in it and to log the results.
 import childProcess from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import { text } from 'node:stream/consumers';
 
 export const SETTINGS = '.gemini/antigravity-cli/settings.json';
+const SHELL = process.env.ComSpec ?? 'cmd';
 const payload = JSON.parse(fs.readFileSync(`${import.meta.dirname}/working.json`, 'utf8'));
 
 /** @typedef {{ status: number | null, stdout: string, stderr: string }} Outcome */
@@ -32,6 +35,7 @@ export class Profile {
   constructor(home) {
     this.home = home;
     this.cwd = `${home}\\shop`;
+    this.env = { ...process.env, USERPROFILE: home, NO_COLOR: '1' };
   }
 
   /** @param {string} path */
@@ -65,7 +69,7 @@ export class Profile {
   run(program, args, { input, env }) {
     const { status, stdout, stderr } = childProcess.spawnSync(program, args, {
       input,
-      env: { ...process.env, USERPROFILE: this.home, NO_COLOR: '1', ...env },
+      env: { ...this.env, ...env },
       cwd: this.cwd,
       encoding: 'utf8',
       timeout: 60_000,
@@ -89,8 +93,7 @@ export class Profile {
    */
   refresh({ slot, fields, env } = {}) {
     const input = JSON.stringify({ ...payload, cwd: this.cwd, ...fields });
-    const shell = process.env.ComSpec ?? 'cmd';
-    return this.run(shell, ['/c', this.registered(slot)], { input, env: { NODE_OPTIONS: '--no-such-flag', ...env } });
+    return this.run(SHELL, ['/c', this.registered(slot)], { input, env: { NODE_OPTIONS: '--no-such-flag', ...env } });
   }
 
   /**
@@ -101,6 +104,19 @@ export class Profile {
   expectBar(name, pattern, refresh) {
     const result = this.refresh(refresh);
     check(name, result.status === 0 && result.stderr === '' && pattern.test(result.stdout), result);
+  }
+
+  /**
+   * Runs the registered command and never closes its stdin, as agy sometimes does.
+   * @param {string} name
+   * @param {string} input
+   * @param {RegExp} pattern
+   */
+  async expectWithOpenStdin(name, input, pattern) {
+    const child = childProcess.spawn(SHELL, ['/c', this.registered()], { env: this.env, timeout: 60_000 });
+    child.stdin.write(input);
+    const [[status], stdout] = await Promise.all([once(child, 'exit'), text(child.stdout)]);
+    check(name, status === 0 && pattern.test(stdout), { status, stdout });
   }
 
   /**

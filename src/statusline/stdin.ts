@@ -3,6 +3,7 @@ import { decodePayload, type Input, MAX_PAYLOAD_BYTES } from '../payload/decode'
 
 const STDIN = 0;
 const DEADLINE_MS = 1000;
+const CHUNK_BYTES = 65_536;
 
 /** Gathers chunks, and tells as soon as they are a whole payload or too much. */
 class Collector {
@@ -24,14 +25,19 @@ class Collector {
   }
 }
 
-/** Called with each chunk of stdin, and with nothing at its end. */
-type Listener = (chunk?: Buffer) => void;
+type Listener = (chunk: Buffer) => void;
 
-/** The part of Node that lies under `process.stdin` when that is a pipe or a socket. */
+/** What lies under a `net.Socket`. We use only the parts that its documented `onread` option and `bytesRead` rest on. */
+interface PipeHandle {
+  readonly bytesRead: number;
+  open(descriptor: number): number;
+  useUserBuffer(buffer: Buffer): void;
+  onread(): void;
+  readStart(): number;
+}
+
 interface PipeBinding {
-  Pipe: new (
-    type: number,
-  ) => { open(descriptor: number): number; readStart(): number; onread(bytes?: ArrayBuffer): void };
+  Pipe: new (type: number) => PipeHandle;
   constants: { SOCKET: number };
 }
 
@@ -46,29 +52,42 @@ function listenToPipe(listener: Listener): boolean {
     if (!stdin.isFIFO() && !stdin.isSocket() && process.platform !== 'win32') return false;
     const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
     const pipe = new Pipe(constants.SOCKET);
-    pipe.onread = (bytes) => listener(bytes && Buffer.from(bytes));
-    return pipe.open(STDIN) === 0 && pipe.readStart() === 0;
+    // The buffer is our own, because how much of Node's holds data differs between its versions.
+    const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+    pipe.useUserBuffer(buffer);
+    let bytesTaken = 0;
+    pipe.onread = () => {
+      const chunk = Buffer.from(buffer.subarray(0, pipe.bytesRead - bytesTaken));
+      bytesTaken = pipe.bytesRead;
+      listener(chunk);
+    };
+    return pipe.open(STDIN) === 0 && pipe.bytesRead === 0 && pipe.readStart() === 0;
   } catch {
     return false;
   }
 }
 
 function listenToStream(listener: Listener): void {
-  process.stdin.on('data', listener);
-  process.stdin.on('end', () => listener());
-  process.stdin.on('error', () => listener());
+  // An error ends the input like any other end.
+  process.stdin.on('data', listener).on('error', () => {});
 }
 
-/** Gives what came once the payload is whole, the pipe closes or a second has passed. */
+/** Gives what came once the payload is whole, stdin ends or a second has passed. */
 export function readStdin(): Promise<Input> {
   return new Promise((resolve) => {
     const collector = new Collector();
     let input: Input | undefined;
-    const listener: Listener = (chunk) => {
-      input ??= chunk ? collector.add(chunk) : collector.finish();
+    const take: Listener = (chunk) => {
+      input ??= collector.add(chunk);
       if (input) resolve(input);
     };
-    setTimeout(listener, DEADLINE_MS);
-    if (!listenToPipe(listener)) listenToStream(listener);
+    const stopWaiting = () => {
+      input ??= collector.finish();
+      resolve(input);
+    };
+    // Only stdin keeps Node busy here, so it runs out of work as soon as stdin ends.
+    process.once('beforeExit', stopWaiting);
+    setTimeout(stopWaiting, DEADLINE_MS).unref();
+    if (!listenToPipe(take)) listenToStream(take);
   });
 }

@@ -53,6 +53,16 @@ describe.each(Object.entries(OPENERS))('a %s that stays open', (_, open) => {
     expect(await done).toEqual(BAR);
   });
 
+  // Node 26 hands over its whole 64 kB buffer when a read nearly fills it.
+  test('takes a payload whose first piece nearly fills a read', async () => {
+    const { send, done } = open();
+    const bytes = Buffer.from(`{"more":"${'x'.repeat(70_000)}",${TEXT.slice(1)}`);
+    send(bytes.subarray(0, 60_000));
+    await sleep(400);
+    send(bytes.subarray(60_000));
+    expect(await done).toEqual(BAR);
+  });
+
   test('with half a payload says so', async () => {
     const { send, done } = open();
     send(Buffer.from(TEXT.slice(0, 200)));

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -12,8 +13,16 @@ export default defineConfig({
         description: 'Needs sh, signals, links, file modes or POSIX paths',
         skip: process.platform === 'win32',
       },
-      { name: 'linux', description: "Needs /proc or Linux's own tools", skip: process.platform !== 'linux' },
+      {
+        name: 'linux',
+        description: "Needs /proc or Linux's own tools",
+        skip: process.platform !== 'linux' || Boolean(process.env.AGY_GLANCE_WITHOUT_PROC),
+      },
+      { name: 'windows', description: 'Needs Windows, or Wine', skip: process.platform !== 'win32' },
     ],
+    // Vitest would leave one core unused, which is half of a small machine.
+    maxWorkers: availableParallelism(),
+    unstubEnvs: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 15_000, interval: 50 } },

@@ -1,8 +1,9 @@
-import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { relative } from 'node:path';
 import { samplePayload } from '../payload/samples';
 import { errorCode } from '../system/files';
 import { homeFolder } from '../system/paths';
+import type { Answer } from '../system/programs';
+import { runAndWait, systemShell } from '../system/programs';
 import { COMPLAINT_PREFIX } from '../text/complaint';
 import { defaultSettingsFile, type SlotName } from './agy-settings';
 import { shellQuote } from './launcher';
@@ -44,7 +45,7 @@ export interface Trial {
   failure?: string;
 }
 
-function failureOf({ status, stdout, error }: SpawnSyncReturns<string>): string | undefined {
+function failureOf({ status, stdout, error }: Answer): string | undefined {
   if (status === null) return `did not finish (${errorCode(error) ?? 'killed'})`;
   if (status !== 0) return `exited with code ${status}`;
   if (stdout === '') return 'printed nothing';
@@ -57,14 +58,11 @@ function failureOf({ status, stdout, error }: SpawnSyncReturns<string>): string 
 /** Runs a registered command on the sample, as agy would. */
 export function tryCommand(command: string): Trial {
   const began = performance.now();
-  const result = spawnSync(isWindows ? 'cmd.exe' : '/bin/sh', [isWindows ? '/c' : '-c', command], {
+  const result = runAndWait(systemShell(), [isWindows ? '/c' : '-c', command], {
     input: JSON.stringify(samplePayload('calm', Date.now())),
-    env: { ...process.env, AGY_GLANCE_SAMPLE: '1' },
-    encoding: 'utf8',
+    variables: { AGY_GLANCE_SAMPLE: '1' },
     timeout: AGY_TIMEOUT_MS,
-    killSignal: 'SIGKILL',
-    windowsHide: true,
   });
   const milliseconds = Math.round(performance.now() - began);
-  return { milliseconds, output: result.stdout ?? '', failure: failureOf(result) };
+  return { milliseconds, output: result.stdout, failure: failureOf(result) };
 }

@@ -1,7 +1,7 @@
 // V8 flags that suit a process that lives for a few milliseconds. Node doesn't promise to keep such flags, and won't
 // start with one that it doesn't know. So they are tried at `init`, and used only while that very Node is in place.
-import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
+import { runAndWait } from '../system/programs';
 
 const FLAGS = [
   // Keeps the hash tables of Node's start-up image as they are. Their seed guards servers against floods.
@@ -23,8 +23,8 @@ export interface Tuning {
 }
 
 function startsSilentlyWith(flags: string[]): boolean {
-  const env = { ...process.env, NODE_OPTIONS: '', NODE_EXTRA_CA_CERTS: '' };
-  const trial = spawnSync(process.execPath, [...flags, '--eval', ''], { env, timeout: 5000, windowsHide: true });
+  const variables = { NODE_OPTIONS: '', NODE_EXTRA_CA_CERTS: '' };
+  const trial = runAndWait(process.execPath, [...flags, '--eval', ''], { variables });
   return trial.status === 0 && trial.stdout.length + trial.stderr.length === 0;
 }
 
@@ -35,5 +35,5 @@ export function tryTuning(): Tuning {
 /** Makes a file with exactly Node's modification time, by which the launcher for `sh` knows it. */
 export function stampNode(stampFile: string): void {
   // Node itself can't set a time to the nanosecond.
-  spawnSync('touch', ['-r', process.execPath, stampFile]);
+  runAndWait('touch', ['-r', process.execPath, stampFile]);
 }

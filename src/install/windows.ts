@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { win32 } from 'node:path';
+import { runAndWait, systemShell } from '../system/programs';
 import { Failure } from '../text/failure';
 
 /** agy can't pass a quote to cmd.exe, so the command can hold nothing that would need one. */
@@ -8,13 +8,12 @@ const NEEDS_QUOTES = /[\s"&()^,;=%!<>|]/;
 /** A folder's 8.3 name; its own where the volume has none. */
 function shortName(folder: string): string {
   // /u has cmd.exe answer in UTF-16 instead of the console's code page.
-  const { stdout } = spawnSync('cmd.exe', ['/d', '/u', '/c', 'for %i in (.) do @echo %~fsi'], {
+  const { stdout } = runAndWait(systemShell(), ['/d', '/u', '/c', 'for %i in (.) do @echo %~fsi'], {
     cwd: folder,
     encoding: 'utf16le',
-    windowsHide: true,
     windowsVerbatimArguments: true,
   });
-  return stdout?.trim() || folder;
+  return stdout.trim() || folder;
 }
 
 /** The launcher's path in a spelling that works without quotes. */

@@ -1,4 +1,3 @@
-import { userEnvironment } from '../system/environment';
 import { homeFolder } from '../system/paths';
 import { run } from '../system/run';
 import { problemWith } from '../system/shell';
@@ -24,7 +23,7 @@ export async function showOnDesktop(text: string, terminal: string | undefined, 
   const { args, variables } = invocationOf(route, text, process.env);
   const outcome = await run(route, args, {
     cwd: homeFolder(),
-    env: { ...userEnvironment(), ...variables },
+    variables,
     timeout,
     limit: 0,
   });

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { errorCode } from './files';
-import { childProcess } from './node';
+import { runAndWait } from './programs';
 
 /** `startedAt` tells a process from a later one with the same id. Only Linux gives it. */
 export interface ProcessId {
@@ -24,7 +24,10 @@ type Entry = Ancestor & { parent: number };
 
 const PS_TIMEOUT = 200;
 
-const hasProcFolder = () => process.platform === 'linux' && existsSync('/proc/self/stat');
+/** The variable lets Linux run the tests as macOS would. */
+export function hasProcFolder(): boolean {
+  return process.platform === 'linux' && !process.env.AGY_GLANCE_WITHOUT_PROC && existsSync('/proc/self/stat');
+}
 
 /** A process can end, or refuse us, at any moment. */
 function unlessGone<T>(read: () => T): T | undefined {
@@ -56,12 +59,9 @@ function entryFromProc(pid: number): Entry | undefined {
 }
 
 function entriesFromPs(): Map<number, Entry> {
-  const { stdout } = childProcess().spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,comm='], {
-    encoding: 'utf8',
-    timeout: PS_TIMEOUT,
-  });
+  const { stdout } = runAndWait('/bin/ps', ['-A', '-o', 'pid=,ppid=,comm='], { timeout: PS_TIMEOUT });
   const entries = new Map<number, Entry>();
-  for (const [, pid, parent, command = ''] of (stdout ?? '').matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)) {
+  for (const [, pid, parent, command = ''] of stdout.matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)) {
     const name = basename(command);
     entries.set(Number(pid), { pid: Number(pid), parent: Number(parent), name, program: name, sharesOurOutput: false });
   }
@@ -69,8 +69,8 @@ function entriesFromPs(): Map<number, Entry> {
 }
 
 /** A process and up to `count - 1` of those above it, nearest first. */
-export function lineageOf(pid: number, count: number, source: 'proc' | 'ps' = hasProcFolder() ? 'proc' : 'ps') {
-  const table = source === 'ps' ? entriesFromPs() : undefined;
+export function lineageOf(pid: number, count: number): Ancestor[] {
+  const table = hasProcFolder() ? undefined : entriesFromPs();
   const entryOf = (id: number) => (table ? table.get(id) : entryFromProc(id));
   const lineage: Ancestor[] = [];
   let entry = entryOf(pid);

@@ -1,7 +1,10 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { childProcess } from './node';
+import { findProgram, programEnvironment, runAndWait, systemShell, windowsProgram } from './programs';
 
-interface Request extends Pick<SpawnOptions, 'cwd' | 'env'> {
+interface Request extends Pick<SpawnOptions, 'cwd'> {
+  /** Added to the environment that agy had. */
+  variables?: NodeJS.ProcessEnv;
   /** The program is a command line for the system's shell. */
   shell?: boolean;
   input?: string;
@@ -19,7 +22,6 @@ export interface Outcome {
 }
 
 const isWindows = process.platform === 'win32';
-const SH = '/bin/sh';
 
 /**
  * Runs its arguments beside a watcher. Only we hold the other end of descriptor 3, so the watcher's read ends when we
@@ -34,14 +36,16 @@ kill -s KILL $!
 wait $!
 exit $code`;
 
-function start(program: string, args: string[], { cwd, env, shell }: Request): ChildProcess {
+function start(program: string, args: string[], { cwd, variables, shell }: Request): ChildProcess {
   const { spawn } = childProcess();
+  const env = programEnvironment(variables);
   if (isWindows) {
-    // Node puts a child that isn't detached in a job object, which ends it when we end.
-    return spawn(program, args, { cwd, env, shell, stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
+    // Node ends this child when we end, but not the programs that the child has started.
+    const stdio: SpawnOptions['stdio'] = ['pipe', 'pipe', 'ignore'];
+    return spawn(program, args, { cwd, env, shell: shell && systemShell(), stdio, windowsHide: true });
   }
-  const command = shell ? [SH, '-c', program, ...args] : [program, ...args];
-  return spawn(SH, ['-c', LIFELINE, 'sh', ...command], {
+  const command = shell ? [systemShell(), '-c', program, ...args] : [program, ...args];
+  return spawn(systemShell(), ['-c', LIFELINE, 'sh', ...command], {
     cwd,
     env,
     detached: true,
@@ -60,14 +64,19 @@ function signalGroup(child: ChildProcess, signal: 'SIGKILL' | 0): boolean {
 }
 
 function killWithDescendants(child: ChildProcess): void {
-  if (isWindows) childProcess().spawnSync('taskkill', ['/T', '/F', '/PID', String(child.pid)], { windowsHide: true });
+  if (isWindows) runAndWait(windowsProgram('taskkill.exe'), ['/T', '/F', '/PID', String(child.pid)]);
   else signalGroup(child, 'SIGKILL');
   child.kill('SIGKILL');
 }
 
-/** Runs a program, and ends it with all that it started at the timeout, or if this process dies while it runs. */
-export function run(program: string, args: string[], request: Request): Promise<Outcome> {
-  const { input, timeout, limit } = request;
+/**
+ * Runs a program, and ends it with all that it started at the timeout. The same happens if this process dies, except
+ * on Windows, where only the program itself then ends.
+ */
+export async function run(name: string, args: string[], request: Request): Promise<Outcome> {
+  const { input, timeout, limit, shell } = request;
+  const program = shell ? name : findProgram(name);
+  if (!program) return { output: '', truncated: false, failure: 'is not installed' };
   return new Promise((resolve) => {
     const child = start(program, args, request);
     const chunks: Buffer[] = [];

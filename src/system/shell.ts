@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { userEnvironment } from './environment';
 import { homeFolder } from './paths';
 import { type Outcome, run } from './run';
 
@@ -19,7 +18,7 @@ export function runUserCommand(command: string, { timeout, folder, input, variab
   return run(command, [], {
     shell: true,
     cwd: folder && existsSync(folder) ? folder : homeFolder(),
-    env: { ...userEnvironment(), ...variables },
+    variables,
     input,
     timeout,
     limit: MAX_OUTPUT_BYTES,

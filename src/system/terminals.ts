@@ -1,16 +1,15 @@
 // Reaching the user's terminal from the background. A detached process has no /dev/tty, so it needs the device's name.
 import { closeSync, constants, fstatSync, openSync, readlinkSync, writeSync } from 'node:fs';
-import { childProcess } from './node';
+import { hasProcFolder } from './processes';
+import { runAndWait } from './programs';
 
 const DEVICE = /^\/dev\/(pts\/\d+|tty\w+)$/;
 const ASK_TIMEOUT_MS = 2000;
 
-function outputOf(program: string, args: string[]): string {
-  return childProcess().spawnSync(program, args, { encoding: 'utf8', timeout: ASK_TIMEOUT_MS }).stdout ?? '';
-}
+const outputOf = (program: string, args: string[]) => runAndWait(program, args, { timeout: ASK_TIMEOUT_MS }).stdout;
 
 function devicesOf(pid: number): string[] {
-  if (process.platform !== 'linux') return [`/dev/${outputOf('/bin/ps', ['-o', 'tty=', '-p', String(pid)]).trim()}`];
+  if (!hasProcFolder()) return [`/dev/${outputOf('/bin/ps', ['-o', 'tty=', '-p', String(pid)]).trim()}`];
   try {
     return [0, 1, 2].map((descriptor) => readlinkSync(`/proc/${pid}/fd/${descriptor}`));
   } catch {

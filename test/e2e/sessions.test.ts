@@ -1,6 +1,6 @@
 /** @module-tag posix */
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { liveSessions, writeSession } from '../../src/sources/sessions/records';
 import { lineageOf } from '../../src/system/processes';
 import { HOUR, MINUTE } from '../../src/text/time';
@@ -232,7 +232,8 @@ describe("the user's own wrapper", () => {
 
   test('is seen through with ps too, as on macOS', async () => {
     const { child } = start('/bin/sh', ['-c', 'read line; true']);
-    const lineage = lineageOf(child.pid, 2, 'ps');
+    vi.stubEnv('AGY_GLANCE_WITHOUT_PROC', '1');
+    const lineage = lineageOf(child.pid, 2);
     child.stdin.end();
     expect(lineage.map(({ pid }) => pid)).toEqual([child.pid, process.pid]);
     expect(lineage[0].program).toBe('sh');

@@ -1,10 +1,8 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { agyNotifiesItself } from '../../install/record';
 import { desktopRoute } from '../../notify/desktop';
 import type { Route } from '../../notify/routes';
 import { loadConfig } from '../../sources/config-file';
-import { childProcess } from '../../system/node';
+import { findProgram, runAndWait } from '../../system/programs';
 import { terminalOf } from '../../system/terminals';
 import { ROUTE_ADVICE } from '../route-advice';
 import type { Finding } from './finding';
@@ -17,18 +15,14 @@ const ASK_DAEMON = [
   `${DAEMON}.GetServerInformation`,
 ];
 
-function isOnPath(program: string): boolean {
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
-}
-
 /** Without dbus-send we can't ask, and `notify test` is the only proof. */
 function lacksDaemon(): boolean {
-  return isOnPath('dbus-send') && childProcess().spawnSync('dbus-send', ASK_DAEMON, { timeout: 3000 }).status !== 0;
+  return findProgram('dbus-send') !== undefined && runAndWait('dbus-send', ASK_DAEMON, { timeout: 3000 }).status !== 0;
 }
 
 function obstacleTo(route: Route): string | undefined {
   if (route === 'terminal') return terminalOf(process.pid) ? undefined : 'this SSH session has no terminal';
-  if (!isOnPath(route)) return `${route} is not installed, or not on PATH`;
+  if (!findProgram(route)) return `${route} is not installed, or not on PATH`;
   return route === 'notify-send' && lacksDaemon() ? 'no notification daemon answers on the session bus' : undefined;
 }
 

@@ -1,5 +1,4 @@
 import type { Lines, Status } from '../../segments/git-facts';
-import { userEnvironment } from '../../system/environment';
 import { elapsed } from '../../system/node';
 import { homeFolder } from '../../system/paths';
 import { type Outcome, run } from '../../system/run';
@@ -16,24 +15,21 @@ const LIST_CHANGES = ['status', '--porcelain=v2', '--branch', ...COMPARISON];
 /** Plumbing, because `git diff` rewrites the index even with optional locks off. */
 const COUNT_LINES = ['diff-index', '--shortstat', '--no-ext-diff', '--no-textconv', ...COMPARISON, 'HEAD', '--'];
 
-function gitEnvironment(): NodeJS.ProcessEnv {
-  return {
-    ...userEnvironment(),
-    // Only `git config` heeds this one, so it would hide filters that `git status` runs.
-    GIT_CONFIG: undefined,
-    GIT_OPTIONAL_LOCKS: '0',
-    // A partial clone would fetch what it lacks, through a program that its config names.
-    GIT_NO_LAZY_FETCH: '1',
-    GIT_ALLOW_PROTOCOL: '',
-    LC_ALL: 'C',
-  };
-}
+const VARIABLES = {
+  // Only `git config` heeds this one, so it would hide filters that `git status` runs.
+  GIT_CONFIG: undefined,
+  GIT_OPTIONAL_LOCKS: '0',
+  // A partial clone would fetch what it lacks, through a program that its config names.
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: '',
+  LC_ALL: 'C',
+};
 
 function runGit(root: string, args: string[], deadline: number): Promise<Outcome> {
   return run('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], {
-    // Not in the repository: Windows looks for a program in the working folder first.
+    // Our own folder may have been deleted.
     cwd: homeFolder(),
-    env: gitEnvironment(),
+    variables: VARIABLES,
     limit: MAX_OUTPUT_BYTES,
     timeout: Math.max(1, deadline - elapsed()),
   });

@@ -1,9 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    // Test files share their process, so that each need not load the source again.
+    isolate: false,
     globalSetup: 'test/support/build.ts',
     setupFiles: 'test/support/isolate.ts',
     // A test asks for one with `{ tags: 'posix' }`, and a whole file with a `@module-tag posix` comment.
@@ -18,10 +21,11 @@ export default defineConfig({
         description: "Needs /proc or Linux's own tools",
         skip: process.platform !== 'linux' || Boolean(process.env.AGY_GLANCE_WITHOUT_PROC),
       },
+      { name: 'git', description: 'Needs git', skip: spawnSync('git', ['--version']).status !== 0 },
       { name: 'windows', description: 'Needs Windows, or Wine', skip: process.platform !== 'win32' },
     ],
-    // Vitest would leave one core unused, which is half of a small machine.
-    maxWorkers: availableParallelism(),
+    // Vitest would leave one core unused, and many tests spend some of their time waiting.
+    maxWorkers: availableParallelism() + 1,
     unstubEnvs: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,6 +1,8 @@
 // The rows of the published table.
+
+import type { Weekday } from '../../src/basics/calendar';
+import { DAY, HOUR, MINUTE } from '../../src/basics/units';
 import { DEFAULT_WORK_DAYS } from '../../src/quota/working-time';
-import { DAY, HOUR, MINUTE, type Weekday } from '../../src/text/time';
 import { bursty, type Pattern, shifts, steady } from './patterns';
 import type { WindowKind } from './simulate';
 

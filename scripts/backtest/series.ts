@@ -1,8 +1,8 @@
 // Replays real quota logs: CSV files with the columns time_s, window_s, reset_s and remaining_fraction.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SECOND } from '../../src/basics/units';
 import { type Account, withFetch } from '../../src/quota/account';
-import { SECOND } from '../../src/text/time';
 import { FIVE_HOURS, WEEK } from './cases';
 import { type Alerts, alertsAfter, ROOMY } from './score';
 import type { WindowKind } from './simulate';

@@ -2,10 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { keyOf } from '../../src/basics/key';
+import { DAY, HOUR, SECOND } from '../../src/basics/units';
 import { type Account, withFetch } from '../../src/quota/account';
 import { saveFetch } from '../../src/sources/history';
-import { keyOf } from '../../src/text/key';
-import { DAY, formatIso, HOUR, SECOND } from '../../src/text/time';
+import { formatIso } from '../../src/text/time';
 
 const EMAIL = 'bench@example.com';
 const START = Math.floor(Date.now() / SECOND) * SECOND;

@@ -1,4 +1,4 @@
-// npm run bench -- [--rounds N] [--quick] ['another statusline command' …]
+// npm run bench -- [--rounds N] [--quick] [--only WORDS] ['another statusline command' …]
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ import { type Case, compare } from './measure';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: '100' }, quick: { type: 'boolean' } },
+  options: { rounds: { type: 'string', default: '100' }, quick: { type: 'boolean' }, only: { type: 'string' } },
 });
 const scratch = scratchWithPackage(values.quick ? [] : ['ccstatusline@2']);
 const executable = (name: string) => join(scratch, 'node_modules/.bin', name);
@@ -65,15 +65,9 @@ function withoutCodeCache(subject: Case): Case {
 }
 
 /** As after an update of Node in place, until `init` is run again. */
-function withoutV8Flags(subject: Case): Case {
-  rmSync(runtimeFile(subject, 'node.stamp'));
-  return subject;
-}
-
-/** As on a Node that no longer lets us read a pipe directly. */
-function throughNodeStreams(subject: Case): Case {
-  const bundle = runtimeFile(subject, 'statusline.cjs');
-  writeFileSync(bundle, readFileSync(bundle, 'utf8').replace('"pipe_wrap"', '"no_such_binding"'));
+function onUntriedNode(subject: Case): Case {
+  const launcher = runtimeFile(subject, '../statusline');
+  writeFileSync(launcher, readFileSync(launcher, 'utf8').replace(/ = \d+:/, ' = 0:'));
   return subject;
 }
 
@@ -122,8 +116,7 @@ const cases = [
   ours('With emoji text', { fields: { conversation_title: '結帳 👩‍💻 fix 🚀' } }),
   ours('With Thai and Hindi text, cut to fit', { fields: { conversation_title: 'แก้ยอดรวมที่ชำระ बिल ठीक करें और जाँचें' } }),
   ours('With a socket for stdin', { socket: true }),
-  throughNodeStreams(ours("With stdin through Node's streams, the fallback")),
-  withoutV8Flags(ours('Without the V8 flags')),
+  onUntriedNode(ours('On a Node that `init` has not tried')),
   ...(values.quick
     ? []
     : [
@@ -136,7 +129,8 @@ const cases = [
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, ${values.rounds} rounds\n`);
 console.log('| Case | Times empty Node | Median | p95 | Empty Node: median, p95 | Extra peak memory |');
 console.log('| --- | --: | --: | --: | --: | --: |');
-for (const subject of cases) {
+const isChosen = (name: string) => new RegExp(values.only ?? '', 'i').test(name);
+for (const subject of cases.filter(({ name }) => isChosen(name))) {
   const { own, base, ratio } = compare(subject, empty, Number(values.rounds), scratch);
   const ms = (time: number) => `${time.toFixed(0)} ms`;
   const memory =
@@ -144,4 +138,4 @@ for (const subject of cases) {
   const cells = [ratio.toFixed(2), ms(own.median), ms(own.p95), `${ms(base.median)}, ${ms(base.p95)}`, memory];
   console.log(`| ${subject.name} | ${cells.join(' | ')} |`);
 }
-if (process.platform === 'linux') void measureOrdinaryUse();
+if (process.platform === 'linux' && isChosen('Ordinary use')) void measureOrdinaryUse();

@@ -6,7 +6,7 @@ import { readFileSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { DAY, MINUTE } from '../../src/text/time';
+import { DAY, MINUTE } from '../../src/basics/units';
 import { type Call, PRO, writeConversation } from '../conversations';
 import { scratchWithPackage } from './fixtures';
 import { GNU_TIME, quantile } from './measure';

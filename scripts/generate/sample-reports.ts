@@ -1,10 +1,11 @@
 // Prints what `quota` or `usage` shows for a made-up week, with the product's own code.
+
+import { DAY, HOUR, MINUTE } from '../../src/basics/units';
 import { drawAccount } from '../../src/cli/quota/table';
 import { usageTable } from '../../src/cli/usage/table';
 import { defaultConfig } from '../../src/config/config';
 import { type Account, withFetch } from '../../src/quota/account';
 import { reportOn } from '../../src/quota/report';
-import { DAY, HOUR, MINUTE } from '../../src/text/time';
 import type { Conversation } from '../../src/usage/conversation';
 import { tokenReport } from '../../src/usage/report';
 

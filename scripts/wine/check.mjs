@@ -57,7 +57,7 @@ function tryCommands(profile) {
   );
   profile.expectCli(['completion', 'bash'], /agy-glance complete/);
   profile.expectCli(['complete', '--', 'preview', '--theme', 'no'], /^nord\t/);
-  profile.expectCli(['doctor'], /answers in/);
+  profile.expectCli(['doctor'], /^(?!.*slow way).*answers in/s);
 }
 
 /**
@@ -114,6 +114,7 @@ function tryTuning(profile) {
   check("V8's flags reach the Node that they were tried on", profile.refresh().stdout === '', launcher);
   profile.write(LAUNCHER, withUnknownFlag.replace(`"${fs.statSync(process.execPath).size}"`, '"1"'));
   profile.expectBar('a Node that was updated in place', /^● working/);
+  profile.expectCli(['doctor'], /starts the slow way/);
   profile.write(LAUNCHER, launcher);
 }
 

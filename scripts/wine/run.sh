@@ -1,5 +1,6 @@
 #!/bin/sh
-# Tries the packed CLI with Windows Node under Wine. Needs wine, and micromamba unless WINDOWS_NODE names a node.exe.
+# Tries the packed CLI, and then the test suite, with Windows Node under Wine. Arguments go to vitest, and skip the first
+# part. Needs wine, and micromamba unless WINDOWS_NODE names a node.exe.
 set -eu
 scratch=$(mktemp -d)
 trap 'wineserver -k 2>/dev/null || true; rm -rf "$scratch"' EXIT
@@ -19,9 +20,21 @@ npx tsx scripts/wine/conversation.ts "$drive/conversations"
 mkdir "$drive/Node JS"
 cp "$WINDOWS_NODE" "$drive/Node JS"
 
-# Node under Wine can't open a Unix pipe, so the check writes to a file.
-cd "$drive"
+# Node under Wine can't open a Unix pipe, so both parts write to files.
 status=0
-wine 'Node JS/node.exe' check.mjs </dev/null >/dev/null 2>&1 || status=$?
-cat result.txt
+if [ $# -eq 0 ]; then
+  (cd "$drive" && wine 'Node JS/node.exe' check.mjs </dev/null >/dev/null 2>&1) || status=$?
+  cat "$drive/result.txt"
+fi
+
+# The suite needs Windows' builds of its tools. The bundles are the same on every system.
+project="$drive/project"
+mkdir "$project"
+git ls-files -coz --exclude-standard | tar --null --ignore-failed-read -cT - | tar -xC "$project"
+cp -R dist "$project"
+cd "$project"
+npm ci --silent --ignore-scripts --os=win32 --cpu=x64
+AGY_GLANCE_BUILT=1 NO_COLOR=1 wine cmd /c 'C:\Node JS\node.exe' node_modules/vitest/vitest.mjs run "$@" '>' suite.txt '2>&1' \
+  </dev/null >/dev/null 2>&1 || status=$?
+cat suite.txt
 exit "$status"

@@ -1,15 +1,18 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { DAY, HOUR, MINUTE, SECOND } from '../basics/units';
+import { percentLeft } from '../quota/window';
 import { findName, suggest } from '../text/names';
-import { DAY, HOUR, MINUTE, SECOND } from '../text/time';
 
 const UNITS: Record<string, number> = { ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: DAY };
-const AMOUNT = /(\d+(?:\.\d+)?) *(ms|s|m|h|d|$) */g;
+const AMOUNT = /(\d+(?:\.\d+)?) *(ms|s|m|h|d) */g;
 
 /** `90s`, `30m`, `1h30m` or `2d`, in milliseconds. A bare number is seconds. */
 export function duration(typed: string): number {
   const text = typed.trim().toLowerCase();
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text) * SECOND;
+  // In `1h30` the 30 could be minutes or seconds, so each part needs its unit.
   if (text === '' || text.replace(AMOUNT, '') !== '') {
-    throw new InvalidArgumentError('Give a time such as 90s, 30m or 2h.');
+    throw new InvalidArgumentError('Give a time with a unit on each part, such as 90s, 30m or 1h30m.');
   }
   let total = 0;
   for (const [, amount, unit = ''] of text.matchAll(AMOUNT)) total += Number(amount) * (UNITS[unit] ?? SECOND);
@@ -18,8 +21,12 @@ export function duration(typed: string): number {
 
 export function percent(typed: string): number {
   const value = Number.parseFloat(typed);
-  if (/^\d+(\.\d+)?%?$/.test(typed) && value <= 100) return value;
-  throw new InvalidArgumentError('Give a percentage from 0 to 100.');
+  if (!/^\d+(\.\d+)?%?$/.test(typed) || value > 100) throw new InvalidArgumentError('Give a percentage from 0 to 100.');
+  if (value > 0 && value < 1 && !typed.endsWith('%')) {
+    const meant = percentLeft(value);
+    process.stderr.write(`This takes percent, so ${typed} means ${typed}%. For ${meant}%, give ${meant}.\n`);
+  }
+  return value;
 }
 
 export const wholeNumber = (low: number, high: number) => (typed: string) => {

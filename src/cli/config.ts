@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { Failure } from '../basics/failure';
 import { parseConfig, rowsOf } from '../config/config';
 import { describeMistake, firstValid, refuseFaultyRows, withoutValue, withTypedValue, withValue } from '../config/edit';
 import { nodeAt } from '../config/json-edit';
@@ -7,7 +8,6 @@ import { lookUp } from '../config/keys';
 import { editConfig } from '../sources/config-editing';
 import { loadConfig } from '../sources/config-file';
 import { configFile } from '../system/paths';
-import { Failure } from '../text/failure';
 import { findName } from '../text/names';
 import { warnIfRuntimeIsOutdated } from './outdated';
 import { say } from './terminal';

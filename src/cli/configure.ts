@@ -1,10 +1,10 @@
 import { emitKeypressEvents } from 'node:readline';
 import type { Command } from 'commander';
+import { Failure, USAGE } from '../basics/failure';
 import { parseConfig } from '../config/config';
 import { refuseFaultyRows } from '../config/edit';
 import { editConfig, readEditableConfig } from '../sources/config-editing';
 import { configFile } from '../system/paths';
-import { Failure, USAGE } from '../text/failure';
 import { type EditorState, initialState, type Key, press } from './editor/state';
 import { drawEditor } from './editor/view';
 import { warnIfRuntimeIsOutdated } from './outdated';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { confirm } from '@clack/prompts';
 import type { Command } from 'commander';
+import { Failure, USAGE } from '../basics/failure';
 import type { Config } from '../config/config';
 import { withValue } from '../config/edit';
 import { type AgySettings, defaultSettingsFile, readSettings, type SlotName } from '../install/agy-settings';
@@ -14,8 +14,8 @@ import { editConfig } from '../sources/config-editing';
 import { loadConfig } from '../sources/config-file';
 import { configFile } from '../system/paths';
 import { clean } from '../text/clean';
-import { Failure, USAGE } from '../text/failure';
 import { fold } from '../text/names';
+import { ask } from './ask';
 import { sampleBarHere } from './sample';
 import { colors, isInteractive, say, terminalWidth } from './terminal';
 
@@ -33,12 +33,6 @@ interface Options {
   yes?: boolean;
   settings?: string;
   title?: boolean;
-}
-
-async function ask(message: string): Promise<boolean> {
-  const answer = await confirm({ message });
-  if (typeof answer !== 'boolean') throw new Failure('Cancelled. Nothing was changed.');
-  return answer;
 }
 
 function showBar(config: Config): void {

@@ -1,6 +1,6 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, fstatSync, statSync } from 'node:fs';
+import { Failure } from '../basics/failure';
 import { errorCode } from '../system/files';
-import { Failure } from '../text/failure';
 
 /** A file's bytes, or stdin's for `-`. It stops reading once it has more than `limit`. */
 export async function readInput(file: string, limit: number, remedy: string): Promise<Buffer> {
@@ -16,4 +16,10 @@ export async function readInput(file: string, limit: number, remedy: string): Pr
     throw new Failure(`Can't read ${file} (${errorCode(error)}).\n${remedy}`);
   }
   return Buffer.concat(chunks);
+}
+
+/** When the input was saved, if it is a file. Stdin is one too after `< saved.json`. */
+export function savedAt(file: string): number | undefined {
+  const stats = file === '-' ? fstatSync(process.stdin.fd) : statSync(file);
+  return stats.isFile() ? stats.mtimeMs : undefined;
 }

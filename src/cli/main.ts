@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { Failure, USAGE } from '../basics/failure';
 import { errorCode } from '../system/files';
 import { clean } from '../text/clean';
-import { Failure, USAGE } from '../text/failure';
 import { addCompletion } from './completion';
 import { addConfig } from './config';
 import { addConfigure } from './configure';

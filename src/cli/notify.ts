@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { SECOND } from '../basics/units';
 import { runNotifyCommand } from '../notify/deliver';
 import { desktopRoute, showOnDesktop } from '../notify/desktop';
 import { hasRoute } from '../notify/notify';
 import { loadConfig } from '../sources/config-file';
 import { terminalOf } from '../system/terminals';
-import { SECOND } from '../text/time';
 import { warnIfRuntimeIsOutdated } from './outdated';
 import { ROUTE_ADVICE } from './route-advice';
 import { colors, say } from './terminal';

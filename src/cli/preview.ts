@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { Failure } from '../basics/failure';
 import { type Config, needsOf } from '../config/config';
 import { describeMistake } from '../config/edit';
 import { PRESET_NAMES, type PresetName } from '../config/presets';
@@ -13,7 +14,6 @@ import { gather } from '../sources/gather';
 import { parseHere } from '../sources/payload';
 import { colorDepth } from '../system/environment';
 import { clean } from '../text/clean';
-import { Failure } from '../text/failure';
 import { choiceOption, wholeNumber } from './arguments';
 import { explain } from './explain';
 import { readInput } from './input';

@@ -10,7 +10,7 @@ export const ROUTE_ADVICE: Record<Route, { name: string; ifFailing: string; ifUn
   osascript: {
     name: "macOS's notification centre",
     ifFailing: 'Check that /usr/bin is on PATH.',
-    ifUnseen: 'macOS shows nothing until Script Editor may notify. Allow it in System Settings, under Notifications.',
+    ifUnseen: 'open Script Editor, run `display notification "Hello"` in it once, and allow it to notify.',
   },
   'powershell.exe': {
     name: 'a Windows toast',

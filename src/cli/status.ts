@@ -2,14 +2,17 @@ import type { Command } from 'commander';
 import { glyphsFor } from '../look/glyphs';
 import { rulerFor } from '../look/width';
 import type { AgentState } from '../payload/session';
+import type { SessionRecord } from '../sessions/record';
 import { loadConfig } from '../sources/config-file';
-import { liveSessions, type SessionRecord } from '../sources/sessions/records';
+import { liveSessions } from '../sources/sessions/records';
 import { retireEndedSessions } from '../sources/sessions/retire';
 import { attempt } from '../system/last-error';
 import { homeFolder } from '../system/paths';
 import { abbreviateHome, folderName } from '../text/folder';
 import { formatDuration, formatIso } from '../text/time';
-import { colors, say, table, terminalWidth } from './terminal';
+import type { Column } from './table';
+import { table } from './table';
+import { colors, reportWidth, say } from './terminal';
 
 /** Those that need the user come first. */
 const URGENCY: AgentState[] = ['approval', 'error', 'review', 'idle', 'working', 'starting', 'unknown'];
@@ -19,8 +22,6 @@ const PAINT: Partial<Record<AgentState, (text: string) => string>> = {
   review: colors.yellow,
   working: colors.green,
 };
-/** The columns that are never cut: id, state, time and turn, and the gaps. */
-const FIXED_CELLS = 42;
 
 const toJson = ({ id, cwd, title, model, state, turn, since, seenAt }: SessionRecord) => ({
   id,
@@ -36,19 +37,22 @@ const toJson = ({ id, cwd, title, model, state, turn, since, seenAt }: SessionRe
 export function sessionTable(sessions: SessionRecord[]): string[] {
   const config = loadConfig();
   const ruler = rulerFor(config);
-  const cells = Math.max(12, Math.floor((terminalWidth(160) - FIXED_CELLS) / 3));
-  const folder = (cwd = '') => {
+  const marks = glyphsFor(config.glyphs).state;
+  // The end of a path tells more than its start.
+  const folderOf = ({ cwd = '' }: SessionRecord) => {
     const whole = abbreviateHome(cwd, homeFolder());
-    return ruler.width(whole) <= cells ? whole : folderName(cwd, homeFolder());
+    return ruler.width(whole) <= reportWidth() / 4 ? whole : folderName(cwd, homeFolder());
   };
-  const rows = sessions.map(({ id, state, since, turn, cwd, model = '', title = '' }) => [
-    id,
-    (PAINT[state] ?? String)(`${glyphsFor(config.glyphs).state[state]} ${state}`),
-    formatDuration(Date.now() - since),
-    String(turn?.number ?? 0),
-    ...[folder(cwd), model, title].map((text) => ruler.cut(text, cells)),
-  ]);
-  return table([['Session', 'State', 'For', 'Turn', 'Folder', 'Model', 'Title'].map(colors.dim), ...rows], ruler);
+  const columns: Column[] = [
+    { heading: 'Session', cells: sessions.map(({ id }) => id) },
+    { heading: 'State', cells: sessions.map(({ state }) => (PAINT[state] ?? String)(`${marks[state]} ${state}`)) },
+    { heading: 'For', cells: sessions.map(({ since }) => formatDuration(Date.now() - since)), importance: 4 },
+    { heading: 'Turn', cells: sessions.map(({ turn }) => String(turn?.number ?? 0)), importance: 1 },
+    { heading: 'Folder', cells: sessions.map(folderOf), leastCells: 12 },
+    { heading: 'Model', cells: sessions.map(({ model = '' }) => model), leastCells: 16, importance: 2 },
+    { heading: 'Title', cells: sessions.map(({ title = '' }) => title), leastCells: 16, importance: 3 },
+  ];
+  return table(columns, ruler);
 }
 
 function byUrgency(a: SessionRecord, b: SessionRecord): number {

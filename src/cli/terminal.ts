@@ -12,6 +12,8 @@ export const LEVEL_COLORS = { calm: colors.green, warn: colors.yellow, alarm: co
 
 export const isInteractive = () => Boolean(process.stdin.isTTY && process.stdout.isTTY);
 export const terminalWidth = (fallback: number) => process.stdout.columns || Number(process.env.COLUMNS) || fallback;
+/** The cells that a report may fill. A pipe gets more than most terminals have. */
+export const reportWidth = () => terminalWidth(120) - 1;
 
 export function say(...lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);
@@ -20,19 +22,6 @@ export function say(...lines: string[]): void {
 /** Pads text, which may be coloured, to a number of cells. */
 export const pad = (text: string, cells: number, ruler: Ruler) =>
   text + ' '.repeat(Math.max(0, cells - ruler.width(stripAnsi(text))));
-
-/** Lines up cells in columns, two spaces apart. */
-export function table(rows: string[][], ruler: Ruler): string[] {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    Math.max(...rows.map((row) => ruler.width(stripAnsi(row[column] ?? '')))),
-  );
-  return rows.map((row) =>
-    row
-      .map((cell, column) => pad(cell, widths[column] ?? 0, ruler))
-      .join('  ')
-      .trimEnd(),
-  );
-}
 
 /** Breaks plain text between words. */
 export function wrap(text: string, cells: number): string[] {

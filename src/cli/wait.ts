@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import stripAnsi from 'strip-ansi';
+import { Failure } from '../basics/failure';
+import { MINUTE } from '../basics/units';
 import { AGENT_STATES, type AgentState } from '../payload/session';
 import { folderKey, liveSessions } from '../sources/sessions/records';
-import { Failure } from '../text/failure';
-import { formatDuration, MINUTE } from '../text/time';
+import { formatDuration } from '../text/time';
 import { duration, oneOf, wholeNumber } from './arguments';
 import { sessionTable } from './status';
 import { say } from './terminal';

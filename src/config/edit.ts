@@ -1,6 +1,6 @@
 import { getNodeValue } from 'jsonc-parser';
-import { Failure, USAGE } from '../text/failure';
-import { isObject } from '../text/json';
+import { Failure, USAGE } from '../basics/failure';
+import { isObject } from '../basics/json';
 import { CONFIG_SYNTAX, type Config, parseConfig } from './config';
 import { type Layout, nodeAt, removeValue, setValue } from './json-edit';
 import { parseJsonText } from './json-text';

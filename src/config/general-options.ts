@@ -1,3 +1,5 @@
+import { WEEKDAYS } from '../basics/calendar';
+import { EVENT_KINDS, EVENTS } from '../events/events';
 import { STYLES } from '../look/frames';
 import { GLYPH_SETS } from '../look/glyphs';
 import { METER_STYLES } from '../look/meter';
@@ -19,7 +21,6 @@ import {
   type Values,
 } from '../segments/option';
 import { ENGLISH, type Word } from '../text/languages/en';
-import { WEEKDAYS } from '../text/time';
 import { PRESET_NAMES } from './presets';
 import { CONFIG_VERSION } from './version';
 
@@ -45,9 +46,12 @@ const DAY_NAMES = [...WEEKDAYS, ...WEEKDAYS.map((day) => day.slice(0, 3)), 'tues
 
 export const FORECAST = {
   workDays: {
-    ...someOf('The days on which the weekly forecast expects you to work, until it has learnt your hours', DAY_NAMES),
+    ...someOf(
+      'The days on which the weekly forecast expects you to work, until it has learnt your hours',
+      DAY_NAMES,
+      DEFAULT_WORK_DAYS,
+    ),
     expects: 'a list of weekdays, such as "mon" or "Monday"',
-    fallback: DEFAULT_WORK_DAYS as readonly string[],
   },
 };
 
@@ -73,7 +77,11 @@ export const ACCOUNT_NAME = text('Your name for the account with this id, which 
 export const NOTIFY = {
   desktop: flag("Show notifications on the desktop; over SSH, in the terminal's own way", false),
   run: text('A shell command of yours to run for each notification'),
-  on: someOf('The events to tell of', ['approval', 'turn', 'quota', 'forecast', 'reset']),
+  on: someOf(
+    'The events to tell of',
+    EVENT_KINDS,
+    EVENT_KINDS.filter((kind) => EVENTS[kind].isOnByDefault),
+  ),
   turnSeconds: number('Tell of the end of a turn that took at least this long', 0, 86_400, 60),
   quotaPercent: numbers('Tell when the share left falls to each of these', 0, 100, [25, 10, 0]),
   timeout: number('Seconds before the command, and all it started, is ended', 0.1, 300, 10),

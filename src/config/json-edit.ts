@@ -119,7 +119,7 @@ export function removeValue(text: string, path: string[]): string {
   const comments = rescuedComments(text, member);
   const rest = (commaAfter === undefined ? text : splice(text, commaAfter, commaAfter + 1)).slice(endOf(member));
   let before = text.slice(0, member.offset) + comments;
-  // The line break before it can only go if another follows: it may end a comment.
+  // The line break before the member may end a `//` comment, so it is removed only when another break follows.
   const endsLine = /^[ \t]*[\r\n]/.test(rest);
   const startsLine = /[\r\n][ \t]*$/.test(before);
   if (endsLine || !startsLine) before = before.trimEnd();

@@ -1,7 +1,7 @@
+import { Failure, USAGE } from '../basics/failure';
+import { isObject } from '../basics/json';
 import { fallbacksOf } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
-import { Failure, USAGE } from '../text/failure';
-import { isObject } from '../text/json';
 import { findName, suggest } from '../text/names';
 import { catalogueFor } from '../text/words';
 import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf, wordsOf } from './config';

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { getNodeValue, parse } from 'jsonc-parser';
+import { Failure } from '../basics/failure';
+import { isObject } from '../basics/json';
 import { removeValue, setValue } from '../config/json-edit';
 import { lineFinder, parseJsonText, propertiesOf } from '../config/json-text';
 import { readEditedText } from '../system/files';
 import { homeFolder } from '../system/paths';
-import { Failure } from '../text/failure';
-import { isObject } from '../text/json';
 import { findName } from '../text/names';
 
 const MAX_SETTINGS_BYTES = 5_000_000;

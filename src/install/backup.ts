@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { keyOf } from '../basics/key';
 import { dataPath } from '../system/paths';
 import { writeUserFile } from '../system/user-file';
-import { keyOf } from '../text/key';
 
 export const backupFolder = () => dataPath('backups');
 

@@ -6,7 +6,7 @@ import type { Answer } from '../system/programs';
 import { runAndWait, systemShell } from '../system/programs';
 import { COMPLAINT_PREFIX } from '../text/complaint';
 import { defaultSettingsFile, type SlotName } from './agy-settings';
-import { shellQuote } from './launcher';
+import { ASK_IF_TUNED, IS_TUNED, shellQuote } from './launcher';
 import { launcherFile } from './runtime';
 import { isSameFile } from './same-file';
 import { windowsCommand } from './windows';
@@ -65,4 +65,11 @@ export function tryCommand(command: string): Trial {
   });
   const milliseconds = Math.round(performance.now() - began);
   return { milliseconds, output: result.stdout, failure: failureOf(result) };
+}
+
+/** Whether the launcher knows its Node for the one that `init` tried. */
+export function isLauncherTuned(): boolean {
+  return tryCommand(
+    `${isWindows ? windowsCommand(launcherFile()) : absoluteCommand()} ${ASK_IF_TUNED}`,
+  ).output.startsWith(IS_TUNED);
 }

@@ -1,9 +1,9 @@
+import { Failure } from '../basics/failure';
 import { remove } from '../system/files';
 import { lastErrorFile } from '../system/last-error';
 import { withLock } from '../system/lock';
 import { dataPath } from '../system/paths';
 import { writeUserFile } from '../system/user-file';
-import { Failure } from '../text/failure';
 import { readSettings, type Slot, type SlotName, withCommand } from './agy-settings';
 import { backUp } from './backup';
 import { commandFor, isPlainCommand, tryCommand } from './command';
@@ -20,7 +20,7 @@ function commandToRegister(file: string, name: SlotName, { command }: Slot): str
   return commandFor(name, file);
 }
 
-/** What we first replaced stays on record, unless we now replace another command. */
+/** What `uninstall` is to put back: the command that we replace now, or else the one that an earlier `init` replaced. */
 function valueToRestore(file: string, name: SlotName, { command, source }: Slot): string | null {
   const earlier = findRegistration(file, name, command);
   if (isOurs(command) || isWrapperScript(command)) return earlier?.previous ?? null;

@@ -1,4 +1,4 @@
-import { SET_ASIDE, SET_ASIDE_PREFIX } from '../system/environment';
+import { SET_ASIDE, SET_ASIDE_PREFIX, TRIED_NODE } from '../system/environment';
 import { COMPLAINT_PREFIX } from '../text/complaint';
 import { NODE_CHECK_SCRIPT, OLDEST_NODE, SUPPORTED_NODE_PATTERNS } from './node-version';
 import type { Tuning } from './tuning';
@@ -9,6 +9,10 @@ const NO_NODE = `${COMPLAINT_PREFIX}needs Node ${OLDEST_NODE} or later`;
  * Each spares Node a piece of its start that we have no use for. All are documented options of Node 20 to 26.
  */
 const NODE_FLAGS = '--no-warnings --no-global-search-paths --preserve-symlinks-main --v8-pool-size=1';
+
+/** With this argument the launcher only says whether it would start Node the fast way. */
+export const ASK_IF_TUNED = 'is-tuned';
+export const IS_TUNED = 'yes';
 
 export const shellQuote = (text: string) => (/^[\w./+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
 
@@ -24,23 +28,28 @@ const OTHER_NODES = [
   '/usr/bin/node',
 ];
 
-/** While the Node that ran `init` is there, only shell built-ins run before it. `exec` keeps agy our parent. */
-export function posixLauncher(node: string, start: string, stamp: string, { flags }: Tuning): string {
+function tunedStart({ flags, version, fingerprint }: Tuning): string {
+  return `# The fast way was tried on this very Node. Another one in its place may not have it.
+if [ "$(exec ${fingerprint.command.map(shellQuote).join(' ')} "$node" 2>/dev/null)" = ${fingerprint.text} ]; then
+  [ "$mode" = ${ASK_IF_TUNED} ] && { echo ${IS_TUNED}; exit 0; }
+  export ${TRIED_NODE}=${shellQuote(version)}
+  run "$node" '${flags.join(' ')}'
+fi
+`;
+}
+
+/** `exec` keeps agy our parent. */
+export function posixLauncher(node: string, start: string, tuning: Tuning | undefined): string {
   return `#!/bin/sh
 # Written by agy-glance init, which replaces it on every update.
 ${SET_ASIDE.map((name) => `export ${SET_ASIDE_PREFIX}${name}="$${name}"`).join('\n')}
-unset ${SET_ASIDE.join(' ')}
+unset ${SET_ASIDE.join(' ')} ${TRIED_NODE}
 start=${shellQuote(start)}
 [ -f "$start" ] || { printf '${COMPLAINT_PREFIX}run init again'; exit 0; }
 mode=\${1:-render}
 run() { [ -f "$1" ] && [ -x "$1" ] && exec "$1" $2 ${NODE_FLAGS} --openssl-config=/dev/null "$start" "$mode" "$PPID"; }
 node=${shellQuote(node)}
-stamp=${shellQuote(stamp)}
-# These flags were tried on this very Node. An update in place may not know them.
-if [ -f "$stamp" ] && ! [ "$node" -nt "$stamp" ] && ! [ "$node" -ot "$stamp" ]; then
-  run "$node" '${flags.join(' ')}'
-fi
-run "$node"
+${tuning ? tunedStart(tuning) : ''}run "$node"
 # That Node is gone, and any other may be too old.
 run_if_supported() {
   [ -x "$1" ] || return
@@ -66,7 +75,16 @@ function asciiSpelling(path: string, env: NodeJS.ProcessEnv): string {
   return inProfile ? `%USERPROFILE%${rest}` : rest;
 }
 
-export function windowsLauncher(node: string, env: NodeJS.ProcessEnv, { flags, nodeBytes }: Tuning): string {
+function tunedStartOnWindows({ flags, version, fingerprint }: Tuning): string[] {
+  return [
+    'rem The fast way was tried on a Node of this size. Another one may not have it.',
+    `for %%n in ("%AGY_GLANCE_NODE%") do if "%%~zn"=="${fingerprint.text}" set "${TRIED_NODE}=${version}"`,
+    `if defined ${TRIED_NODE} set "AGY_GLANCE_FLAGS=${flags.join(' ')}"`,
+    `if defined ${TRIED_NODE} if "%1"=="${ASK_IF_TUNED}" echo ${IS_TUNED}`,
+  ];
+}
+
+export function windowsLauncher(node: string, env: NodeJS.ProcessEnv, tuning: Tuning | undefined): string {
   return [
     '@echo off',
     'rem Written by agy-glance init, which replaces it on every update.',
@@ -80,9 +98,9 @@ export function windowsLauncher(node: string, env: NodeJS.ProcessEnv, { flags, n
     `"%AGY_GLANCE_NODE%" -e "${NODE_CHECK_SCRIPT}" <nul >nul 2>nul`,
     'if errorlevel 1 goto missing',
     ':run',
-    'rem These flags were tried on a Node of this size. Another may not know them.',
     'set "AGY_GLANCE_FLAGS="',
-    `for %%n in ("%AGY_GLANCE_NODE%") do if "%%~zn"=="${nodeBytes}" set "AGY_GLANCE_FLAGS=${flags.join(' ')}"`,
+    `set "${TRIED_NODE}="`,
+    ...(tuning ? tunedStartOnWindows(tuning) : []),
     `"%AGY_GLANCE_NODE%" %AGY_GLANCE_FLAGS% ${NODE_FLAGS} "%~dp0runtime\\start.cjs" %1`,
     'exit /b 0',
     ':missing',

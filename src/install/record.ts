@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
+import { Failure } from '../basics/failure';
+import { isObject } from '../basics/json';
 import { dataPath } from '../system/paths';
 import { defineStore } from '../system/store';
 import { writeUserFile } from '../system/user-file';
-import { Failure } from '../text/failure';
-import { isObject } from '../text/json';
 import { commandInSource, defaultSettingsFile, readSettings, type SlotName } from './agy-settings';
 import { isOurs, launchersIn } from './recognize';
 import { isSameFile } from './same-file';

@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
+import { Failure } from '../basics/failure';
 import { runAndWait, systemShell } from '../system/programs';
-import { Failure } from '../text/failure';
 
 /** agy can't pass a quote to cmd.exe, so the command can hold nothing that would need one. */
 const NEEDS_QUOTES = /[\s"&()^,;=%!<>|]/;

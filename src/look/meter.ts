@@ -1,4 +1,4 @@
-import { clamp } from '../text/numbers';
+import { clamp } from '../basics/numbers';
 import type { GlyphSet } from './glyphs';
 import type { Piece } from './pieces';
 

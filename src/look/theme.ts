@@ -42,7 +42,7 @@ const TERMINAL: Palette = {
 /** The quiet fill has fewer colours. */
 const QUIET_TONES: Partial<Record<Tone, Tone>> = { folder: 'text', branch: 'info', cache: 'muted', week: 'good' };
 const DARK_TERMINAL_COLORS = [0, 1, 4, 5, 8];
-/** How far a meter's parts are from the background, toward the text. At full strength a dark one looks like a hole. */
+/** How much of the text's colour a meter's full and empty parts have. With all of it, a dark meter looks like a hole. */
 const GAUGE_STRENGTH = 0.66;
 const TRACK_STRENGTH = 0.2;
 /** On its own tint, a colour reads better with this much of the ordinary text colour in it. */

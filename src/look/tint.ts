@@ -1,5 +1,5 @@
 // Tints are made in Oklab (Björn Ottosson, 2020), where equal lightness looks equal whatever the hue.
-import { clamp } from '../text/numbers';
+import { clamp } from '../basics/numbers';
 import { type Depth, toHex, toRgb } from './color';
 
 type Vector = [number, number, number];
@@ -57,7 +57,7 @@ export function tint(color: string, surface: string, isRaised: boolean, depth: D
   const { step, raise, chroma } = surfaceLightness < 0.6 ? onDark : ON_LIGHT;
   const lightness = surfaceLightness + step + (isRaised ? raise : 0);
   const ownChroma = Math.hypot(greenToRed, blueToYellow);
-  // A muted palette keeps its character, unless only strong colours are to be had.
+  // A muted colour is hardly strengthened, except with 256 colours, where it would otherwise come out grey.
   const scale = Math.min(chroma / ownChroma, depth === 8 ? 3 : 1.1);
   return fromOklab([lightness, greenToRed * scale, blueToYellow * scale]);
 }

@@ -1,7 +1,7 @@
+import { SECOND } from '../basics/units';
 import type { NotifyOptions } from '../config/general-options';
 import { noteFailure } from '../system/last-error';
 import { problemWith, runUserCommand } from '../system/shell';
-import { SECOND } from '../text/time';
 import { showOnDesktop } from './desktop';
 
 /** One notification, ready to go out. */

@@ -1,13 +1,15 @@
 // agy doesn't run us while it is idle or closed, so the end of a lock-out takes a process that sleeps until then.
-// Each account has at most one: the one that its claim file names.
+// In each home, an account has at most one such sleeper: the one that its claim file names.
+
+import { MINUTE, SECOND } from '../basics/units';
 import type { NotifyOptions } from '../config/general-options';
 import { type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
 import type { Track } from '../quota/track';
+import type { ProcessId } from '../sessions/record';
 import { modifiedAt, remove } from '../system/files';
 import { type Job, jobStore, startJob } from '../system/jobs';
 import { watchFolder } from '../system/paths';
-import { isRunning, type ProcessId } from '../system/processes';
-import { MINUTE, SECOND } from '../text/time';
+import { isRunning } from '../system/processes';
 import { hasRoute } from './notify';
 
 export interface WatchJob extends Job {

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../text/json';
+import { isObject, type JsonObject } from '../basics/json';
 
 export const MAX_PAYLOAD_BYTES = 16_000_000;
 

@@ -1,5 +1,5 @@
+import { keyOf } from '../basics/key';
 import { pathOfUri } from '../text/folder';
-import { keyOf } from '../text/key';
 import { type Sanitizer, sanitizerFor } from '../text/sanitize';
 import { parseActivity } from './activity';
 import type { RawPayload } from './decode';

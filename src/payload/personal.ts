@@ -1,5 +1,5 @@
+import { isObject } from '../basics/json';
 import { clean } from '../text/clean';
-import { isObject } from '../text/json';
 import { hiderFor } from '../text/sanitize';
 import type { RawPayload } from './decode';
 

@@ -1,5 +1,5 @@
-import { keyOf } from '../text/key';
-import { DAY, SECOND } from '../text/time';
+import { keyOf } from '../basics/key';
+import { DAY, SECOND } from '../basics/units';
 import type { Payload } from './schema';
 import type { Bucket } from './session';
 

@@ -1,4 +1,5 @@
-import { DAY, formatIso, HOUR, MINUTE, SECOND } from '../text/time';
+import { DAY, HOUR, MINUTE, SECOND } from '../basics/units';
+import { formatIso } from '../text/time';
 import type { RawPayload } from './decode';
 
 export const SCENARIOS = ['calm', 'alarmed'] as const;

@@ -1,4 +1,4 @@
-import { keyOf } from '../text/key';
+import { keyOf } from '../basics/key';
 
 /** The account of a payload without an email. */
 export const NO_ACCOUNT = keyOf('');

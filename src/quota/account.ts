@@ -1,3 +1,4 @@
+import { DAY, MINUTE } from '../basics/units';
 import type { Bucket } from '../payload/session';
 import { follow, type Track } from './track';
 import { withWorkAt } from './working-time';
@@ -50,4 +51,17 @@ export function keepingUnlisted(before: Account, after: Account): Account {
 /** Like `withFetch`, for a line of the journal. A line may leave out the buckets that didn't change. */
 export function withJournalLine(account: Account, line: Fetch): Account {
   return keepingUnlisted(account, withFetch(account, line));
+}
+
+/**
+ * The account that a new fetch builds on. That is the stored summary, unless the clock has jumped since: one of the two
+ * times may then be wrong, and only a replay of the journal tells what really came before this one.
+ */
+export function accountBefore(fetch: Fetch, summary: Account | undefined, replay: () => Account): Account {
+  const gap = fetch.at - ((summary && fetchedAt(summary)) ?? Infinity);
+  const isContinuous = gap >= -MINUTE && gap <= DAY;
+  const before = summary && isContinuous ? summary : replay();
+  // The summary's hours reach further back than a replay does. The first release kept none.
+  const workedHours = summary?.workedHours ?? before.workedHours ?? replay().workedHours;
+  return { ...before, workedHours };
 }

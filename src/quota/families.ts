@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../text/time';
+import { DAY, HOUR } from '../basics/units';
 import { ENGLISH_WORDS, type Words } from '../text/words';
 
 /** What a bucket's name tells: whose quota it is, and over what time. */

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../text/time';
+import { DAY, HOUR, MINUTE } from '../basics/units';
 import { type Habits, workClock } from './working-time';
 
 /** When a bucket stood at which share left, oldest first. */
@@ -19,7 +19,10 @@ const DAYS: Method = { lookBack: 10 * HOUR, shortestSpan: 10 * HOUR, imminent: D
 /** A single day is too short to have working time, so its rate is over all of it. */
 const ONE_DAY: Method = { lookBack: DAY, shortestSpan: DAY, imminent: DAY };
 
-/** A rate says little until it leaves only `low` within `soon` of the window's length, or spending is far ahead of time. */
+/**
+ * A forecast is shown only with evidence: the rate would leave `low` or less within the next `soon` of the window, or
+ * spending is `overPace` ahead of time. A window younger than `age` has none.
+ */
 const EVIDENCE = { low: 0.2, soon: 0.1, overPace: 0.3, age: 10 * MINUTE };
 
 export function methodFor(length: number): Method {

@@ -19,7 +19,7 @@ export interface Verdict {
 
 function isFresh(window: QuotaWindow, maxAge: number, now: number): window is KnownWindow {
   if (!isKnown(window) || isFromTheFuture(window.readAt, now)) return false;
-  // A lock-out doesn't age: it holds until its reset.
+  // A spent window stays spent until its reset, however old the reading is.
   const isLockedOut = window.status === 'spent' && window.resetsAt !== undefined;
   return isLockedOut || now - window.readAt <= maxAge;
 }

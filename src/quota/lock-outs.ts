@@ -1,4 +1,4 @@
-import { HOUR } from '../text/time';
+import { HOUR } from '../basics/units';
 import { kindOf } from './families';
 import { lowestOf, type Track } from './track';
 

@@ -1,6 +1,7 @@
 // Which figure is true: the newest fetch wins, higher or lower.
+
+import { DAY } from '../basics/units';
 import { NO_ACCOUNT, type Session } from '../payload/session';
-import { DAY } from '../text/time';
 import { type Account, fetchedAt, withFetch } from './account';
 import type { Track } from './track';
 
@@ -19,7 +20,7 @@ export function hasFetched({ buckets, bucketsKey, account }: Session, sent: Sent
   return sent.account === NO_ACCOUNT && account !== NO_ACCOUNT;
 }
 
-/** Whether a wrong clock dated a fetch, so that its age is unknown. Time zones alone put a clock off by less. */
+/** Whether a fetch was dated by a wrong clock, so that its age is unknown. A wrong time zone alone is less than a day off. */
 export function isFromTheFuture(at: number, now: number): boolean {
   return at > now + DAY;
 }
@@ -30,7 +31,7 @@ export function tracksForRepeat(session: Session, sent: Sent, stored: Account, n
   if (sent.account !== session.account) return stored.tracks;
 
   const storedAt = fetchedAt(stored) ?? -Infinity;
-  // The fetch stored last is the newest, whatever its clock said. Only a date that can't be right puts it in doubt.
+  // The fetch that was stored last is taken for the newest, unless its date or this session's is more than a day off.
   const isInDoubt = isFromTheFuture(storedAt, now) || isFromTheFuture(sent.at, storedAt);
   if (!isInDoubt) return stored.tracks;
   return withFetch(stored, { at: Math.min(sent.at, now), buckets: session.buckets }).tracks;

@@ -1,5 +1,5 @@
+import { HOUR } from '../basics/units';
 import type { Bucket } from '../payload/session';
-import { HOUR } from '../text/time';
 import { kindOf } from './families';
 import type { Trail } from './forecast';
 
@@ -7,7 +7,7 @@ import type { Trail } from './forecast';
 export interface Track extends Bucket {
   /** When it was fetched. */
   confirmedAt: number;
-  /** Names this run of the window: its first reset time, plus one for each refill. */
+  /** Names this run of the window, and is higher for each later run. It starts as the run's reset time. */
   epoch: number;
   /** The lowest figure so far at each fetch of this run, so that noise makes no rate. */
   trail: Trail;
@@ -33,7 +33,10 @@ function isSameWindow(track: Track, { name, resetsAt }: Bucket): boolean {
   return drift <= DRIFT * (kindOf(name).length ?? SHORTEST_WINDOW);
 }
 
-/** Adds a point. One whose neighbours are both close goes, which bounds the trail and keeps the edges of a pause. */
+/**
+ * Adds a point. To keep the trail short, the new point replaces the last one when the one before that is recent too.
+ * The points on either side of a pause are far apart, so they both stay.
+ */
 function extend(trail: Trail, at: number, remaining: number, length = SHORTEST_WINDOW): Trail {
   const earlier = trail.filter(([moment]) => moment < at);
   const lastButOne = earlier.at(-2)?.[0] ?? -Infinity;
@@ -48,7 +51,9 @@ export function follow(track: Track | undefined, bucket: Bucket, at: number): Tr
   const { remaining } = bucket;
   const isKnown = remaining !== undefined && !bucket.disabled;
   if (!track || !isSameWindow(track, bucket)) {
-    return { ...fetched, epoch: bucket.resetsAt ?? 0, trail: isKnown ? [[at, remaining]] : [] };
+    // A reset time can come back, when a refill is undone. That is a new run all the same.
+    const epoch = Math.max(bucket.resetsAt ?? 0, track ? track.epoch + 1 : 0);
+    return { ...fetched, epoch, trail: isKnown ? [[at, remaining]] : [] };
   }
   if (!isKnown) return { ...fetched, epoch: track.epoch, trail: track.trail };
 

@@ -1,6 +1,6 @@
+import { clamp } from '../basics/numbers';
+import { MINUTE } from '../basics/units';
 import type { Bucket, Model } from '../payload/session';
-import { clamp } from '../text/numbers';
-import { MINUTE } from '../text/time';
 import { type BucketKind, kindOf, spentBy } from './families';
 import { forecast, methodFor } from './forecast';
 import type { Track } from './track';
@@ -53,7 +53,8 @@ export function assess(track: Track, now: number, work: Work = {}): QuotaWindow 
 
   const elapsed = clamp(1 - (resetsAt - now) / length, 0, 1);
   const runsOutAt = forecast({ remaining, resetsAt, length, at: readAt }, track.trail, work.habits);
-  // agy doesn't fetch during a turn, so a moment that passes in one may have come true. One that passed in a pause has not.
+  // agy doesn't fetch during a turn, so quota may really have run out at a forecast time that fell in the running turn.
+  // Nothing is spent while the user is idle, so a forecast time that passed before the turn began is dropped.
   const stands = (runsOutAt ?? 0) > (work.busySince ?? now);
   return { ...started, elapsed, runsOutAt: stands ? runsOutAt : undefined };
 }

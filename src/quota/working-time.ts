@@ -1,5 +1,7 @@
 // When a user works, and a clock that runs by it: fast in their working hours, and hardly at all in between.
-import { DAY, HOUR, WEEKDAYS, type Weekday } from '../text/time';
+
+import { WEEKDAYS, type Weekday } from '../basics/calendar';
+import { DAY, HOUR } from '../basics/units';
 
 /** What is known of when a user works. */
 export interface Habits {
@@ -92,7 +94,7 @@ function buildClock(habits: Habits, thisHour: number): WorkClock {
   };
 }
 
-/** A refresh asks several times for each weekly bucket, and has the time to build only one. */
+/** A refresh needs the clock several times, and building it is too slow to repeat. */
 const built = new WeakMap<Habits, { hour: number; clock: WorkClock }>();
 
 export function workClock(habits: Habits, now: number): WorkClock {

@@ -1,4 +1,5 @@
 import { accountNameIn, type Config, rowsOf, SPACER, typeOf, wordsOf } from '../config/config';
+import type { RowItem } from '../config/presets';
 import type { Depth } from '../look/color';
 import { frameFor } from '../look/frames';
 import { glyphsFor } from '../look/glyphs';
@@ -24,11 +25,12 @@ const SIGN_OF_LIFE: StyledBlock = { tone: 'muted', forms: [{ rung: RUNG.last, te
 interface DrawnSegment {
   type: string;
   blocks: StyledBlock[];
+  /** What it threw, if it did. */
+  error?: unknown;
 }
 
 export interface Bar {
   text: string;
-  /** These two are for `--explain`. */
   segments: DrawnSegment[];
   shown: Shown;
 }
@@ -47,6 +49,15 @@ function contextFor(session: Session, facts: Facts, config: Config, ruler: Ruler
   };
 }
 
+/** A segment that fails costs only itself. */
+function drawSegment(item: RowItem, config: Config, context: Context<FactName>): DrawnSegment {
+  try {
+    return { type: typeOf(item), blocks: blocksOf(item, config, context) };
+  } catch (error) {
+    return { type: typeOf(item), blocks: [], error };
+  }
+}
+
 function splitAtSpacers(row: DrawnSegment[]): StyledBlock[][] {
   const groups: StyledBlock[][] = [[]];
   for (const { type, blocks } of row) {
@@ -60,9 +71,7 @@ function splitAtSpacers(row: DrawnSegment[]): StyledBlock[][] {
 export function renderBar(session: Session, config: Config, facts: Facts, depth: Depth): Bar {
   const ruler = rulerFor(config);
   const context = contextFor(session, facts, config, ruler);
-  const rows = rowsOf(config).map((row) =>
-    row.map((item) => ({ type: typeOf(item), blocks: blocksOf(item, config, context) })),
-  );
+  const rows = rowsOf(config).map((row) => row.map((item) => drawSegment(item, config, context)));
 
   const visible = rows.map(splitAtSpacers).filter((groups) => groups.flat().length > 0);
   if (visible.length === 0) visible.push([[SIGN_OF_LIFE]]);

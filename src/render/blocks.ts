@@ -84,7 +84,7 @@ export function blocksOf(item: RowItem, config: Config, context: Context<FactNam
   return styled.filter(({ forms }) => plainText(forms[0].text) !== '');
 }
 
-/** A small pointer to `config check`, quiet enough to live with and too high to be dropped early. */
+/** Points to `config check`. It is muted, so that it doesn't nag, but has a high rung, so that a narrow bar keeps it. */
 export function configHint({ problems }: Config, { glyphs, words, list }: Context): StyledBlock[] {
   const [first] = problems;
   if (!first) return [];

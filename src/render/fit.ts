@@ -12,7 +12,7 @@ export function fit(blocks: Step[][], room: number): (number | undefined)[] {
   const steps = blocks.flatMap((forms, block) =>
     forms.map(({ rung, width }, form) => ({ rung, block, form, extra: width - (forms[form - 1]?.width ?? 0) })),
   );
-  // On one rung, the forms that come first in their blocks lead, and then the blocks from the left.
+  // Among equal rungs, a block's shorter form goes before any block's wider one, and then left goes before right.
   steps.sort((a, b) => b.rung - a.rung || a.form - b.form);
 
   const chosen: (number | undefined)[] = blocks.map(() => undefined);

@@ -1,3 +1,5 @@
+import { formatDay } from '../basics/calendar';
+import { SECOND } from '../basics/units';
 import { type Config, needsOf } from '../config/config';
 import type { Depth } from '../look/color';
 import { parsePayload } from '../payload/parse';
@@ -5,9 +7,7 @@ import { type Scenario, samplePayload } from '../payload/samples';
 import { ownTracks } from '../quota/newest';
 import { assess } from '../quota/window';
 import type { Facts } from '../segments/facts';
-import { formatDay } from '../text/calendar';
 import { clean } from '../text/clean';
-import { SECOND } from '../text/time';
 import { type Bar, renderBar } from './bar';
 
 interface Request {

@@ -35,7 +35,7 @@ export const context = defineSegment({
     // The count is the news when it caused the warning, or when it is all that we know.
     const earlyCount = isLong || !percent ? count : undefined;
     const wider = [
-      { rung: RUNG.meter, text: joinText(' ', [gauge, percent, earlyCount]) },
+      { rung: RUNG.contextMeter, text: joinText(' ', [gauge, percent, earlyCount]) },
       { rung: RUNG.contextTokens, text: joinText(' ', [gauge, percent, count]) },
       { rung: RUNG.moreDetail, text: joinText(' ', [gauge, percent, countOfSize]) },
     ];

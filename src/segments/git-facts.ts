@@ -29,8 +29,13 @@ export interface Status {
   lines?: Lines;
 }
 
-export interface GitFacts {
-  head: Head;
+export interface KnownStatus {
   /** Undefined while git has not answered. */
   status?: Status;
+  /** A turn has ended since git answered, or `HEAD` or the index has changed. */
+  isOutdated?: boolean;
+}
+
+export interface GitFacts extends KnownStatus {
+  head: Head;
 }

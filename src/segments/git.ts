@@ -1,6 +1,6 @@
 import type { Glyphs } from '../look/glyphs';
 import { joinText } from '../look/pieces';
-import type { Head, Operation, Status } from './git-facts';
+import type { Head, KnownStatus, Operation, Status } from './git-facts';
 import { RUNG } from './ladder';
 import { flag } from './option';
 import { type Context, defineSegment } from './segment';
@@ -21,10 +21,12 @@ function nameOf({ branch, commit }: Head): string | undefined {
   return commit ? `@${commit}` : branch;
 }
 
-function changeMark(status: Status | undefined, glyphs: Glyphs): string {
+function changeMark({ status, isOutdated }: KnownStatus, glyphs: Glyphs): string {
   if (!status) return '';
   const changedFiles = status.staged + status.modified + status.untracked + status.conflicted;
-  return changedFiles > 0 ? '*' : ` ${glyphs.clean}`;
+  if (changedFiles > 0) return '*';
+  // A tick that is wrong does more harm than a star that is late.
+  return isOutdated ? '' : ` ${glyphs.clean}`;
 }
 
 function fileCounts(status: Status | undefined): string {
@@ -71,7 +73,7 @@ export const git = defineSegment({
     const name = nameOf(head);
     if (!name) return undefined;
 
-    const mark = changeMark(status, glyphs);
+    const mark = changeMark({ ...facts.git, status }, glyphs);
     const distance = marked(glyphs.ahead, status?.ahead) + marked(glyphs.behind, status?.behind);
     const files = options.counts ? fileCounts(status) : '';
     const lines = options.lines ? lineCounts(status) : undefined;
@@ -85,7 +87,7 @@ export const git = defineSegment({
       link: facts.branchPage,
       text: cut(name, 10) + mark,
       wider: [
-        { rung: RUNG.branchName, text: list(cut(name, 16) + mark, operation) },
+        { rung: RUNG.gitName, text: list(cut(name, 16) + mark, operation) },
         { rung: RUNG.gitDistance, text: list(cut(name, 28) + mark + distance, progress) },
         { rung: RUNG.detail, text: detailed },
         { rung: RUNG.moreDetail, text: list(detailed, describeWorktree(head, context)) },

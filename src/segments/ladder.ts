@@ -2,56 +2,63 @@
  * The order in which a row spends its width. Every form of every block has a rung, and the row takes the rungs from
  * the top until the next one doesn't fit. So a wider bar never shows less.
  *
+ * A rung that is named after a segment is that segment's alone, so that moving it moves nothing else.
+ *
  * A segment's `priority` is the rung of its shortest form. Alerts lie above 100, out of the reach of any priority.
  */
 export const RUNG = {
   // What needs the user, in as few cells as possible.
   quotaAlarm: 210,
   alarm: 200,
-  alarmWord: 190,
+  stateAlarmWord: 190,
   warning: 150,
 
   // What the bar is for.
   quota: 95,
   state: 85,
-  secondWindow: 80,
+  quotaSecondWindow: 80,
   model: 75,
 
   // What to do about an alert.
   alertCause: 74,
-  wayRound: 73,
-  alertReset: 72,
+  quotaWayRound: 73,
+  quotaAlertReset: 72,
   configHint: 71,
   sessions: 70,
 
   // What a terminal of 80 columns should hold.
   modelVersion: 69,
   quotaWord: 68,
+  stateRareWord: 68,
   quotaAge: 67,
-  turnsLeft: 66,
+  quotaTurnsLeft: 66,
   context: 65,
-  windowBesideAlarm: 64,
-  returnSoon: 63,
+  quotaBesideAlarm: 64,
+  quotaReturnSoon: 63,
   git: 60,
-  pace: 59,
-  branchName: 58,
-  reset: 57,
+  quotaPace: 59,
+  gitName: 58,
+  sessionsName: 58,
+  quotaReset: 57,
 
   // From 100 to 120 columns.
   cache: 56,
   vim: 55,
   account: 54,
-  meter: 53,
-  returnLater: 52,
+  quotaMeter: 53,
+  contextMeter: 53,
+  quotaReturnLater: 52,
   host: 52,
   mode: 50,
   subagents: 48,
   project: 45,
+  path: 45,
   gitDistance: 44,
-  effort: 43,
+  modelEffort: 43,
+  modeName: 43,
   queued: 42,
   tasks: 40,
-  otherFamilies: 39,
+  quotaOtherFamilies: 39,
   agent: 38,
   usage: 37,
   command: 36,
@@ -61,17 +68,17 @@ export const RUNG = {
   // Wide terminals, and rows with few segments.
   detail: 33,
   cost: 32,
-  secondReset: 31,
-  leadWording: 30,
+  quotaSecondReset: 31,
+  quotaFullWording: 30,
   contextTokens: 29,
   text: 28,
   fullWording: 27,
   tokens: 25,
-  secondPace: 24,
+  quotaSecondPace: 24,
   artifacts: 22,
   title: 20,
   stateWord: 19,
-  secondMeter: 17,
+  quotaSecondMeter: 17,
   plan: 15,
   moreDetail: 12,
   version: 10,

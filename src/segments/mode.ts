@@ -10,6 +10,6 @@ export const mode = defineSegment({
   render({ session: { mode }, cut }) {
     if (!mode) return undefined;
     const lastWord = mode.split('-').at(-1) || mode;
-    return { tone: 'special', text: cut(lastWord, 10), wider: [{ rung: RUNG.effort, text: cut(mode, 20) }] };
+    return { tone: 'special', text: cut(lastWord, 10), wider: [{ rung: RUNG.modeName, text: cut(mode, 20) }] };
   },
 });

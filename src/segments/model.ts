@@ -31,7 +31,7 @@ export const model = defineSegment({
       text: cut(telling.find((word) => !VERSION.test(word)) ?? short, 10),
       wider: [
         { rung: RUNG.modelVersion, text: short },
-        { rung: RUNG.effort, text: `${short} ${effort}`.trim() },
+        { rung: RUNG.modelEffort, text: `${short} ${effort}`.trim() },
         { rung: RUNG.fullWording, text: `${name} ${effort}`.trim() },
       ],
     };

@@ -31,9 +31,12 @@ export function choice<const Name extends string>(
   return { summary, fallback, names, choices: names, expects: names.join(', '), schema: () => z.enum(names) };
 }
 
-export function someOf<const Name extends string>(summary: string, names: readonly Name[]): Option<readonly Name[]> {
-  const expects = `a list of ${names.join(', ')}`;
-  return { summary, fallback: names, names, expects, schema: () => z.array(z.enum(names)) };
+export function someOf<const Name extends string>(
+  summary: string,
+  names: readonly Name[],
+  fallback: readonly NoInfer<Name>[],
+): Option<readonly Name[]> {
+  return { summary, fallback, names, expects: `a list of ${names.join(', ')}`, schema: () => z.array(z.enum(names)) };
 }
 
 export function flag(summary: string, fallback: boolean): Option<boolean> {

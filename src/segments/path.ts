@@ -7,7 +7,7 @@ export const path = defineSegment({
   id: 'path',
   summary: 'The whole path of the folder, with your home as ~',
   hiddenWhen: 'agy names no folder',
-  priority: RUNG.project,
+  priority: RUNG.path,
   icon: '\uf07c',
   needs: (_, { links }) => ({ machine: links || undefined }),
   render(context) {

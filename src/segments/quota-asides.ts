@@ -1,8 +1,10 @@
 // The remarks that can follow the quota windows.
+
+import { HOUR, MINUTE } from '../basics/units';
 import { familyLabel, isKnownFamily } from '../quota/families';
 import type { KnownWindow, QuotaWindow } from '../quota/window';
 import { formatPercent } from '../text/numbers';
-import { type ClockStyle, formatDuration, formatMoment, HOUR, MINUTE } from '../text/time';
+import { type ClockStyle, formatDuration, formatMoment } from '../text/time';
 import { RUNG } from './ladder';
 import type { Block, Context } from './segment';
 
@@ -13,7 +15,7 @@ const SOON = 5 * HOUR;
 
 const shortened = (label: string) => label.split('/')[0] ?? label;
 
-/** How old the figures are, once that matters. A lock-out doesn't age. */
+/** How old the figures are, once that matters. A spent window stays spent until its reset, so its age doesn't matter. */
 export function ageBlock(shown: KnownWindow[], { facts, words }: Context): Block | undefined {
   const [first] = shown;
   if (!first || facts.now - first.readAt < OLD_AFTER) return undefined;
@@ -23,7 +25,7 @@ export function ageBlock(shown: KnownWindow[], { facts, words }: Context): Block
   return { tone: 'muted', isAside: true, rung: RUNG.quotaAge, text };
 }
 
-/** Another family that has room. It always has its arrow, and a lower rung than the model, so it can't pass for that. */
+/** Suggests another family. It never shows without its arrow or the model, or it could be taken for the model in use. */
 export function wayRoundBlock(window: KnownWindow, { glyphs, words, cut, list }: Context): Block {
   const family = cut(familyLabel(window.family), 24);
   const shortFamily = shortened(family);
@@ -32,10 +34,10 @@ export function wayRoundBlock(window: KnownWindow, { glyphs, words, cut, list }:
   return {
     tone: 'info',
     isAside: true,
-    rung: RUNG.wayRound,
+    rung: RUNG.quotaWayRound,
     text: `${glyphs.instead} ${shortFamily} ${share}`,
     wider: [
-      { rung: RUNG.reset, text: `${suggest(shortFamily)} ${share}` },
+      { rung: RUNG.quotaReset, text: `${suggest(shortFamily)} ${share}` },
       { rung: RUNG.detail, text: list(suggest(family), words('left', { share })) },
     ],
   };
@@ -48,7 +50,7 @@ export function returnBlocks(onTheBar: QuotaWindow[], style: ClockStyle, { facts
     .filter(([family]) => isElsewhere(family))
     .map(([key, until]): Block => {
       const family = shortened(familyLabel(key));
-      const rung = until - facts.now <= SOON ? RUNG.returnSoon : RUNG.returnLater;
+      const rung = until - facts.now <= SOON ? RUNG.quotaReturnSoon : RUNG.quotaReturnLater;
       if (until <= facts.now) return { tone: 'info', isAside: true, rung, text: words('isBack', { family }) };
       const time = formatMoment(until, facts.now, style, words);
       return { tone: 'muted', isAside: true, rung, text: words('backAt', { family, time }) };

@@ -19,18 +19,18 @@ interface Plan {
 const ALERT_PARTS: Plan['parts'] = [
   [RUNG.alertCause, 'word'],
   [RUNG.alertCause, 'forecast'],
-  [RUNG.alertReset, 'reset'],
-  [RUNG.turnsLeft, 'turnsLeft'],
-  [RUNG.meter, 'meter'],
-  [RUNG.secondPace, 'fullPace', 'fullReset'],
+  [RUNG.quotaAlertReset, 'reset'],
+  [RUNG.quotaTurnsLeft, 'turnsLeft'],
+  [RUNG.quotaMeter, 'meter'],
+  [RUNG.quotaSecondPace, 'fullPace', 'fullReset'],
 ];
 
 const SECOND_PARTS: Plan['parts'] = [
   [RUNG.detail, 'word'],
-  [RUNG.secondReset, 'forecast', 'reset'],
+  [RUNG.quotaSecondReset, 'forecast', 'reset'],
   [RUNG.fullWording, 'fullReset'],
-  [RUNG.secondPace, 'fullPace'],
-  [RUNG.secondMeter, 'meter'],
+  [RUNG.quotaSecondPace, 'fullPace'],
+  [RUNG.quotaSecondMeter, 'meter'],
 ];
 
 /** The plan for each place that a window can have on the bar. */
@@ -43,11 +43,11 @@ const PLANS = {
     parts: [
       [RUNG.alertCause, 'word'],
       [RUNG.alertCause, 'forecast'],
-      [RUNG.turnsLeft, 'turnsLeft'],
-      [RUNG.pace, 'pace'],
-      [RUNG.reset, 'reset'],
-      [RUNG.meter, 'meter'],
-      [RUNG.leadWording, 'fullPace', 'fullReset'],
+      [RUNG.quotaTurnsLeft, 'turnsLeft'],
+      [RUNG.quotaPace, 'pace'],
+      [RUNG.quotaReset, 'reset'],
+      [RUNG.quotaMeter, 'meter'],
+      [RUNG.quotaFullWording, 'fullPace', 'fullReset'],
     ],
   },
   secondWarning: { rung: RUNG.warning, parts: SECOND_PARTS },
@@ -55,15 +55,15 @@ const PLANS = {
     rung: RUNG.quota,
     parts: [
       [RUNG.quotaWord, 'word'],
-      [RUNG.pace, 'pace'],
-      [RUNG.reset, 'reset'],
-      [RUNG.meter, 'meter'],
-      [RUNG.leadWording, 'fullPace', 'fullReset'],
+      [RUNG.quotaPace, 'pace'],
+      [RUNG.quotaReset, 'reset'],
+      [RUNG.quotaMeter, 'meter'],
+      [RUNG.quotaFullWording, 'fullPace', 'fullReset'],
     ],
   },
-  second: { rung: RUNG.secondWindow, parts: SECOND_PARTS },
-  besideAlarm: { rung: RUNG.windowBesideAlarm, parts: SECOND_PARTS },
-  otherFamily: { rung: RUNG.otherFamilies, parts: SECOND_PARTS },
+  second: { rung: RUNG.quotaSecondWindow, parts: SECOND_PARTS },
+  besideAlarm: { rung: RUNG.quotaBesideAlarm, parts: SECOND_PARTS },
+  otherFamily: { rung: RUNG.quotaOtherFamilies, parts: SECOND_PARTS },
 } satisfies Record<string, Plan>;
 
 export type Place = keyof typeof PLANS;

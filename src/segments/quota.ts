@@ -124,7 +124,7 @@ export const quota = defineSegment({
       ...shown.map((window) => windowBlock(window, shown, active, options, context)),
       options.family === 'others' ? undefined : ageBlock(shown, context),
       instead && wayRoundBlock(instead, context),
-      // Of two segments for the two windows, only one should say it.
+      // A config may have one quota segment for each window. The weekly one leaves these out, so that they show once.
       ...(options.family === 'active' && options.window !== 'weekly'
         ? returnBlocks([...windows, ...shown], options.time, context)
         : []),

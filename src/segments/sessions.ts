@@ -22,7 +22,7 @@ export const sessions = defineSegment({
       // Loud, but never at the cost of this session's own state and quota.
       rung: RUNG.sessions,
       text: words('waiting', { count }),
-      wider: [{ rung: RUNG.branchName, text: inFull }],
+      wider: [{ rung: RUNG.sessionsName, text: inFull }],
     };
   },
 });

@@ -24,7 +24,7 @@ export const state = defineSegment({
     const { state, activity, unfamiliarActivity } = session;
     if (activity === 'needsApproval' || activity === 'needsYou' || activity === 'error') {
       const wider = [
-        { rung: RUNG.alarmWord, text: words(activity === 'needsApproval' ? 'approve' : activity) },
+        { rung: RUNG.stateAlarmWord, text: words(activity === 'needsApproval' ? 'approve' : activity) },
         { rung: RUNG.alertCause, text: words(activity) },
       ];
       return { tone: 'text', level: 'alarm', text: '', wider };
@@ -34,7 +34,7 @@ export const state = defineSegment({
     if (!activity && !word) return undefined;
     const mark = glyphs.state[state];
     // Between idle and working the mark says enough. Any other state is rare, and needs its word.
-    const rung = state === 'idle' || state === 'working' ? RUNG.stateWord : RUNG.quotaWord;
+    const rung = state === 'idle' || state === 'working' ? RUNG.stateWord : RUNG.stateRareWord;
     return { tone: TONES[state] ?? 'muted', text: mark, wider: [{ rung, text: joinText(' ', [mark, word]) }] };
   },
 });

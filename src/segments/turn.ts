@@ -1,8 +1,9 @@
+import { MINUTE } from '../basics/units';
 import { plainText } from '../look/pieces';
 import { kindOf, periodName } from '../quota/families';
 import { shortestFirst } from '../quota/window';
 import { formatPercent } from '../text/numbers';
-import { formatDuration, MINUTE } from '../text/time';
+import { formatDuration } from '../text/time';
 import type { Words } from '../text/words';
 import type { Cost } from '../turns/cost';
 import { RUNG } from './ladder';

@@ -1,4 +1,4 @@
-import { formatDay, mondayOf } from '../text/calendar';
+import { formatDay, mondayOf } from '../basics/calendar';
 import { formatPercent, formatTokens } from '../text/numbers';
 import { RUNG } from './ladder';
 import { choice, number } from './option';

@@ -1,16 +1,24 @@
 // The `command` segment's commands run in the background, and the bar shows what they last printed.
+
+import { keyOf } from '../basics/key';
+import { SECOND } from '../basics/units';
 import type { Piece } from '../look/pieces';
 import { styledPieces } from '../look/styled-output';
 import type { Parsed } from '../payload/parse';
 import type { UserCommand } from '../segments/facts';
-import { listFolder } from '../system/files';
-import { type PrivateInput, type Renewal, startRenewal } from '../system/jobs';
-import { statePath } from '../system/paths';
+import type { Renewed } from '../system/cache';
+import {
+  cacheFile,
+  isDue,
+  type Renewal,
+  readCache,
+  readCaches,
+  readFailures,
+  renewInBackground,
+} from '../system/cache';
+import type { PrivateInput } from '../system/jobs';
 import { problemWith, runUserCommand } from '../system/shell';
-import { defineStore } from '../system/store';
-import { keyOf } from '../text/key';
 import { sanitizerFor } from '../text/sanitize';
-import { SECOND } from '../text/time';
 
 export interface CommandJob extends Renewal {
   kind: 'command';
@@ -19,53 +27,44 @@ export interface CommandJob extends Renewal {
 }
 
 interface CommandResult {
-  startedAt: number;
   output: Piece[];
-  /** Why the last run went wrong, if it did. */
-  failure?: string;
+  /** Why it printed nothing, if its exit code tells. That is an answer, and no reason to run it less often. */
+  problem?: string;
 }
 
-const results = defineStore<CommandResult>({
-  version: 1,
-  isIntact: ({ startedAt, output }) => typeof startedAt === 'number' && Array.isArray(output),
-});
-
 const prefixFor = (run: string) => `command-${keyOf(run)}-`;
-const resultFile = (run: string, folder = '') => statePath('cache', `${prefixFor(run)}${keyOf(folder)}.json`);
 
-export function lastOutput(run: string, { folder, sanitize }: Parsed): Piece[] {
-  const pieces = results.read(resultFile(run, folder))?.output ?? [];
-  return pieces.map((piece) => ({ ...piece, text: sanitize(piece.text) }));
+/** What a command last printed. With `input`, which gives its stdin, it is started again once its interval has passed. */
+export function commandOutput(command: UserCommand, parsed: Parsed, now: number, input?: () => string): Piece[] {
+  const { run, interval, timeout } = command;
+  const { folder, secrets, sanitize } = parsed;
+  const file = cacheFile(prefixFor(run) + keyOf(folder ?? ''));
+  const cached = readCache<CommandResult>(file);
+  const renewal = { kind: 'command', file, timeout: timeout * SECOND } as const;
+  if (input && isDue(renewal, cached, { now, freshFor: interval * SECOND })) {
+    const job: CommandJob = { ...renewal, run, input: input() };
+    renewInBackground(job, { folder, secrets });
+  }
+  return (cached?.value.output ?? []).map((piece) => ({ ...piece, text: sanitize(piece.text) }));
 }
 
 /** Why a command's latest run went wrong, in whichever folder that was. */
 export function lastFailure(run: string): string | undefined {
-  const found = listFolder(statePath('cache'))
-    .filter((name) => name.startsWith(prefixFor(run)) && name.endsWith('.json'))
-    .flatMap((name) => results.read(statePath('cache', name)) ?? []);
-  return found.sort((a, b) => b.startedAt - a.startedAt)[0]?.failure;
-}
-
-/** Starts a command again once its interval has passed. `input` gives its stdin. */
-export function startIfDue({ run, interval, timeout }: UserCommand, { folder, secrets }: Parsed, input: () => string) {
-  const result = resultFile(run, folder);
-  const last = results.read(result);
-  if (last && Math.abs(Date.now() - last.startedAt) < interval * SECOND) return;
-  const job: CommandJob = { kind: 'command', result, run, input: input(), timeout: timeout * SECOND };
-  startRenewal(job, { folder, secrets });
+  const finished = readCaches<CommandResult>(prefixFor(run));
+  const runs = [
+    ...finished.map(({ startedAt, value }) => ({ startedAt, failure: value.problem })),
+    ...readFailures(prefixFor(run)),
+  ];
+  return runs.sort((a, b) => b.startedAt - a.startedAt)[0]?.failure;
 }
 
 /** Runs in the worker. */
-export async function performCommandJob(job: CommandJob, { folder, secrets = [] }: PrivateInput): Promise<void> {
-  const startedAt = Date.now();
+export async function runCommandJob(job: CommandJob, input: PrivateInput): Promise<Renewed<CommandResult>> {
+  const { folder, secrets = [] } = input;
   const outcome = await runUserCommand(job.run, { folder, input: job.input, timeout: job.timeout });
-  if (outcome.failure) {
-    results.write(job.result, { startedAt, output: results.read(job.result)?.output ?? [], failure: outcome.failure });
-    return;
-  }
+  if (outcome.failure) return { failure: outcome.failure };
   const sanitize = sanitizerFor(secrets);
   const line = outcome.output.split(/\r?\n/).find((each) => sanitize(each).trim() !== '');
-  const output = line ? styledPieces(line, sanitize) : [];
   // A command that has something to show may use its exit code as it likes.
-  results.write(job.result, { startedAt, output, failure: line ? undefined : problemWith(outcome) });
+  return { value: line ? { output: styledPieces(line, sanitize) } : { output: [], problem: problemWith(outcome) } };
 }

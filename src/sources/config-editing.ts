@@ -1,4 +1,6 @@
 // Changes to the config file. Only the CLI makes them.
+
+import { Failure, USAGE } from '../basics/failure';
 import { CONFIG_SYNTAX, MAX_CONFIG_BYTES } from '../config/config';
 import { parseJsonText } from '../config/json-text';
 import { isFromNewerRelease } from '../config/version';
@@ -6,7 +8,6 @@ import { readEditedText } from '../system/files';
 import { withLock } from '../system/lock';
 import { configFile } from '../system/paths';
 import { writeUserFile } from '../system/user-file';
-import { Failure, USAGE } from '../text/failure';
 
 function readConfigText(): string {
   try {

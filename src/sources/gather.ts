@@ -5,17 +5,17 @@ import { recentLockOuts } from '../quota/lock-outs';
 import type { Track } from '../quota/track';
 import { assess, levelOf, type Work, windowsOfModel } from '../quota/window';
 import type { Habits } from '../quota/working-time';
-import type { Fact, FactName, Facts, Needs, Request } from '../segments/facts';
+import type { Fact, FactName, Facts, Needs, Request, UserCommand } from '../segments/facts';
+import type { SessionRecord } from '../sessions/record';
 import { noteError } from '../system/last-error';
 import { os } from '../system/node';
 import { homeFolder } from '../system/paths';
-import { lastOutput, startIfDue } from './commands';
+import { commandOutput } from './commands';
 import { gitFacts } from './git/facts';
 import { branchPage } from './git/remote';
-import type { ObservedSession } from './sessions/observe';
 import { liveSessions } from './sessions/records';
 import { costOfTurn, usualTurnShares } from './turns';
-import { renewSummaryIfDue, tokensByDay } from './usage/summary';
+import { usageSummary } from './usage/summary';
 
 /** What is known before any fact is fetched. */
 export interface Occasion {
@@ -23,7 +23,7 @@ export interface Occasion {
   tracks: Track[];
   habits?: Habits;
   /** Only for a refresh that a running agy waits for. Without it, nothing may be written or left running. */
-  live?: ObservedSession & { commandInput(): string };
+  live?: { record: SessionRecord; commandInput(): string };
   /** A preview has the time to ask git directly. */
   isPreview?: boolean;
 }
@@ -41,20 +41,16 @@ function workOf({ habits, live }: Occasion): Work {
 
 const SOURCES: { [Name in FactName]: Source<Name> } = {
   git({ parsed, live, isPreview }, requests) {
-    if (isPreview) return gitFacts(parsed, requests, 'ask');
-    if (!live) return gitFacts(parsed, requests, 'cached');
+    if (!live) return gitFacts(parsed, requests, isPreview ? 'git' : 'cache', { now: Date.now() });
     // agy doesn't run us while it is idle, so the end of a turn is the last chance to show that turn's edits.
-    return gitFacts(parsed, requests, live.endsTurn ? 'renew now' : 'renew if old');
+    return gitFacts(parsed, requests, 'renewed cache', { now: Date.now(), changedAt: live.record.turnEndedAt });
   },
 
   branchPage: ({ parsed }) => branchPage(parsed),
 
   commands({ parsed, live }, commands) {
-    const outputs = new Map(commands.map(({ run }) => [run, lastOutput(run, parsed)]));
-    if (live) {
-      for (const command of commands) startIfDue(command, parsed, live.commandInput);
-    }
-    return outputs;
+    const outputOf = (command: UserCommand) => commandOutput(command, parsed, Date.now(), live?.commandInput);
+    return new Map(commands.map((command) => [command.run, outputOf(command)]));
   },
 
   turnCost: ({ parsed, live }) => live && costOfTurn(live.record, parsed.now),
@@ -69,10 +65,7 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
     return live && isLow ? usualTurnShares(session.account, now) : undefined;
   },
 
-  tokensByDay({ live }) {
-    if (live) renewSummaryIfDue(live.record);
-    return tokensByDay();
-  },
+  tokensByDay: ({ live }) => usageSummary(live?.record)?.days,
 
   otherSessions: ({ live }) => live && liveSessions().filter(({ id }) => id !== live.record.id),
 

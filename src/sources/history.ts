@@ -1,17 +1,14 @@
 // Quota history on disk: for each account a journal of its fetches, and a summary that holds the newest.
 
-import { type Account, type Fetch, fetchedAt, withFetch, withJournalLine } from '../quota/account';
+import { isObject } from '../basics/json';
+import { DAY } from '../basics/units';
+import { type Account, accountBefore, type Fetch, fetchedAt, withFetch, withJournalLine } from '../quota/account';
 import { listFolder } from '../system/files';
 import { appendLine, linesBackFrom } from '../system/journal';
 import { attempt } from '../system/last-error';
 import { statePath } from '../system/paths';
 import { defineStore } from '../system/store';
-import { isObject } from '../text/json';
-import { DAY, MINUTE } from '../text/time';
 import { lastSeen } from './last-seen';
-
-/** Enough to cover the longest window. */
-const REPLAYED = 8 * DAY;
 
 const journalFolder = (id: string) => statePath('quota', id);
 const summaryFile = (id: string) => statePath('quota', id, 'summary.json');
@@ -65,6 +62,9 @@ export function readFetches(id: string, since: number, until: number): Fetch[] {
   return fetches.reverse();
 }
 
+/** Enough to cover the longest window. */
+const REPLAYED = 8 * DAY;
+
 function replayJournal(id: string, until: number): Account {
   const [newest] = readFetches(id, Infinity, until);
   const fetches = newest ? readFetches(id, newest.at - REPLAYED, until) : [];
@@ -78,14 +78,10 @@ export function loadAccount(id: string, now: number): Account {
 
 /** The account with a new fetch added. Nothing is saved. */
 export function accountAfter(id: string, fetch: Fetch): Account {
-  const summary = readSummary(id);
-  const gap = fetch.at - ((summary && fetchedAt(summary)) ?? Infinity);
-  // Across a jump in time, one of the two clocks may have been wrong. The journal still has what really came before.
-  const isContinuous = gap >= -MINUTE && gap <= DAY;
-  const before = summary && isContinuous ? summary : replayJournal(id, fetch.at);
-  // The summary's hours reach further back than a replay, and a jump does them no harm. An early release kept none.
-  const workedHours = summary?.workedHours ?? before.workedHours ?? replayJournal(id, fetch.at).workedHours;
-  return withFetch({ ...before, workedHours }, fetch);
+  return withFetch(
+    accountBefore(fetch, readSummary(id), () => replayJournal(id, fetch.at)),
+    fetch,
+  );
 }
 
 export function saveFetch(account: Account, fetch: Fetch): void {

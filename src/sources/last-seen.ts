@@ -1,9 +1,7 @@
 // The account and model last seen under this HOME. People keep one HOME for each account, and may share our state.
-import { resolve } from 'node:path';
 import { listFolder, readText } from '../system/files';
-import { homeFolder, statePath } from '../system/paths';
+import { homeKey, statePath } from '../system/paths';
 import { defineStore } from '../system/store';
-import { keyOf } from '../text/key';
 
 interface LastSeen {
   account: string;
@@ -13,7 +11,6 @@ interface LastSeen {
 const PREFIX = 'seen-';
 const records = defineStore<LastSeen>({ version: 1, isIntact: ({ account }) => typeof account === 'string' });
 
-export const homeKey = () => keyOf(resolve(homeFolder()));
 const recordFile = () => statePath('quota', `${PREFIX}${homeKey()}.json`);
 
 /** Version 0.1.0 kept one account for all homes. It counts until any home has a record of its own. */

@@ -1,14 +1,16 @@
 // The journal of ended turns. Their cost isn't stored: it follows from this journal and the quota's.
+
+import { DAY } from '../basics/units';
 import { type Spending, spendingIn } from '../quota/spending';
+import type { SessionRecord } from '../sessions/record';
 import { appendLine, linesBackFrom } from '../system/journal';
 import { statePath } from '../system/paths';
 import { defineStore } from '../system/store';
-import { DAY } from '../text/time';
 import { meanShares } from '../turns/compare';
 import { type Cost, costsOf } from '../turns/cost';
 import { isOpen, isTurn, type Turn } from '../turns/turn';
 import { accountIds, readFetches } from './history';
-import { type SessionRecord, sessionsWithUnsavedTurn } from './sessions/records';
+import { sessionsWithUnsavedTurn } from './sessions/records';
 
 interface SessionTurn extends Turn {
   session: string;

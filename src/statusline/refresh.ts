@@ -15,7 +15,9 @@ import { observeQuota } from '../sources/quota';
 import { identifySession } from '../sources/sessions/identity';
 import { observeSession } from '../sources/sessions/observe';
 import { colorDepth, hidesPlan } from '../system/environment';
-import { attempt } from '../system/last-error';
+import { attempt, noteError } from '../system/last-error';
+import { homeFolder } from '../system/paths';
+import { folderName } from '../text/folder';
 
 function unrecorded(parsed: Parsed, { workDays }: Config): Occasion {
   return { parsed, tracks: ownTracks(parsed.session, parsed.now), habits: { workDays } };
@@ -33,21 +35,17 @@ function recordAndNotify(payload: RawPayload, parsed: Parsed, config: Config, pa
   const habits = { workDays: config.workDays, workedHours: quota?.workedHours };
   const windows = windowsOfModel(session.model, tracks, now, { habits });
   const buckets = windows.map(({ name }) => name);
-  const observed = observeSession(identity, parsed, { sent: quota?.sent, tracks, buckets });
+  const record = observeSession(identity, parsed, { sent: quota?.sent, tracks, buckets });
 
   attempt('notifying', () => {
-    const { record } = observed;
+    const project = session.cwd ? folderName(session.cwd, homeFolder()) : 'agy';
     const accountName = accountNameIn(config, session.account);
-    notify(
-      { session, record, windows, tracks, now, accountName, words: wordsOf(config) },
-      config.notify,
-      record.host?.pid,
-    );
+    notify({ session, record, windows, tracks, now, project, accountName, words: wordsOf(config) }, config.notify);
     watchForReset(session.account, tracks, config.notify, record.host?.pid);
   });
 
   const commandInput = () => withoutPersonalFields(payload, hidesPlan());
-  return { parsed, tracks, habits, live: { ...observed, commandInput } };
+  return { parsed, tracks, habits, live: { record, commandInput } };
 }
 
 /** The bar for a payload. `parent` is the process that ran us; without one, nothing is recorded or started. */
@@ -55,5 +53,9 @@ export async function refresh(payload: RawPayload, config: Config, parent?: numb
   const parsed = parseHere(payload);
   const occasion = parent === undefined ? unrecorded(parsed, config) : recordAndNotify(payload, parsed, config, parent);
   const facts = await gather(needsOf(config), occasion);
-  return renderBar(parsed.session, config, facts, colorDepth()).text;
+  const bar = renderBar(parsed.session, config, facts, colorDepth());
+  for (const { type, error } of bar.segments) {
+    if (error && occasion.live) noteError(`drawing the ${type} segment`, error);
+  }
+  return bar.text;
 }

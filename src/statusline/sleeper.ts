@@ -2,20 +2,20 @@
 
 import { utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../basics/units';
 import { accountNameIn, type Config, wordsOf } from '../config/config';
+import { findReturns } from '../events/quota-events';
 import { deliver } from '../notify/deliver';
-import { resetEvent } from '../notify/events';
 import { claimFileOf } from '../notify/notify';
 import { HEARTBEAT, type WatchJob, wantsResets } from '../notify/watch';
-import { type Account, fetchedAt } from '../quota/account';
-import { isBack, type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
+import type { Account } from '../quota/account';
+import { type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
 import { loadConfig, localized } from '../sources/config-file';
 import { loadAccount } from '../sources/history';
 import { modifiedAt, remove } from '../system/files';
 import { claim, jobStore } from '../system/jobs';
 import { identifyProcess } from '../system/processes';
 import { terminalOf } from '../system/terminals';
-import { SECOND } from '../text/time';
 
 /** Timers stand still while a laptop sleeps, so we nap briefly and then look at the clock. */
 const NAP = SECOND;
@@ -29,16 +29,24 @@ function beat(claimFile: string): void {
   if (Math.abs(now.getTime() - (modifiedAt(claimFile) ?? 0)) > HEARTBEAT) utimesSync(claimFile, now, now);
 }
 
-async function announce(account: Account, family: string, until: number, config: Config, terminal?: string) {
+async function announceReturns(account: Account, awaited: LockOuts, now: number, config: Config, terminal?: string) {
   const name = accountNameIn(config, account.id);
-  const event = resetEvent(
-    { account: account.id, family, until, readAt: fetchedAt(account) },
-    name,
-    wordsOf(localized(config)),
-  );
-  if (!claim(claimFileOf(event), '')) return;
-  const notice = { kind: event.kind, text: event.text, project: 'agy', session: '', account: name ?? account.id };
-  await deliver(notice, config.notify, terminal);
+  for (const { identity, text } of findReturns(account, awaited, now, wordsOf(localized(config)), name)) {
+    if (!claim(claimFileOf({ kind: 'reset', identity, text }), '')) continue;
+    const notice = { kind: 'reset', text, project: 'agy', session: '', account: name ?? account.id };
+    await deliver(notice, config.notify, terminal);
+  }
+}
+
+/** Looks at the account once, and tells of each family that is back. Gives the lock-outs that are still to wait for. */
+export async function lookOnce(id: string, awaited: LockOuts, now: number, terminal?: string): Promise<LockOuts> {
+  const config = loadConfig();
+  const account = loadAccount(id, now);
+  const isWanted = wantsResets(config.notify);
+  if (isWanted) await announceReturns(account, awaited, now, config, terminal);
+  // A config with a mistake may be in the middle of an edit, and want the notice again in a moment.
+  const isTurnedOff = !isWanted && config.problems.length === 0;
+  return isTurnedOff ? {} : ongoing(lockOutsIn(account.tracks), now);
 }
 
 /** Ends when no lock-out is left, when notifications are turned off, or when its claim is gone, as after `uninstall`. */
@@ -47,22 +55,12 @@ export async function sleepThroughLockOuts(job: WatchJob, claimFile: string): Pr
   jobStore.write(claimFile, owned);
   // Asked now, because agy may be closed by the time that it is needed.
   const terminal = terminalOf(job.hostPid);
-  let awaited: LockOuts = job.lockOuts;
+  let awaited = job.lockOuts;
 
   while (isOurs(claimFile)) {
-    const config = loadConfig();
-    // A config that is being typed into has not turned notifications off.
-    if (!wantsResets(config.notify) && config.problems.length === 0) break;
-    const now = Date.now();
-    const account = loadAccount(job.account, now);
-    const { tracks } = account;
-    for (const [family, until] of Object.entries(awaited)) {
-      if (isBack(family, tracks, now)) await announce(account, family, until, config, terminal);
-    }
-    awaited = ongoing(lockOutsIn(tracks), now);
-    if (Object.keys(awaited).length === 0) break;
+    awaited = await lookOnce(job.account, awaited, Date.now(), terminal);
+    if (Object.keys(awaited).length === 0) return remove(claimFile);
     beat(claimFile);
     await sleep(NAP);
   }
-  if (isOurs(claimFile)) remove(claimFile);
 }

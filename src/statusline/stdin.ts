@@ -1,29 +1,12 @@
 import { fstatSync } from 'node:fs';
 import { decodePayload, type Input, MAX_PAYLOAD_BYTES } from '../payload/decode';
+import { TRIED_NODE } from '../system/environment';
 
 const STDIN = 0;
 const DEADLINE_MS = 1000;
 const CHUNK_BYTES = 65_536;
-
-/** Gathers chunks, and tells as soon as they are a whole payload or too much. */
-class Collector {
-  private readonly chunks: Buffer[] = [];
-  private size = 0;
-
-  add(chunk: Buffer): Input | undefined {
-    this.chunks.push(chunk);
-    this.size += chunk.length;
-    if (this.size > MAX_PAYLOAD_BYTES) return this.finish();
-    // Decoding after every chunk would take quadratic time, and only a closing brace can complete a payload.
-    if (!chunk.toString('latin1').trimEnd().endsWith('}')) return undefined;
-    const input = this.finish();
-    return input.kind === 'payload' ? input : undefined;
-  }
-
-  finish(): Input {
-    return decodePayload(Buffer.concat(this.chunks));
-  }
-}
+/** Input that stops for this long may be whole. */
+const PAUSE_MS = 20;
 
 type Listener = (chunk: Buffer) => void;
 
@@ -43,7 +26,7 @@ interface PipeBinding {
 
 /**
  * Reads a pipe without Node's streams, since loading those adds a fifth to a refresh. Node has no public call for that,
- * so this returns false wherever it can't be done.
+ * and a change in it can garble the input without any error. So this runs only on the Node that `init` tried it on.
  */
 function listenToPipe(listener: Listener): boolean {
   try {
@@ -75,19 +58,33 @@ function listenToStream(listener: Listener): void {
 /** Gives what came once the payload is whole, stdin ends or a second has passed. */
 export function readStdin(): Promise<Input> {
   return new Promise((resolve) => {
-    const collector = new Collector();
-    let input: Input | undefined;
-    const take: Listener = (chunk) => {
-      input ??= collector.add(chunk);
-      if (input) resolve(input);
-    };
-    const stopWaiting = () => {
-      input ??= collector.finish();
-      resolve(input);
-    };
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let isDone = false;
+    let pause: NodeJS.Timeout | undefined;
+
+    function decode(isLastChance: boolean): void {
+      if (isDone) return;
+      const input = decodePayload(Buffer.concat(chunks));
+      isDone = isLastChance || input.kind === 'payload';
+      if (isDone) resolve(input);
+    }
+
+    function take(chunk: Buffer): void {
+      if (isDone) return;
+      chunks.push(chunk);
+      size += chunk.length;
+      clearTimeout(pause);
+      // Most payloads come in one piece. Decoding after each piece of a long one would take quadratic time.
+      if (size > MAX_PAYLOAD_BYTES) decode(true);
+      else if (chunks.length === 1) decode(false);
+      else pause = setTimeout(decode, PAUSE_MS, false).unref();
+    }
+
     // Only stdin keeps Node busy here, so it runs out of work as soon as stdin ends.
-    process.once('beforeExit', stopWaiting);
-    setTimeout(stopWaiting, DEADLINE_MS).unref();
-    if (!listenToPipe(take)) listenToStream(take);
+    process.once('beforeExit', () => decode(true));
+    setTimeout(decode, DEADLINE_MS, true).unref();
+    const isTriedNode = process.env[TRIED_NODE] === process.version;
+    if (!isTriedNode || !listenToPipe(take)) listenToStream(take);
   });
 }

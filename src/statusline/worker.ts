@@ -2,51 +2,49 @@
 import { truncateSync } from 'node:fs';
 import { agyNotifiesItself, settingsFiles } from '../install/record';
 import { deliver } from '../notify/deliver';
-import { isSessionEvent, type NotifyJob } from '../notify/notify';
+import type { NotifyJob } from '../notify/notify';
 import type { WatchJob } from '../notify/watch';
-import { type CommandJob, performCommandJob } from '../sources/commands';
-import { type GitJob, performGitJob } from '../sources/git/cache';
-import { performUsageJob } from '../sources/usage/job';
+import { type CommandJob, runCommandJob } from '../sources/commands';
+import { askGit, type GitJob } from '../sources/git/cache';
+import { summarizeUsage } from '../sources/usage/job';
 import type { UsageJob } from '../sources/usage/summary';
-import { remove } from '../system/files';
+import type { Renewed } from '../system/cache';
+import { performRenewal } from '../system/cache';
 import { GRACE_MS, jobStore, type PrivateInput, takePrivateInput } from '../system/jobs';
 import { noteError } from '../system/last-error';
 import { terminalOf } from '../system/terminals';
 import { sleepThroughLockOuts } from './sleeper';
 
-type TimedJob = GitJob | CommandJob | UsageJob | NotifyJob;
+type CacheJob = GitJob | CommandJob | UsageJob;
+type AnyJob = CacheJob | NotifyJob | WatchJob;
 
-function performNotifyJob({ notice, delivery, hostPid }: NotifyJob): Promise<void> {
-  const isSaidByAgy = isSessionEvent(notice.kind) && agyNotifiesItself();
-  const desktop = delivery.desktop && !isSaidByAgy;
+function sendNotice({ notice, delivery, hostPid, isAnnouncedByAgy }: NotifyJob): Promise<void> {
+  const desktop = delivery.desktop && !(isAnnouncedByAgy && agyNotifiesItself());
   return deliver(notice, { ...delivery, desktop }, desktop ? terminalOf(hostPid) : undefined);
 }
 
-function perform(job: TimedJob, input: PrivateInput): Promise<void> {
+function fetchValue(job: CacheJob, input: PrivateInput): Promise<Renewed<unknown>> {
   switch (job.kind) {
     case 'git':
-      return performGitJob(job, input);
+      return askGit(job, input.folder);
     case 'command':
-      return performCommandJob(job, input);
+      return runCommandJob(job, input);
     case 'usage':
-      return performUsageJob(job, settingsFiles());
-    case 'notify':
-      return performNotifyJob(job);
+      return summarizeUsage(settingsFiles());
   }
 }
 
-async function work(job: TimedJob | WatchJob, claimFile: string): Promise<void> {
+async function work(job: AnyJob, claimFile: string): Promise<void> {
   const input = takePrivateInput();
   if (job.kind === 'watch') return sleepThroughLockOuts(job, claimFile);
 
+  setTimeout(() => process.exit(), job.timeout + GRACE_MS / 2).unref();
+  if (job.kind !== 'notify') return performRenewal(job, () => fetchValue(job, input));
   // An event's claim stays, empty, so that the event never fires again.
-  if (job.kind === 'notify') truncateSync(claimFile);
-  else process.on('exit', () => remove(claimFile));
-  const deadline = setTimeout(() => process.exit(), job.timeout + GRACE_MS / 2);
-  deadline.unref();
-  return perform(job, input);
+  truncateSync(claimFile);
+  return sendNotice(job);
 }
 
 const claimFile = process.argv[2] ?? '';
-const job = jobStore.read(claimFile) as TimedJob | WatchJob | undefined;
+const job = jobStore.read(claimFile) as AnyJob | undefined;
 if (job) work(job, claimFile).catch((error) => noteError(`running a ${job.kind} job`, error));

@@ -65,29 +65,3 @@ export function takePrivateInput(): PrivateInput {
   delete process.env[PRIVATE_VARIABLE];
   return input;
 }
-
-/** A job that renews the cache file `result`. One runs at a time, and it gives its claim back when it ends. */
-export interface Renewal extends Job {
-  result: string;
-}
-
-const claimFileOf = ({ result }: Renewal) => `${result}.job`;
-
-function removeAbandonedClaim(job: Renewal): void {
-  const claimedAt = modifiedAt(claimFileOf(job));
-  if (claimedAt === undefined) return;
-  const { timeout } = jobStore.read(claimFileOf(job)) ?? job;
-  if (Math.abs(Date.now() - claimedAt) > timeout + GRACE_MS) remove(claimFileOf(job));
-}
-
-export function startRenewal(job: Renewal, input: PrivateInput): void {
-  removeAbandonedClaim(job);
-  startJob(claimFileOf(job), job, input);
-}
-
-/** Claims a renewal for this process. Returns the way to give it back, or undefined if another has it. */
-export function claimRenewal(job: Renewal): (() => void) | undefined {
-  removeAbandonedClaim(job);
-  const file = claimFileOf(job);
-  return claim(file, jobStore.stringify(job)) ? () => remove(file) : undefined;
-}

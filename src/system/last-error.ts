@@ -24,13 +24,16 @@ export function noteFailure(during: string, message: string): void {
   }
 }
 
-/** Keeps the kind of an error that the bar swallowed. Its message can quote paths and data, so that is left out. */
-export function noteError(during: string, error: unknown): void {
+/** The kind of an error. Its message can quote paths and data, so that is left out. */
+export function describeError(error: unknown): string {
   const { code, name = 'an unknown error', syscall } = Object(error) as Partial<NodeJS.ErrnoException>;
   // For a failed start, the call is followed by the program's path.
   const [call] = syscall?.split(' ') ?? [];
-  noteFailure(during, call ? `${code} in ${call}` : (code ?? name));
+  return call ? `${code} in ${call}` : (code ?? name);
 }
+
+/** Keeps an error that the bar swallowed. */
+export const noteError = (during: string, error: unknown) => noteFailure(during, describeError(error));
 
 /** Runs a step that the bar can do without. */
 export function attempt<T>(during: string, step: () => T): T | undefined {

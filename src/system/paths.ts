@@ -1,4 +1,5 @@
-import { isAbsolute, join, sep } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
+import { keyOf } from '../basics/key';
 import { os } from './node';
 
 export function homeFolder(): string {
@@ -20,5 +21,9 @@ function ownPath(variable: string, underHome: string, parts: string[]): string {
 export const configFile = () => ownPath('XDG_CONFIG_HOME', '.config', ['config.json']);
 export const dataPath = (...parts: string[]) => ownPath('XDG_DATA_HOME', '.local/share', parts);
 export const statePath = (...parts: string[]) => ownPath('XDG_STATE_HOME', '.local/state', parts);
-/** Holds the claim of each process that sleeps until a reset. One whose claim is gone ends within a second. */
-export const watchFolder = (...parts: string[]) => statePath('watch', ...parts);
+
+/** Tells this home from others that share the state folder. */
+export const homeKey = () => keyOf(resolve(homeFolder()));
+
+/** Holds the claim of each of this home's sleepers. One whose claim is gone ends within a second. */
+export const watchFolder = (...parts: string[]) => statePath('watch', homeKey(), ...parts);

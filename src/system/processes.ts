@@ -2,14 +2,9 @@
 
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import type { ProcessId } from '../sessions/record';
 import { errorCode } from './files';
 import { runAndWait } from './programs';
-
-/** `startedAt` tells a process from a later one with the same id. Only Linux gives it. */
-export interface ProcessId {
-  pid: number;
-  startedAt?: string;
-}
 
 export interface Ancestor extends ProcessId {
   /** The name of the program. For a script, Linux gives the script's. */

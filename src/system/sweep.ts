@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { DAY, MINUTE, SECOND } from '../text/time';
+import { DAY, MINUTE, SECOND } from '../basics/units';
 import { listFolder, modifiedAt, remove } from './files';
 import { statePath } from './paths';
 
@@ -13,8 +13,8 @@ const LIFETIMES: [name: RegExp, lifetime: number][] = [
 
 /** Removes what killed runs left behind, and caches and markers that nothing reads any more. */
 export function sweepState(): void {
-  const accounts = listFolder(statePath('quota')).map((account) => join('quota', account));
-  for (const folder of ['.', 'sessions', 'cache', 'events', 'watch', 'quota', ...accounts]) {
+  const inside = (parent: string) => listFolder(statePath(parent)).map((name) => join(parent, name));
+  for (const folder of ['.', 'sessions', 'cache', 'events', 'quota', ...inside('quota'), ...inside('watch')]) {
     for (const name of listFolder(statePath(folder))) {
       const lifetime = LIFETIMES.find(([pattern]) => pattern.test(name))?.[1];
       if (lifetime === undefined) continue;

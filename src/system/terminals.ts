@@ -23,10 +23,10 @@ export function terminalOf(pid: number | undefined): string | undefined {
   return candidates.find((device) => DEVICE.test(device));
 }
 
-/** The terminals that show the tmux we run in. */
+/** The terminals that show the tmux we run in. A control client, as of `tmux -CC`, is a program that reads a protocol. */
 export function tmuxClients(): string[] {
   if (!process.env.TMUX) return [];
-  const lines = outputOf('tmux', ['list-clients', '-F', '#{client_tty}']).split('\n');
+  const lines = outputOf('tmux', ['list-clients', '-F', '#{?client_control_mode,,#{client_tty}}']).split('\n');
   return lines.filter((device) => DEVICE.test(device));
 }
 

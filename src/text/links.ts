@@ -7,6 +7,13 @@ const BRANCH_PATHS: [host: RegExp, path: string][] = [
   [/codeberg|gitea|forgejo/, 'src/branch'],
 ];
 
+/** These serve SSH under other names too, as `ssh.github.com`, and people's aliases add to them, as `github.com-work`. */
+const SERVICE = /(?:^|[.-])(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)(?:-[\w-]+)?$/;
+/** A name that doesn't end in letters is an alias from the SSH config, and `ssh.` names a host without web pages. */
+const WEB_HOST = /^(?!\w*ssh\.)([\w-]+\.)+[a-z]{2,}$/;
+const AZURE = /(^|\.)(dev\.azure|visualstudio)\.com$/;
+const AZURE_SSH_PATH = /^\/v3\/([^/]+)\/([^/]+)\/([^/]+)$/;
+
 const encodePath = (path: string) => path.split('/').map(encodeURIComponent).join('/');
 
 /** `host` names the machine, for a folder that isn't on the one where the terminal runs. */
@@ -16,21 +23,31 @@ export function folderUrl(folder: string, host = ''): string | undefined {
   return folder.startsWith('/') ? `file://${encodeURIComponent(host)}${encodePath(folder)}` : undefined;
 }
 
+function pageOfSshRemote(hostname: string, path: string): string | undefined {
+  if (AZURE.test(hostname)) {
+    const [, organization, project, repository] = AZURE_SSH_PATH.exec(path) ?? [];
+    return repository && `https://dev.azure.com/${organization}/${project}/_git/${repository}`;
+  }
+  const host = SERVICE.exec(hostname)?.[1] ?? hostname;
+  return WEB_HOST.test(host) ? `https://${host}${path}` : undefined;
+}
+
 /** A remote's web page. It is built from the host and the path alone, so it can hold no user name, password or token. */
 export function remotePage(remote: string): string | undefined {
   // `git@host:path` is short for an SSH address.
   const address = remote.includes('://') ? remote : `ssh://${remote.replace(/:(?!.*@)/, '/')}`;
   if (!URL.canParse(address)) return undefined;
   const { protocol, host, hostname, pathname } = new URL(address);
-  // A name without a dot is an alias from the SSH config. An @ in the path is a password that had a slash in it.
-  const isOnTheWeb = /^(https?|ssh|git):$/.test(protocol) && /^[\w-]+(\.[\w-]+)+$/.test(hostname);
-  if (!isOnTheWeb || !/^(\/+[\w.~%+-]+)+\/*$/.test(pathname)) return undefined;
-  const origin = protocol.startsWith('http') ? `${protocol}//${host}` : `https://${hostname}`;
-  return origin + pathname.replace(/(\.git)?\/*$/, '');
+  // An @ in the path is a password that had a slash in it.
+  if (!/^(\/+[\w.~%+-]+)+\/*$/.test(pathname)) return undefined;
+  const path = pathname.replace(/(\.git)?\/*$/, '');
+  if (/^(ssh|git):$/.test(protocol)) return pageOfSshRemote(hostname.toLowerCase(), path);
+  return /^https?:$/.test(protocol) && /^[\w-]+(\.[\w-]+)+$/.test(hostname) ? `${protocol}//${host}${path}` : undefined;
 }
 
 export function branchUrl(page: string, branch: string): string {
   const { hostname } = new URL(page);
+  if (AZURE.test(hostname)) return `${page}?version=GB${encodeURIComponent(branch)}`;
   const path = BRANCH_PATHS.find(([host]) => host.test(hostname))?.[1] ?? 'tree';
   return `${page}/${path}/${encodePath(branch)}`;
 }

@@ -1,7 +1,3 @@
-export function clamp(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
-}
-
 /** A share of 0 to 1. Only nothing is 0% and only everything is 100%. */
 export function formatPercent(share: number): string {
   if (share <= 0) return '0%';

@@ -1,16 +1,11 @@
+import { WEEKDAYS } from '../basics/calendar';
+import { DAY, HOUR, MINUTE, SECOND } from '../basics/units';
 import { ENGLISH_WORDS, type Words } from './words';
-
-export const SECOND = 1000;
-export const MINUTE = 60 * SECOND;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
 
 export const CLOCK_STYLES = ['24h', '12h', 'countdown'] as const;
 export type ClockStyle = (typeof CLOCK_STYLES)[number];
 
 // Spelt out because Intl.DateTimeFormat would add two thirds to every refresh.
-export const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'] as const;
-export type Weekday = (typeof WEEKDAYS)[number];
 const MONTHS = [
   'january',
   'february',

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from '../text/time';
+import { MINUTE, SECOND } from '../basics/units';
 import type { Turn } from './turn';
 
 /** The share of a bucket that went between two fetches. */

@@ -1,5 +1,5 @@
+import { isObject } from '../basics/json';
 import type { AgentState } from '../payload/session';
-import { isObject } from '../text/json';
 
 /** From a prompt until the agent and its subagents are idle again. Times are by the payload's clock. */
 export interface Turn {

@@ -1,8 +1,9 @@
 // The layout of agy's protobuf blobs. Google doesn't document it: docs/usage.md lists the fields that we rely on.
+
+import { longKeyOf } from '../basics/key';
+import { SECOND } from '../basics/units';
 import { pathOfUri } from '../text/folder';
-import { longKeyOf } from '../text/key';
 import { hideLookalikes } from '../text/sanitize';
-import { SECOND } from '../text/time';
 import type { Call, Conversation } from './conversation';
 import { Message } from './message';
 

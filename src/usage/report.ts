@@ -1,4 +1,4 @@
-import { formatDay, mondayOf } from '../text/calendar';
+import { formatDay, mondayOf } from '../basics/calendar';
 import { abbreviateHome } from '../text/folder';
 import type { Call, Conversation } from './conversation';
 

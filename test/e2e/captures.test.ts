@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { cli, install, PROJECT, registered, shell } from '../support/machine';
+import { readLastError } from '../../src/system/last-error';
+import { PROJECT, registered, shell } from '../support/machine';
 
 /** AGY_GLANCE_CAPTURES names a folder of payloads captured from a real agy, to replay beside our own. */
 const folders = [join(PROJECT, 'test/payloads'), process.env.AGY_GLANCE_CAPTURES].filter(Boolean);
@@ -27,7 +28,6 @@ const EXPECTED: Record<string, RegExp> = {
 };
 
 test.each(files)('the installed command draws %s', (name, file) => {
-  install();
   const input = readFileSync(file, 'utf8');
   const { terminal_width, email = 'no email', conversation_id } = JSON.parse(input);
   const { status, stdout, stderr } = shell(registered(), { input, env: { NO_COLOR: '', COLORTERM: 'truecolor' } });
@@ -39,5 +39,5 @@ test.each(files)('the installed command draws %s', (name, file) => {
   expect(text).toMatch(EXPECTED[name] ?? /\w/);
   for (const unwanted of [email, conversation_id || 'no id', 'NaN', 'undefined', ' 0%'])
     expect(text).not.toContain(unwanted);
-  expect(cli(['doctor']).stdout).toContain('swallowed no error');
+  expect(readLastError()).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CONFIG, cli, filesIn, inHome, install, processes, read, readIfThere, STATE, write } from '../support/machine';
+import { CONFIG, cli, filesIn, inHome, processes, read, readIfThere, refresh, STATE, write } from '../support/machine';
 import { fixtureFile, PERSONAL, payload } from '../support/payloads';
 
 describe('config', () => {
@@ -43,7 +43,7 @@ describe('config', () => {
   test('a typo leaves the file untouched and the rest applied, and check finds it', () => {
     const text = '{\n  "glyphs": "ascii",\n  "them": "nord"\n}';
     write(CONFIG, text);
-    expect(install()(payload())).toMatch(/^\* .*! config/);
+    expect(refresh(payload())).toMatch(/^\* .*! config/);
     expect(config('check')).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/config\.json:3: .*Did you mean "theme"/),
@@ -106,7 +106,7 @@ describe('preview', () => {
   });
 
   test.each(['AGY_GLANCE_DEBUG', 'AGY_POWERLINE_DEBUG'])('replays what %s saved', (variable) => {
-    install()(payload(), { [variable]: '1' });
+    refresh(payload(), { [variable]: '1' });
     expect(read(`${STATE}/last-payload.json`)).not.toMatch(/dana|Tidy/);
     expect(cli(['preview', inHome(STATE, 'last-payload.json')]).stdout).toContain('62% left · 22 under pace');
   });
@@ -129,49 +129,47 @@ test.each([
 describe('the command segment', { tags: 'posix' }, () => {
   const withCommand = (options: object) => {
     write(CONFIG, { rows: [['state', { type: 'command', ...options }]] });
-    const refresh = install();
     return (env = {}) => refresh(payload({ cwd: inHome() }), env);
   };
 
   test("runs in agy's folder with its variables and the payload, once an interval, and shows clean text", async () => {
-    const refresh = withCommand({
+    const bar = withCommand({
       run: 'cat >> input; printf "\\n\\033[31m%s\\007\\nmore" "$NODE_OPTIONS"',
       interval: 600,
     });
-    expect(refresh({ NODE_OPTIONS: '--no-deprecation' })).toBe('● working');
-    await expect.poll(refresh).toBe('● working │ --no-deprecation');
+    expect(bar({ NODE_OPTIONS: '--no-deprecation' })).toBe('● working');
+    await expect.poll(bar).toBe('● working │ --no-deprecation');
     expect(JSON.parse(read('input')).conversation_title).toBe('Tidy the cart');
     expect(read('input')).not.toMatch(PERSONAL);
   });
 
   test('hides personal values in what it prints, on the bar and in its cache', async () => {
     write('whoami', `${payload().email} in ${payload().conversation_id}`);
-    const refresh = withCommand({ run: 'cat whoami; env > environment', interval: 600 });
-    await expect.poll(refresh).toBe('● working │ [hidden] in [hidden]');
+    const bar = withCommand({ run: 'cat whoami; env > environment', interval: 600 });
+    await expect.poll(bar).toBe('● working │ [hidden] in [hidden]');
     await expect.poll(processes).toEqual([]);
     for (const file of ['environment', ...filesIn(STATE)]) expect(read(file)).not.toMatch(PERSONAL);
   });
 
   test('that is not found is named by doctor and by --explain, until it works', async () => {
-    const refresh = withCommand({ run: './ci-status', interval: 0 });
-    refresh();
+    const bar = withCommand({ run: './ci-status', interval: 0 });
+    bar();
     await expect.poll(() => cli(['doctor']).stdout).toMatch(/exit code 127 \(command not found\)\n +\.\/ci-status/);
     expect(cli(['preview', '--explain']).stdout).toContain('failed, exit code 127 (command not found): ./ci-status');
     write('ci-status', '#!/bin/sh\necho green', 0o755);
-    await expect.poll(refresh).toContain('green');
+    await expect.poll(bar).toContain('green');
     expect(cli(['doctor']).stdout).not.toContain('127');
   });
 
   test("runs in the home folder when agy's is gone", async () => {
     write(CONFIG, { rows: [[{ type: 'command', run: 'test "$(pwd)" = "$HOME" && echo home' }]] });
-    const refresh = install();
     await expect.poll(() => refresh(payload({ cwd: inHome('deleted') }))).toBe('home');
   });
 
   test('at its timeout, all that it started is ended', async () => {
     write('linger', '#!/bin/sh\necho >> "$HOME/started"; sleep 60; :', 0o755);
-    const refresh = withCommand({ run: '"$HOME/linger" & "$HOME/linger"', timeout: 3, interval: 0 });
-    expect([refresh(), refresh()]).toEqual(['● working', '● working']);
+    const bar = withCommand({ run: '"$HOME/linger" & "$HOME/linger"', timeout: 3, interval: 0 });
+    expect([bar(), bar()]).toEqual(['● working', '● working']);
     await expect.poll(() => readIfThere('started')).toBe('\n\n');
     await expect.poll(processes).toEqual([]);
     expect(cli(['doctor']).stdout).toContain('A command segment failed: timed out');

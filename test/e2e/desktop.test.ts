@@ -4,11 +4,12 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   CONFIG,
   cli,
+  copyInstallation,
   EXECUTABLE,
   inHome,
-  install,
   processes,
   readIfThere,
+  refresh,
   registered,
   SETTINGS,
   write,
@@ -31,13 +32,13 @@ function withNotifier(name: string, exitCode = 0) {
 describe('on a desktop', { tags: 'linux' }, () => {
   test('notify-send gets the text as an argument, with its markup made inert', async () => {
     const env = withNotifier('notify-send');
-    install()(asking, env);
+    refresh(asking, env);
     await expect.poll(shown).toEqual(['shop (-u &lt;b&gt;$(touch x)&lt;/b&gt; &amp; \\\\n "quoted") needs approval|']);
   });
 
   test('in WSL, PowerShell gets the text in a variable and never in its script', async () => {
     const env = { ...withNotifier('powershell.exe'), WSL_DISTRO_NAME: 'Ubuntu' };
-    install()(asking, env);
+    refresh(asking, env);
     await expect.poll(shown).toHaveLength(1);
     const [script, message] = shown()[0].split('|');
     expect([script.includes('touch'), message]).toEqual([false, `shop (${TITLE}) needs approval`]);
@@ -46,7 +47,7 @@ describe('on a desktop', { tags: 'linux' }, () => {
   test("what agy's own notifications say is not said twice", async () => {
     const env = withNotifier('notify-send');
     write(SETTINGS, { notifications: true });
-    install()(withQuota({ 'gemini-weekly': 0.24 }, { tool_confirmation_pending: true }), env);
+    refresh(withQuota({ 'gemini-weekly': 0.24 }, { tool_confirmation_pending: true }), env);
     await expect.poll(processes).toEqual([]);
     expect(shown()).toEqual([expect.stringContaining('Gemini 7d quota has 24% left')]);
   });
@@ -60,7 +61,7 @@ describe('on a desktop', { tags: 'linux' }, () => {
       status: 1,
       stderr: expect.stringContaining('exit code 1'),
     });
-    install();
+    copyInstallation();
     const doctor = () => cli(['doctor'], { env: { PATH: inHome('tools') } });
     expect(doctor().status).toBe(0);
     write('tools/dbus-send', '#!/bin/sh\nexit 1', 0o755);
@@ -85,7 +86,6 @@ describe.runIf(hasTmux)('over SSH', () => {
 
   test("a background job reaches agy's terminal", async () => {
     write(CONFIG, { notify: { desktop: true } });
-    install();
     const input = write('payload.json', { ...asking, conversation_title: undefined });
     write(
       'agy.cjs',
@@ -94,6 +94,14 @@ describe.runIf(hasTmux)('over SSH', () => {
     await expect
       .poll(bytesFrom(`${process.execPath} ${inHome('agy.cjs')}`))
       .toContain('\x1b]9;agy: shop needs approval\x07\x07');
+  });
+
+  test('a control client of tmux, whose terminal carries a protocol, is passed over', async () => {
+    const inner = `tmux -f /dev/null -S ${inHome('inner')}`;
+    const bytes = bytesFrom(`${inner} -CC new-session '${process.execPath} ${EXECUTABLE} notify test; read end'`);
+    await expect.poll(bytes).toMatch(/%output.*Sent/);
+    execFileSync('tmux', ['-S', inHome('inner'), 'kill-server']);
+    expect(bytes()).not.toContain('\x1b]9;');
   });
 
   test('it gets through tmux, without allow-passthrough', async () => {

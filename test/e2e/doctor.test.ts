@@ -4,11 +4,13 @@ import { describe, expect, test } from 'vitest';
 import {
   CONFIG,
   cli,
+  copyInstallation,
   DATA,
   filesIn,
   inHome,
   install,
   read,
+  refresh,
   registered,
   SETTINGS,
   STATE,
@@ -36,7 +38,7 @@ describe('doctor', () => {
     ['1 mistake', () => write(CONFIG, { theme: 'x' })],
     ["can't be written", () => write(STATE, '')],
   ])('finds "%s", with a remedy', (finding, breakIt) => {
-    install();
+    copyInstallation();
     breakIt();
     expect(cli(['doctor'])).toMatchObject({
       status: 1,
@@ -46,7 +48,8 @@ describe('doctor', () => {
 
   test('its report has the payload and the log count, but no path, name or command', () => {
     write(CONFIG, { rows: [['model', { type: 'command', run: 'true secret-token' }]], 'secret-key': 1 });
-    install()(payload({ cwd: inHome() }), { AGY_GLANCE_DEBUG: '1' });
+    copyInstallation();
+    refresh(payload({ cwd: inHome() }), { AGY_GLANCE_DEBUG: '1' });
     edit({ command: 'secret-command' });
     write('.gemini/antigravity-cli/log/cli-1.log', `I0101 statusline: ${inHome()} secret failed\n`);
     expect(cli(['doctor']).stdout).toMatch(/secret-command.*secret failed/s);
@@ -62,7 +65,7 @@ describe("a script of the user's", () => {
     [`~/${DATA}/statusline; exit 3`, 1, 'exited with code 3'],
     [`# ~/${DATA}/statusline\n: > ~/ran`, 1, 'another command'],
   ])('holding %j gives exit %i', (body, status, finding) => {
-    install();
+    copyInstallation();
     write('bar.sh', `#!/bin/sh\n${body}\n`, 0o755);
     edit({ command: '~/bar.sh' });
     expect(cli(['doctor'])).toMatchObject({ status, stdout: expect.stringContaining(finding) });
@@ -74,7 +77,7 @@ describe("agy's log", () => {
   const failure = (count: number, stderr = '') =>
     `E1225 10:30:30.000030 30 statusline_runner.go:30] statusline: command failed: exit status 30 (stderr: ${stderr}) (failure ${count}/30)\n`;
   function writeLog(text: string, secondsAfterInit: number): void {
-    install();
+    copyInstallation();
     const time = Date.now() / 1000 + secondsAfterInit;
     utimesSync(write('.gemini/antigravity-cli/log/cli-1.log', text), time, time);
   }
@@ -111,7 +114,7 @@ describe('a theme', () => {
     [{ COLORTERM: 'truecolor', FORCE_COLOR: '1' }, 'FORCE_COLOR allows only 16'],
     [{ NO_COLOR: '1' }, 'NO_COLOR allows none'],
   ])('that is lost under %j gets its cause', (env, cause) => {
-    install();
+    copyInstallation();
     expect(doctor(env)).toMatchObject({ status: 0, stdout: expect.stringContaining(cause) });
   });
 
@@ -119,14 +122,14 @@ describe('a theme', () => {
     ['the command sets its own colours', () => edit({ command: `COLORTERM=truecolor ${registered()}` })],
     ["it is the terminal's own", () => write(CONFIG, { theme: 'terminal' })],
   ])('gets no note when %s', (_, arrange) => {
-    install();
+    copyInstallation();
     arrange();
     expect(doctor()).toMatchObject({ status: 0, stdout: expect.not.stringContaining('256 colours') });
   });
 });
 
 test('after an update without init, the commands that change the config say that the bar is behind', () => {
-  install();
+  copyInstallation();
   expect(cli(['config', 'set', 'theme', 'nord']).stderr).toBe('');
   rmSync(inHome(DATA, 'runtime/node-sqlite3-wasm.wasm'));
   expect(cli(['config', 'set', 'language', 'de'])).toMatchObject({

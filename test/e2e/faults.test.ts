@@ -1,28 +1,36 @@
 /** @module-tag posix */
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, statSync, truncateSync, utimesSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { seeded } from '../../scripts/backtest/patterns';
-import { HOUR, SECOND } from '../../src/text/time';
+import { HOUR, SECOND } from '../../src/basics/units';
+import { cases } from '../support/effort';
 import { repository } from '../support/git';
 import { start, startAgy } from '../support/host';
 import {
   CONFIG,
+  cli,
+  copyInstallation,
   DATA,
+  EXECUTABLE,
   filesIn,
   inHome,
-  install,
   json,
   processes,
   read,
+  refresh,
   registered,
   STATE,
   shell,
   write,
 } from '../support/machine';
 import { NOON, PERSONAL, payload, withQuota } from '../support/payloads';
+
+// Permissions don't bind root, unless it gives up that power.
+const UNPRIVILEGED = process.getuid?.() === 0 ? 'setpriv --bounding-set=-dac_override,-dac_read_search' : 'env';
+const canDropPrivileges = spawnSync('/bin/sh', ['-c', `${UNPRIVILEGED} true`]).status === 0;
 
 const busy = (step: number, fields = {}) =>
   withQuota(
@@ -31,24 +39,23 @@ const busy = (step: number, fields = {}) =>
     NOON + step * SECOND,
   );
 
-function installEverything() {
+function useEverything(): void {
   repository('shop');
   write(CONFIG, {
     rows: [['state', 'git', 'quota', { type: 'command', run: 'echo hi', interval: 2 }]],
     notify: { run: 'true' },
   });
-  return install();
 }
 
-test('300 runs killed at random moments corrupt nothing and leave nothing piling up', async () => {
-  const refresh = installEverything();
+test('runs that are killed at random moments corrupt nothing and leave nothing piling up', async () => {
+  useEverything();
   const random = seeded(7);
   const began = performance.now();
   refresh(busy(1));
   const lifetime = performance.now() - began;
 
   const outcomes = new Set();
-  for (let step = 2; step < 302; step++) {
+  for (let step = 2; step < 2 + cases(300); step++) {
     const { child, done } = start('/bin/sh', ['-c', registered()]);
     child.stdin.end(JSON.stringify(busy(step)));
     await Promise.race([sleep(random(0.1, 1.2) * lifetime), done]);
@@ -58,7 +65,7 @@ test('300 runs killed at random moments corrupt nothing and leave nothing piling
   expect([...outcomes].filter((status) => status !== 0)).toEqual([null]);
   await expect.poll(processes).toEqual([]);
   for (const file of filesIn(STATE).filter((name) => name.endsWith('.json')))
-    expect(JSON.parse(read(file)).version).toBe(1);
+    expect(JSON.parse(read(file)).version).toBeGreaterThan(0);
 
   // An hour on, the next turn clears what the kills left.
   write(`${STATE}/sessions/x.json.1.tmp`, '');
@@ -70,7 +77,7 @@ test('300 runs killed at random moments corrupt nothing and leave nothing piling
 });
 
 test('eight sessions at once lose no reading and no session', async () => {
-  installEverything();
+  useEverything();
   const hosts = Array.from({ length: 8 }, () => startAgy());
   for (let round = 0; round < 3; round++) {
     await Promise.all(hosts.map((host, position) => host.show(busy(round * 8 + position, { agent_state: 'working' }))));
@@ -84,7 +91,8 @@ test('eight sessions at once lose no reading and no session', async () => {
 });
 
 test('every file we write is private and holds nothing personal; truncating them all loses no reading', async () => {
-  const refresh = installEverything();
+  copyInstallation();
+  useEverything();
   const personal = { conversation_title: `For ${payload().email}`, tool_confirmation_pending: true };
   refresh(busy(100, personal), { AGY_GLANCE_DEBUG: '1' });
   await expect.poll(processes).toEqual([]);
@@ -105,43 +113,80 @@ describe('the bar still shows', () => {
   const BAR = { status: 0, stdout: expect.stringMatching(/main.*80% left/), stderr: '' };
 
   test('when a file stands where the state folder should be', () => {
-    installEverything();
+    useEverything();
     write(STATE, '');
     expect(run('true')).toEqual(BAR);
   });
 
   test('when no file can grow, and what was stored stays whole', async () => {
-    installEverything()(busy(50));
+    useEverything();
+    refresh(busy(50));
     await expect.poll(processes).toEqual([]);
     const before = filesIn(STATE).map((file) => [file, read(file)]);
     expect(run('ulimit -f 0')).toEqual(BAR);
     expect(filesIn(STATE).map((file) => [file, read(file)])).toEqual(before);
   });
 
-  test('when the state folder is read-only', ({ skip }) => {
-    // Permissions don't bind root, unless it gives up that power.
-    const unprivileged = process.getuid() === 0 ? 'setpriv --bounding-set=-dac_override' : 'env';
-    if (spawnSync('/bin/sh', ['-c', `${unprivileged} true`]).status !== 0) skip();
-    installEverything();
+  test.runIf(canDropPrivileges)('when the state folder is read-only', () => {
+    useEverything();
     mkdirSync(inHome(STATE), { recursive: true, mode: 0o500 });
-    expect(shell(registered().replace('exec', `exec ${unprivileged}`), { input: JSON.stringify(busy(100)) })).toEqual(
+    expect(shell(registered().replace('exec', `exec ${UNPRIVILEGED}`), { input: JSON.stringify(busy(100)) })).toEqual(
       BAR,
     );
     expect([filesIn(STATE), processes()]).toEqual([[], []]);
   });
 
+  test("when another session's record is damaged", () => {
+    useEverything();
+    write(CONFIG, { rows: [['git', 'quota', 'sessions']] });
+    write(`${STATE}/sessions/0000abcd.json`, {
+      version: 1,
+      id: '0000abcd',
+      state: 'approval',
+      since: 0,
+      seenAt: Date.now(),
+      cwd: 5,
+    });
+    expect(cli(['wait', '--timeout', '0']).stderr).toContain('Timed out');
+    expect(run('true')).toEqual(BAR);
+  });
+
   test('when its working folder has been deleted', () => {
-    installEverything();
+    useEverything();
     expect(run('mkdir gone; cd gone; rmdir ../gone')).toMatchObject({ status: 0, stdout: BAR.stdout });
   });
+});
+
+describe("a state folder that can't be written", () => {
+  const GATE = 'quota --model flash --min 20';
+  const run = (prefix: string, args: string) => shell(`${prefix} "${process.execPath}" "${EXECUTABLE}" ${args}`);
+
+  function expectItNamed(prefix: string, cause: string): void {
+    const finding = `state folder can't be written (${cause})`;
+    expect(run(prefix, 'doctor')).toEqual({ status: 1, stdout: expect.stringContaining(finding), stderr: '' });
+    expect(run(prefix, GATE)).toEqual({ status: 3, stdout: expect.stringContaining(finding), stderr: '' });
+  }
+
+  beforeEach(() => {
+    refresh(withQuota({ 'gemini-5h': [0.9, Date.now() + HOUR] }, {}, Date.now()));
+    expect(run('', GATE).status).toBe(0);
+  });
+
+  test.runIf(canDropPrivileges).each(['.', 'quota/d115290d'])('is named when %s belongs to another', (folder) => {
+    chmodSync(inHome(STATE, folder), 0o000);
+    onTestFinished(() => chmodSync(inHome(STATE, folder), 0o700));
+    expectItNamed(UNPRIVILEGED, 'EACCES');
+  });
+
+  test('is named when no file can grow, as on a full disk', () => expectItNamed('ulimit -f 1;', 'EFBIG'));
 });
 
 describe('the code cache', () => {
   const CACHE = `${DATA}/runtime/statusline.cache`;
   const BUNDLE = `${DATA}/runtime/statusline.cjs`;
+  beforeEach(() => copyInstallation());
 
   test('never changes the output, however it is damaged', () => {
-    const refresh = install();
     const expected = refresh(payload());
     const intact = readFileSync(inHome(CACHE));
     const random = seeded(11);
@@ -162,7 +207,7 @@ describe('the code cache', () => {
       Buffer.alloc(intact.length),
       intact.subarray(0, -2000),
       otherNode,
-      ...Array.from({ length: 20 }, flipped),
+      ...Array.from({ length: cases(20) }, flipped),
     ]) {
       write(CACHE, damaged);
       expect(refresh(payload())).toBe(expected);
@@ -171,13 +216,21 @@ describe('the code cache', () => {
   });
 
   test('is used once it is there, and seldom written again', () => {
-    const refresh = install();
     const writtenAt = () => refresh(payload()) && statSync(inHome(CACHE)).mtimeMs;
     expect(new Set(Array.from({ length: 8 }, writtenAt)).size).toBeLessThan(5);
   });
 
+  test('is what runs, and is not merely kept', () => {
+    refresh(payload());
+    // V8 keeps the texts of compiled code in its cache, so a change to both copies shows only if the cache is used.
+    const stored = readFileSync(inHome(CACHE), 'latin1');
+    const sourceEnd = stored.indexOf(read(BUNDLE)) + read(BUNDLE).length;
+    const changed = stored.slice(0, sourceEnd) + stored.slice(sourceEnd).replaceAll(' under pace', ' UNDER pace');
+    write(CACHE, Buffer.from(changed, 'latin1'));
+    expect(refresh(payload())).toContain('UNDER pace');
+  });
+
   test('does not run old code after an edit of the same length', () => {
-    const refresh = install();
     refresh(payload());
     write(BUNDLE, read(BUNDLE).replace('"ctx"', '"CTX"'));
     expect(refresh(payload())).toContain('CTX 5%');

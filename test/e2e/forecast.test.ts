@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { DAY, HOUR, MINUTE, SECOND, WEEKDAYS } from '../../src/text/time';
-import { CONFIG, cli, install, json, write } from '../support/machine';
+import { WEEKDAYS } from '../../src/basics/calendar';
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/units';
+import { CONFIG, cli, json, refresh, write } from '../support/machine';
 import { NOON, withQuota } from '../support/payloads';
 
 const thisSecond = () => Math.floor(Date.now() / SECOND) * SECOND;
 
 test('the work days decide whether a week lasts, in the bar and in every command', () => {
-  const refresh = install();
   const now = thisSecond();
   const daysFromNow = (days: number[]) => days.map((day) => WEEKDAYS[new Date(now + day * DAY).getUTCDay()] ?? '');
   // 60% went in three days: far over pace if most work is still to come, and not if most is done.
@@ -31,7 +31,6 @@ test('a work day that is no day is named', () => {
 });
 
 test('a forecast that passes during a turn stays, and one that passed in a pause goes', () => {
-  const refresh = install();
   const send = (minutes: number, agent_state: string) =>
     refresh(
       withQuota({ 'gemini-5h': [0.2, NOON + 4 * HOUR] }, { agent_state, terminal_width: 300 }, NOON + minutes * MINUTE),
@@ -43,7 +42,6 @@ test('a forecast that passes during a turn stays, and one that passed in a pause
 });
 
 test('says how many full 5-hour windows the week has left, once the history tells', () => {
-  const refresh = install();
   const now = thisSecond();
   const send = (minutesAgo: number, fiveHours: number, week: number) =>
     refresh(

@@ -2,7 +2,20 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CONFIG, cli, DATA, inHome, install, json, PROJECT, read, SETTINGS, STATE, write } from '../support/machine';
+import {
+  CONFIG,
+  cli,
+  DATA,
+  inHome,
+  install,
+  json,
+  PROJECT,
+  read,
+  refresh,
+  SETTINGS,
+  STATE,
+  write,
+} from '../support/machine';
 import { NOON, withQuota } from '../support/payloads';
 
 describe('format 1', () => {
@@ -50,7 +63,7 @@ describe('a file from a newer release is left alone', () => {
   });
 
   test("by the bar, which shows the payload's own figures", () => {
-    const refresh = install();
+    install();
     refresh(withQuota({ 'gemini-5h': 0.9 }));
     const files = [`${STATE}/quota/d115290d/summary.json`, `${STATE}/sessions/0000abcd.json`];
     for (const file of files) write(file, NEWER);

@@ -1,6 +1,6 @@
 /** @module-tag posix */
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { findRepository } from '../../src/sources/git/repository';
 import { readStatus } from '../../src/sources/git/status';
 import { commit, git, gitMayFail, repository } from '../support/git';
@@ -26,10 +26,6 @@ beforeEach(() => {
   symlinkSync(inHome('plain'), inHome('outer/way-out'));
   write('outer/broken/.git', 'gitdir: ../gone\n');
   write('outer/hollow/.git/HEAD', 'ref: refs/heads/hollow\n');
-});
-
-afterEach(() => {
-  vi.unstubAllEnvs();
 });
 
 function gitsAnswer(folder: string) {

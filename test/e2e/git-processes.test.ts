@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { HOUR, MINUTE } from '../../src/basics/units';
 import { run } from '../../src/system/run';
-import { HOUR, MINUTE } from '../../src/text/time';
 import { repository } from '../support/git';
 import { start } from '../support/host';
 import { inHome, PROJECT, processes, write } from '../support/machine';
@@ -22,7 +22,7 @@ test.each([
   [
     'git at the end of a turn',
     `const shop = ${source('sources/git/repository.ts')}.findRepository(process.env.HOME + '/shop');
-     ${source('sources/git/cache.ts')}.renewStatus(shop, false, ${HOUR})`,
+     ${source('sources/git/cache.ts')}.currentStatus({ repository: shop, lines: false, now: Date.now() }, ${HOUR})`,
   ],
   ['a command', `${source('system/run.ts')}.run('git | git', [], { shell: true, timeout: ${HOUR}, limit: 100 })`],
 ])('%s that hangs ends, with all that it started, when we are killed', async (_, code) => {

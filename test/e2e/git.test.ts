@@ -2,13 +2,14 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { HOUR } from '../../src/basics/units';
 import { findRepository } from '../../src/sources/git/repository';
 import { readStatus } from '../../src/sources/git/status';
-import { HOUR } from '../../src/text/time';
 import { segment } from '../support/bar';
+import { cases } from '../support/effort';
 import { commit, git, gitMayFail, hasReftable, repository } from '../support/git';
 import { start } from '../support/host';
-import { CONFIG, filesIn, inHome, install, processes, read, readIfThere, STATE, write } from '../support/machine';
+import { CONFIG, filesIn, inHome, processes, read, readIfThere, refresh, STATE, write } from '../support/machine';
 import { payload } from '../support/payloads';
 
 const headOf = (folder: string) => findRepository(inHome(folder))?.head;
@@ -132,7 +133,7 @@ describe('asking git', () => {
     expect(await statusOf('shop')).toMatchObject({ staged: 1, modified: 1, lines: { added: 1, removed: 0 } });
   });
 
-  test('never writes the index, nor clashes with 200 adds and commits', async () => {
+  test('never writes the index, nor clashes with a run of adds and commits', async () => {
     repository('shop');
     utimesSync(inHome('shop/a.txt'), 1, 1);
     const index = () => statSync(inHome('shop/.git/index')).mtimeMs;
@@ -140,10 +141,9 @@ describe('asking git', () => {
     await statusOf('shop');
     expect(index()).toBe(before);
 
-    const loop =
-      'cd shop; for n in $(seq 200); do echo $n > n; git add . && git -c user.name=T -c user.email=t@example.com -c gc.auto=0 -c maintenance.auto=0 commit -qm n || exit 1; done';
+    const loop = `cd shop; for n in $(seq ${cases(200)}); do echo $n > n; git add . && git -c user.name=T -c user.email=t@example.com -c gc.auto=0 -c maintenance.auto=0 commit -qm n || exit 1; done`;
     const { child, done } = start('/bin/sh', ['-c', loop]);
-    for (let asked = 0; asked < 200 || child.exitCode === null; asked++) await statusOf('shop');
+    for (let asked = 0; asked < cases(200) || child.exitCode === null; asked++) await statusOf('shop');
     expect(await done).toMatchObject({ status: 0, stderr: '' });
   });
 });
@@ -205,7 +205,6 @@ describe('the installed bar', () => {
     commit('shop', 'mine', '');
     git('shop', 'fetch', '-q');
     write(CONFIG, { rows: [[{ type: 'git', counts: true, lines: true }]] });
-    const refresh = install();
     await expect.poll(() => refresh(inShop())).toBe('main ✓ ↑1 ↓1');
 
     write('shop/staged', 'x\ny\n');
@@ -219,7 +218,6 @@ describe('the installed bar', () => {
     repository('shop');
     write(CONFIG, { rows: [['git']] });
     write('tools/git', `#!/bin/sh\nsleep 0.3; PATH='${process.env.PATH}' exec git "$@"`, 0o755);
-    const refresh = install();
     const bar = () => refresh(inShop(), { PATH: `${inHome('tools')}:${process.env.PATH}` });
     expect(bar()).toBe('main');
     await expect.poll(bar).toBe('main ✓');
@@ -228,20 +226,20 @@ describe('the installed bar', () => {
   test('asks again at the end of a turn, although the cache is fresh', async () => {
     repository('shop');
     write(CONFIG, { rows: [['git']] });
-    const refresh = install();
     await expect.poll(() => refresh(inShop())).toBe('main ✓');
     await expect.poll(jobs).toEqual([]);
 
     // A result that took an hour stays fresh for longer than any test runs.
     const [cache = ''] = filesIn(`${STATE}/cache`);
     write(cache, { ...JSON.parse(read(cache)), took: HOUR });
-    const cachedChanges = () => JSON.parse(read(cache)).status.modified;
+    const cachedChanges = () => JSON.parse(read(cache)).value.status.modified;
     write('shop/a.txt', 'edited\n');
     expect(refresh(inShop())).toBe('main ✓');
     await expect.poll(jobs).toEqual([]);
     expect(cachedChanges()).toBe(0);
 
-    refresh(inShop({ agent_state: 'idle' }));
+    // git is too slow for this refresh, so all that it knows is that the tick may be wrong.
+    expect(refresh(inShop({ agent_state: 'idle' }))).toBe('main');
     await expect.poll(cachedChanges).toBe(1);
     expect(refresh(inShop({ agent_state: 'idle' }))).toBe('main*');
   });
@@ -252,7 +250,6 @@ describe('the installed bar', () => {
     git('dotfiles', 'checkout', '-qb', 'laptop');
     write('dotfiles/new', '');
     write(CONFIG, { rows: [['git']] });
-    const refresh = install();
     const variables = { GIT_DIR: '../dotfiles/.git', GIT_WORK_TREE: '../dotfiles' };
     await expect.poll(() => refresh(inShop(), variables)).toBe('laptop*');
     await expect.poll(() => refresh(inShop())).toBe('main ✓');
@@ -266,10 +263,9 @@ describe('the installed bar', () => {
     repository('shop');
     write(CONFIG, { rows: [['git']] });
     if (script) write('tools/git', `#!/bin/sh\necho >> "$HOME/calls"; ${script}`, 0o755);
-    const refresh = install();
     const bar = (state: string) => refresh(inShop({ agent_state: state }), { PATH: inHome('tools') });
     expect(['working', 'working', 'idle', 'working', 'idle'].map(bar)).toEqual(Array(5).fill('main'));
-    expect(processes('tools/git').length).toBeLessThanOrEqual(1);
+    expect(processes(`/bin/sh ${inHome('tools/git')}`).length).toBeLessThanOrEqual(1);
     await expect.poll(() => [...processes(), ...jobs()]).toEqual([]);
     expect(bar('idle')).toBe('main');
     expect(readIfThere('calls') !== '').toBe(script !== undefined);
@@ -278,7 +274,7 @@ describe('the installed bar', () => {
   test('starts no git at all when its status is off', async () => {
     repository('shop');
     write(CONFIG, { rows: [[{ type: 'git', status: false }]] });
-    expect(install()(inShop())).toBe('main');
+    expect(refresh(inShop())).toBe('main');
     expect(filesIn(`${STATE}/cache`)).toEqual([]);
   });
 });

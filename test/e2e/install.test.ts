@@ -8,9 +8,11 @@ import {
   lstatSync,
   mkdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
+  utimesSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -18,6 +20,7 @@ import { shellQuote } from '../../src/install/launcher';
 import {
   CONFIG,
   cli,
+  copyInstallation,
   DATA,
   EXECUTABLE,
   filesIn,
@@ -25,6 +28,7 @@ import {
   install,
   PROJECT,
   read,
+  refresh,
   registered,
   SETTINGS,
   STATE,
@@ -96,6 +100,14 @@ describe('init', () => {
     expect(filesIn(DATA)).toEqual([]);
   });
 
+  test("tries the launcher, and leaves agy's settings alone if it fails", () => {
+    for (const part of ['bin', 'dist']) cpSync(join(PROJECT, part), inHome('package', part), { recursive: true });
+    write('package/dist/start.cjs', 'process.exit(7)');
+    write(SETTINGS, THEIRS);
+    const { status, stderr } = shell(`"${process.execPath}" package/bin/agy-glance.js init --yes`);
+    expect([status, stderr, read(SETTINGS)]).toEqual([1, expect.stringContaining('exited with code 7'), THEIRS]);
+  });
+
   test('without a terminal, asks for --yes', () => {
     write(SETTINGS, THEIRS);
     expect(cli(['init'])).toMatchObject({ status: 2, stderr: expect.stringContaining('--yes') });
@@ -143,7 +155,7 @@ describe('the installed bar', () => {
   describe('without its own Node', () => {
     const fakeNode = (version: string) => `#!/bin/sh\n[ "$1" = --version ] || exit 9\necho ${version}`;
     function loseNode(): void {
-      install();
+      copyInstallation();
       const launcher = read(`${DATA}/statusline`).replace(`node=${shellQuote(process.execPath)}`, 'node=/gone/node');
       // This machine's own Nodes must not be found.
       write(`${DATA}/statusline`, launcher.replace(/ \/\S+\/bin\/node/g, ' /gone/node'));
@@ -163,29 +175,61 @@ describe('the installed bar', () => {
     });
   });
 
-  test("drops V8's flags once its Node is updated in place, because the new one may not know them", () => {
-    install();
-    const node = write('node', `#!/bin/sh\necho "$1" > "$HOME/flag"; exec '${process.execPath}' "$@"`, 0o755);
-    write(`${DATA}/statusline`, read(`${DATA}/statusline`).replace(process.execPath, node));
-    const firstFlag = () => {
-      showsTheBar();
-      return read('flag');
-    };
-    execFileSync('touch', ['-r', process.execPath, node]);
-    expect(firstFlag()).toBe('--no-rehash-snapshot\n');
-    for (const time of ['200101010000', '203701010000']) {
-      execFileSync('touch', ['-t', time, node]);
-      expect(firstFlag()).toBe('--no-warnings\n');
+  describe("uses what Node doesn't promise", () => {
+    const spy = (version: string) =>
+      `#!/bin/sh\n# ${version}\necho "$1 $AGY_GLANCE_TRIED_NODE" > "$HOME/way"; exec '${process.execPath}' "$@"`;
+
+    /** Installs with a script in Node's place, which notes how it was started. */
+    function installWith(node: string): void {
+      const preload = write('preload.cjs', `process.execPath = ${JSON.stringify(node)}`);
+      execFileSync(process.execPath, ['--require', preload, EXECUTABLE, 'init', '--yes']);
     }
+
+    function wayOfStarting(env = {}): string {
+      showsTheBar(env);
+      return read('way').trim();
+    }
+
+    test.each([0, 1_800_000_000])('only until that Node is replaced, even by one with the same time, %i', (time) => {
+      const node = write('node', spy('v20'), 0o755);
+      utimesSync(node, time, time);
+      installWith(node);
+      expect(wayOfStarting()).toBe(`--no-rehash-snapshot ${process.version}`);
+      expect(cli(['doctor']).stdout).not.toContain('slow way');
+
+      utimesSync(write('next', spy('v26'), 0o755), time, time);
+      renameSync(inHome('next'), node);
+      expect(wayOfStarting({ AGY_GLANCE_TRIED_NODE: process.version })).toBe('--no-warnings');
+      expect(cli(['doctor'])).toMatchObject({
+        status: 0,
+        stdout: expect.stringMatching(/slow way.*\n.*init` to speed/),
+      });
+    });
+
+    test('not at all on a Node that garbles the trial', () => {
+      const garble = `[ -z "$AGY_GLANCE_TRIED_NODE" ] || exec < /dev/null`;
+      installWith(write('node', spy('v27').replace('\n', `\n${garble}\n`), 0o755));
+      expect(wayOfStarting()).toBe('--no-warnings');
+    });
+
+    test.each([
+      [process.version, true],
+      ['v19.0.0', false],
+      ['', false],
+    ])('to read a pipe when the tried Node is %j: %s', (version, isUsed) => {
+      const preload = write('spy.cjs', `process.binding = () => require('fs').writeFileSync('used', '')`);
+      const env = { AGY_GLANCE_TRIED_NODE: version, NODE_OPTIONS: `--require ${preload}` };
+      expect(cli(['render'], { input: JSON.stringify(payload()), env }).stdout).toContain('62% left');
+      expect(existsSync(inHome('used'))).toBe(isUsed);
+    });
   });
 
   test('ignores a NODE_OPTIONS that would break Node', () => {
-    install();
     showsTheBar({ NODE_OPTIONS: '--require /no/such/file', NODE_EXTRA_CA_CERTS: '/no/such/file' });
   });
 
   test('says what to do when its runtime is damaged or gone', () => {
-    const refresh = install();
+    copyInstallation();
     write(`${DATA}/runtime/statusline.cjs`, read(`${DATA}/runtime/statusline.cjs`).slice(0, 5000));
     expect(refresh(payload())).toBe('agy-glance: run init again');
     rmSync(inHome(DATA, 'runtime'), { recursive: true });
@@ -357,7 +401,8 @@ describe('uninstall', () => {
   test("keeps config and history; --purge removes them, but not the user's own files", () => {
     write(CONFIG, '{}');
     write('.config/agy-glance/my-script', '');
-    install()(payload());
+    install();
+    refresh(payload());
     cli(['uninstall']);
     expect([filesIn('.config').length, filesIn(STATE).length > 0]).toEqual([2, true]);
     cli(['uninstall', '--purge']);

@@ -1,28 +1,32 @@
 /** @module-tag posix */
-import { expect, onTestFinished, test } from 'vitest';
-import { DAY, HOUR, MINUTE, SECOND } from '../../src/text/time';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/units';
+import type { LockOuts } from '../../src/quota/lock-outs';
+import { lookOnce } from '../../src/statusline/sleeper';
+import { remove } from '../../src/system/files';
+import { homeKey, watchFolder } from '../../src/system/paths';
 import { startAgy, startCli } from '../support/host';
-import { CONFIG, cli, install, processes, read, readIfThere, STATE, write } from '../support/machine';
+import { CONFIG, cli, inHome, processes, readIfThere, refresh, STATE, write } from '../support/machine';
 import { hearNotices } from '../support/notices';
 import { model, NOON, withQuota } from '../support/payloads';
+import { openSession } from '../support/session';
 
-const WATCH = `${STATE}/watch/d115290d.json`;
+const claimOfSleeper = () => readIfThere(`${STATE}/watch/${homeKey()}/d115290d.json`);
 const sleepers = () => processes('/watch/');
 /** Reset times have whole seconds. */
 const inSeconds = (seconds: number) => Math.ceil(Date.now() / SECOND + seconds) * SECOND;
 const now = (readings: Parameters<typeof withQuota>[0], fields = {}) => withQuota(readings, fields, Date.now());
-const sleeperStarted = () => expect.poll(() => readIfThere(WATCH)).toContain('owner');
+const sleeperStarted = () => expect.poll(claimOfSleeper).toContain('owner');
 
-function installWithResets(config = {}) {
+function hearResets(config = {}) {
   const notices = hearNotices({ on: ['reset'] }, config);
-  const refresh = install();
-  onTestFinished(() => void cli(['uninstall']));
-  return { notices, refresh };
+  onTestFinished(() => remove(watchFolder()));
+  return notices;
 }
 
 test('run out, close agy: at the reset there is exactly one notice, and --wait is released', async () => {
-  const { notices } = installWithResets({ accounts: { d115290d: 'work' } });
-  const resetsAt = inSeconds(9);
+  const notices = hearResets({ accounts: { d115290d: 'work' } });
+  const resetsAt = inSeconds(5);
   const spent = () => now({ 'gemini-5h': [0, resetsAt], 'gemini-weekly': [0.6, resetsAt + DAY] });
   const sessions = [startAgy(), startAgy()];
   for (const agy of [...sessions, ...sessions]) expect(await agy.show(spent())).toMatch(/5h (spent|has reset)/);
@@ -37,51 +41,64 @@ test('run out, close agy: at the reset there is exactly one notice, and --wait i
   expect([await notices(), sleepers()]).toEqual([['reset: work: Gemini quota is back'], []]);
 });
 
-test('there is no notice while the other window is spent; a refill of that one brings it', async () => {
-  const { notices, refresh } = installWithResets();
-  const shortReset = inSeconds(2);
-  const weekEnds = inSeconds(86_400);
-  refresh(now({ 'gemini-5h': [0, shortReset], 'gemini-weekly': [0, weekEnds] }));
-  await sleeperStarted();
-  await expect.poll(Date.now).toBeGreaterThan(shortReset + 2 * SECOND);
-  refresh(now({ 'gemini-5h': [1, inSeconds(18_000)], 'gemini-weekly': [0.004, weekEnds] }));
-  await expect.poll(Date.now).toBeGreaterThan(shortReset + 4 * SECOND);
-  expect([await notices(), sleepers().length]).toEqual([[], 1]);
+describe('the sleeper', () => {
+  const RESET = NOON + HOUR;
+  const record = (readings: Parameters<typeof withQuota>[0], at = NOON) =>
+    openSession()(withQuota(readings, {}, at), at);
+  const look = (awaited: LockOuts, at: number) => lookOnce('d115290d', awaited, at);
 
-  refresh(now({ 'gemini-5h': [1, inSeconds(18_000)], 'gemini-weekly': [0.98, weekEnds] }));
-  await expect.poll(sleepers).toEqual([]);
-  expect(await notices()).toEqual(['reset: Gemini quota is back']);
+  test('gives no notice while the other window is spent; a refill of that one brings it', async () => {
+    const notices = hearResets();
+    const awaited = { gemini: NOON + DAY };
+    record({ 'gemini-5h': 0, 'gemini-weekly': 0 });
+    expect(await look(awaited, RESET + MINUTE)).toEqual(awaited);
+    record({ 'gemini-5h': [1, RESET + 5 * HOUR], 'gemini-weekly': 0.004 }, RESET + 2 * MINUTE);
+    expect([await look(awaited, RESET + 3 * MINUTE), await notices()]).toEqual([awaited, []]);
 
-  // The same window can run out, and come back, a second time.
-  refresh(now({ 'gemini-weekly': [0, weekEnds] }));
-  await sleeperStarted();
-  refresh(withQuota({ 'gemini-weekly': [0.9, weekEnds] }, {}, Date.now() + 5 * SECOND));
-  await expect.poll(sleepers).toEqual([]);
-  expect(await notices()).toHaveLength(2);
-});
+    record({ 'gemini-5h': [1, RESET + 5 * HOUR], 'gemini-weekly': 0.98 }, RESET + 4 * MINUTE);
+    expect([await look(awaited, RESET + 5 * MINUTE), await notices()]).toEqual([{}, ['reset: Gemini quota is back']]);
 
-test('a sleeper that was frozen through the reset, as in a closed laptop, tells on waking', async () => {
-  const { notices, refresh } = installWithResets();
-  const resetsAt = inSeconds(6);
-  refresh(now({ 'gemini-5h': [0, resetsAt] }));
-  await sleeperStarted();
-  const { pid } = JSON.parse(read(WATCH)).owner;
-  process.kill(pid, 'SIGSTOP');
-  await expect.poll(Date.now).toBeGreaterThan(resetsAt + SECOND);
-  process.kill(pid, 'SIGCONT');
-  await expect.poll(sleepers).toEqual([]);
-  expect(await notices()).toEqual(['reset: Gemini quota is back']);
+    // The same window can run out, and come back, a second time.
+    record({ 'gemini-weekly': 0 }, RESET + 6 * MINUTE);
+    expect(await look({}, RESET + 7 * MINUTE)).toEqual(awaited);
+    record({ 'gemini-weekly': 0.9 }, RESET + 8 * MINUTE);
+    await look(awaited, RESET + 9 * MINUTE);
+    expect(await notices()).toHaveLength(2);
+  });
+
+  test('that was frozen through the reset, as in a closed laptop, tells on waking', async () => {
+    const notices = hearResets();
+    record({ 'gemini-5h': 0 });
+    const awaited = await look({}, NOON);
+    expect([await look(awaited, RESET + 9 * HOUR), await notices()]).toEqual([{}, ['reset: Gemini quota is back']]);
+  });
+
+  test('sends nothing that is switched off, whatever mistake the config has elsewhere', async () => {
+    const notices = hearNotices({ on: ['turn'] }, { them: 'nord' });
+    record({ 'gemini-5h': 0 });
+    const awaited = await look({}, NOON);
+    expect([awaited, await look(awaited, RESET), await notices()]).toEqual([{ gemini: RESET }, {}, []]);
+  });
+
+  test('stays when another home that shares the state folder uninstalls', async () => {
+    hearResets();
+    refresh(now({ 'gemini-5h': [0, inSeconds(3600)] }));
+    await sleeperStarted();
+    const env = { HOME: inHome('other'), XDG_STATE_HOME: inHome('.local/state') };
+    expect(cli(['uninstall'], { env }).status).toBe(0);
+    expect([claimOfSleeper(), sleepers().length]).toEqual([expect.stringContaining('owner'), 1]);
+  });
 });
 
 test.each<[string, () => unknown]>([
   ['uninstall', () => cli(['uninstall'])],
   ['turning notifications off', () => cli(['config', 'unset', 'notify.run'])],
 ])('a killed sleeper is replaced, and %s ends it', async (_, stop) => {
-  const { notices, refresh } = installWithResets();
+  const notices = hearResets();
   const resetsAt = inSeconds(3600);
   refresh(now({ 'gemini-5h': [0, resetsAt] }));
   await sleeperStarted();
-  process.kill(JSON.parse(read(WATCH)).owner.pid, 'SIGKILL');
+  process.kill(JSON.parse(claimOfSleeper()).owner.pid, 'SIGKILL');
   await expect.poll(sleepers).toEqual([]);
   refresh(now({ 'gemini-5h': [0, resetsAt] }));
   await sleeperStarted();
@@ -97,12 +114,11 @@ test.each([
   ['some quota is left', { notify: { run: 'true', on: ['reset'] } }, 0.01],
 ])('nothing sleeps when %s', (_, config, left) => {
   write(CONFIG, config);
-  install()(now({ 'gemini-5h': [left, inSeconds(3600)] }));
-  expect(readIfThere(WATCH)).toBe('');
+  refresh(now({ 'gemini-5h': [left, inSeconds(3600)] }));
+  expect(claimOfSleeper()).toBe('');
 });
 
 test('after a switch to another family, the bar shows when the spent one returns, and that it has', () => {
-  const refresh = install();
   const at = (minutes: number, gemini: [number, number], name: string) =>
     refresh(
       withQuota(
@@ -123,7 +139,6 @@ test('after a switch to another family, the bar shows when the spent one returns
 
 test('--wait gives 3 if never read, 1 at its timeout, and 0 on a new reading', async () => {
   const wait = (...more: string[]) => ['quota', '--model', 'flash', '--min', '20', '--wait', ...more];
-  const refresh = install();
   expect(cli(wait()).status).toBe(3);
   const resetsAt = inSeconds(3600);
   refresh(withQuota({ 'gemini-5h': [0.1, resetsAt] }, {}, Date.now() - 2 * HOUR));

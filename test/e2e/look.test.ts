@@ -4,7 +4,7 @@ import stripAnsi from 'strip-ansi';
 import { expect, test } from 'vitest';
 import { emulate } from '../../scripts/emulator';
 import { git, repository } from '../support/git';
-import { CONFIG, cli, filesIn, inHome, install, write } from '../support/machine';
+import { CONFIG, cli, filesIn, inHome, refresh, write } from '../support/machine';
 import { hearNotices } from '../support/notices';
 import { payload } from '../support/payloads';
 
@@ -13,9 +13,8 @@ const captures = process.env.AGY_GLANCE_CAPTURES;
 const calmSessions = [payload({ vim: { mode: 'NORMAL' } })];
 if (captures) calmSessions.push(JSON.parse(readFileSync(join(captures, '1.3.3-title-vim-normal.json'), 'utf8')));
 
-test.each(calmSessions)('the width goes to what the user came for (%#)', async (sent) => {
+test.each(calmSessions)('the width goes to what the user came for (%#)', { tags: 'git' }, async (sent) => {
   const cwd = repository('shop');
-  const refresh = install();
   const at = (width: number) => stripAnsi(refresh({ ...sent, cwd, terminal_width: width }, IN_COLOR));
   await expect.poll(() => at(80)).toContain('main ✓');
   expect(at(80)).toMatch(/3\.8 Flash.*main.*ctx \d%.*5h \d+% left · \d+ under.*7d 77%/);
@@ -26,7 +25,7 @@ test.each(calmSessions)('the width goes to what the user came for (%#)', async (
 test("auto follows the system's language, on the bar and in a notification", { tags: 'posix' }, async () => {
   const notices = hearNotices({ on: ['approval'] }, { language: 'auto' });
   const sent = payload({ tool_confirmation_pending: true, conversation_title: undefined });
-  expect(install()(sent, { LC_ALL: '', LC_MESSAGES: '', LANG: 'es_MX.UTF-8' })).toContain('▲ requiere aprobación');
+  expect(refresh(sent, { LC_ALL: '', LC_MESSAGES: '', LANG: 'es_MX.UTF-8' })).toContain('▲ requiere aprobación');
   expect(await notices()).toEqual(['approval: shop requiere aprobación']);
   expect(cli(['config', 'get', 'language']).stdout).toBe('auto\n');
 });
@@ -36,7 +35,6 @@ test('links are off unless asked for, take no room, and hold no credentials', { 
   git('my shop', 'remote', 'add', 'origin', 'https://dana:s3cret@github.com/acme/shop.git');
   const rows = [['project', { type: 'git', status: false }]];
   write(CONFIG, { rows });
-  const refresh = install();
   const without = refresh(payload({ cwd }), IN_COLOR);
   write(CONFIG, { rows, links: true });
   const linked = refresh(payload({ cwd }), IN_COLOR);
@@ -52,7 +50,6 @@ test("a command can keep its colours, which end with its text and give way to th
 }, async () => {
   const run = String.raw`printf '\033[1;31mred\033[0m mine \033[44mblue\033[2J'`;
   write(CONFIG, { rows: [[{ type: 'command', run, colors: true }, 'model']] });
-  const refresh = install();
   await expect.poll(() => refresh(payload())).toContain('red mine blue');
   const [cells] = await emulate(refresh(payload(), IN_COLOR), 80);
   const first = (letter: string) => cells.find(({ text }) => text === letter);

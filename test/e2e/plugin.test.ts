@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { isThorough } from '../support/effort';
 import { CONFIG, EXECUTABLE, inHome, PROJECT, read, registered, SETTINGS, shell, write } from '../support/machine';
 import { payload } from '../support/payloads';
 
@@ -32,11 +33,21 @@ function copyPlugin(): void {
   for (const file of files) cpSync(join(PROJECT, file), inHome(PLUGIN, file));
 }
 
+/** Fetching the build tools takes half a minute, so this npm lends the project's own, and takes them away again. */
+const quickNpm = (npm: string) => `#!/bin/sh
+case $1 in
+  ci) ln -s '${PROJECT}/node_modules' node_modules ;;
+  prune) for folder; do :; done; rm "$folder/node_modules" ;;
+  *) exec '${npm}' "$@" ;;
+esac`;
+
 /** A PATH with no `agy-glance` but the test's own, even where the developer has one installed. */
 function pathOfOwnTools(): string {
   mkdirSync(inHome('tools'));
   symlinkSync(process.execPath, inHome('tools/node'));
-  symlinkSync(shell('command -v npm').stdout.trim(), inHome('tools/npm'));
+  const npm = shell('command -v npm').stdout.trim();
+  if (isThorough) symlinkSync(npm, inHome('tools/npm'));
+  else write('tools/npm', quickNpm(npm), 0o755);
   const others = process.env.PATH.split(':').filter((folder) => !existsSync(join(folder, 'agy-glance')));
   return [inHome('tools'), ...others].join(':');
 }

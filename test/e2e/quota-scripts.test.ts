@@ -1,8 +1,10 @@
-import { mkdirSync, utimesSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { closeSync, mkdirSync, openSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { DAY, formatIso, HOUR, MINUTE } from '../../src/text/time';
-import { CONFIG, cli, filesIn, inHome, install, json, STATE, write } from '../support/machine';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../src/basics/units';
+import { formatIso } from '../../src/text/time';
+import { CONFIG, cli, EXECUTABLE, filesIn, inHome, json, refresh, STATE, write } from '../support/machine';
 import { model, withQuota } from '../support/payloads';
 
 const gate = (...more: string[]) => ['quota', '--model', 'flash', '--min', '20', ...more];
@@ -11,7 +13,6 @@ const fresh = (left: number, fields = {}) => withQuota({ 'gemini-5h': [left, Dat
 describe('accounts', () => {
   test('take names, which the table, the gate, JSON and the segment show', () => {
     write(CONFIG, { rows: [['account']] });
-    const refresh = install();
     expect(refresh(fresh(0.1))).toBe('d115290d');
     expect(cli(['config', 'set', 'accounts.D115290D', 'Work']).status).toBe(0);
     expect(refresh(fresh(0.1))).toBe('Work');
@@ -31,8 +32,19 @@ describe('accounts', () => {
     expect(cli(['config', 'set', 'accounts.me', 'x']).status).toBe(2);
   });
 
+  test('have no plan while agy is asked to hide it', () => {
+    refresh(fresh(0.5));
+    const reports = (env = {}) => [[], ['--json']].map((flags) => cli(['quota', ...flags], { env }).stdout);
+    for (const report of reports()) expect(report).toContain('Google AI Pro');
+    expect(reports({ AGY_CLI_HIDE_ACCOUNT_INFO: '1' }).join()).toMatch(/^(?!.*Google AI).*Gemini 5h.*gemini-5h/s);
+  });
+
   test("the gate never answers for another HOME's, though they share their state", () => {
-    const homes = ['one', 'two', 'three'].map((name) => ({ HOME: inHome(name), XDG_STATE_HOME: inHome('state') }));
+    const homes = ['one', 'two', 'three'].map((name) => ({
+      HOME: inHome(name),
+      USERPROFILE: inHome(name),
+      XDG_STATE_HOME: inHome('state'),
+    }));
     for (const { HOME } of homes) mkdirSync(HOME);
     const send = (sent: object, env: NodeJS.ProcessEnv) => cli(['render'], { input: JSON.stringify(sent), env });
     send(fresh(0.1), homes[0]);
@@ -59,7 +71,6 @@ describe('--import', () => {
       () => `{"event":"init"}\r\n${JSON.stringify({ event: 'result', result: answer(0.1) })}\r\n`,
     ],
   ])('takes %s for the account last seen, and an idle session shows it', (_, text) => {
-    const refresh = install();
     const sent = fresh(0.9);
     refresh(sent);
     expect(importing(text())).toMatchObject({ status: 0, stderr: expect.stringContaining('account d115290d') });
@@ -68,7 +79,7 @@ describe('--import', () => {
   });
 
   test('leaves the buckets that it does not list, and is not dated by a disabled one', () => {
-    install()(withQuota({ 'gemini-argon-wtu-weekly': [0, Date.now() + DAY] }, {}, Date.now()));
+    refresh(withQuota({ 'gemini-argon-wtu-weekly': [0, Date.now() + DAY] }, {}, Date.now()));
     const given = answer(0.5);
     const disabled = {
       id: '3p-weekly',
@@ -84,8 +95,18 @@ describe('--import', () => {
   test('an answer from half a minute before a lock-out does not lift it', () => {
     const saved = write('saved.json', answer(0.9));
     utimesSync(saved, new Date(), new Date(Date.now() - MINUTE / 2));
-    install()(fresh(0));
+    refresh(fresh(0));
     expect(cli(['quota', '--import', saved, ...gate().slice(1)]).status).toBe(1);
+  });
+
+  test('an old file on stdin is as old as when it is named', () => {
+    utimesSync(write('saved.json', answer(0.9)), new Date(), new Date(Date.now() - HOUR));
+    refresh(fresh(0));
+    const stdin = openSync(inHome('saved.json'), 'r');
+    onTestFinished(() => closeSync(stdin));
+    const args = [EXECUTABLE, ...gate('--import', '-')];
+    const { status, stderr } = spawnSync(process.execPath, args, { stdio: [stdin], encoding: 'utf8' });
+    expect([status, stderr]).toEqual([1, expect.stringContaining('1h00m old')]);
   });
 
   test('gates headless work where no interactive agy has run', () => {
@@ -132,7 +153,7 @@ describe('--line', () => {
   test("follows the model last used, in each bar's own markup", () => {
     write(CONFIG, { segments: { quota: { pace: false, label: '#<Q>' } } });
     const readings = { 'gemini-5h': [0.9, Date.now() + HOUR], '3p-5h': [0, Date.now() + HOUR] };
-    install()(withQuota(readings as never, { model: model('Claude Opus 4.6') }, Date.now()));
+    refresh(withQuota(readings as never, { model: model('Claude Opus 4.6') }, Date.now()));
     expect(line('plain')).toMatch(/^▲ #<Q> spent · resets \d\d:\d\d │ → try Gemini 90%\n$/);
     expect(line('plain', '--model', 'flash')).toMatch(/^#<Q> 90% left · \d\d:\d\d │ Claude back \d\d:\d\d\n$/);
     expect(line('ansi')).toMatch(/^\x1b\[1;31m▲ .*\x1b\[0m\n$/);
@@ -146,7 +167,7 @@ describe('--line', () => {
 
   test('is right after a reset, with agy closed', () => {
     const before = Date.now() - HOUR;
-    install()(withQuota({ 'gemini-5h': [0, before + MINUTE], 'gemini-weekly': [0.8, before + DAY] }, {}, before));
+    refresh(withQuota({ 'gemini-5h': [0, before + MINUTE], 'gemini-weekly': [0.8, before + DAY] }, {}, before));
     expect(line('plain')).toMatch(/^5h has reset │ 7d 80% │ 1h0\dm old\n$/);
     expect(JSON.parse(line('waybar'))).toMatchObject({ class: 'calm', percentage: 80 });
   });

@@ -1,8 +1,9 @@
 import stringWidth from 'string-width';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { DAY, formatIso, HOUR, MINUTE, SECOND } from '../../src/text/time';
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/units';
+import { formatIso } from '../../src/text/time';
 import { startAgy } from '../support/host';
-import { cli, filesIn, install, json, STATE } from '../support/machine';
+import { cli, filesIn, json, refresh, STATE } from '../support/machine';
 import { hearNotices } from '../support/notices';
 import { payload, withQuota } from '../support/payloads';
 
@@ -20,7 +21,6 @@ test('with no readings, says how to get one', () => {
 });
 
 test('a replayed day gives the right warnings, chart and exit codes', () => {
-  const refresh = install();
   const [morningEnds, afternoonEnds, weekEnds] = [NOW - 4 * HOUR, NOW + 90 * MINUTE, NOW + DAY];
   const send = (minutesAgo: number, left: number, resetsAt: number) =>
     refresh(
@@ -87,13 +87,12 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
 });
 
 test('a window that has reset since its reading says so, and counts as full', () => {
-  install()(withQuota({ 'gemini-5h': [0, NOW - MINUTE], 'gemini-weekly': [0.8, NOW + DAY] }, {}, NOW - 10 * MINUTE));
+  refresh(withQuota({ 'gemini-5h': [0, NOW - MINUTE], 'gemini-weekly': [0.8, NOW + DAY] }, {}, NOW - 10 * MINUTE));
   expect(cli(['quota']).stdout).toMatch(/read 1\dm ago.*Gemini 5h +reset since read/s);
   expect(gate('gemini', 50).status).toBe(0);
 });
 
 test('the account seen last comes first and answers the gate; unknown is not enough', () => {
-  const refresh = install();
   const send = (email: string, left?: number) =>
     refresh(withQuota({ 'gemini-5h': [left, NOW + HOUR] }, { email }, NOW));
   const lefts = () => json('quota').accounts.map(({ buckets }) => buckets[0].remaining);
@@ -107,7 +106,6 @@ test('the account seen last comes first and answers the gate; unknown is not eno
 });
 
 test('an account without quota gets no history, and no answer from the one before it', () => {
-  const refresh = install();
   refresh(withQuota({ 'gemini-5h': [0.9, NOW + HOUR] }, {}, NOW));
   refresh(payload({ quota: undefined, email: undefined }));
   expect(gate('flash', 50).status).toBe(0);
@@ -121,7 +119,6 @@ describe('one session', () => {
 
   test('is spent when the window after a spent one runs out too, and is told again', { tags: 'posix' }, async () => {
     const notices = hearNotices({ on: ['quota'], quotaPercent: [0] });
-    const refresh = install();
     const send = (left: number, resetsAt: number, at: number) =>
       refresh(withQuota({ 'gemini-5h': [left, resetsAt] }, {}, at));
     send(0, NOW - 2 * HOUR, NOW - 3 * HOUR);
@@ -132,7 +129,6 @@ describe('one session', () => {
   });
 
   test('shows a rise at once, and the figures of a new plan whenever its label comes', () => {
-    const refresh = install();
     const ultra = { plan_tier: 'Google AI Ultra' };
     const bars = [weekly(0, 9), weekly(0.98, 8), weekly(0.81, 7), weekly(0, 6), weekly(0.81, 5)]
       .concat([weekly(0.3, 4), weekly(0.3, 3, ultra), weekly(0.95, 2, ultra)])
@@ -145,7 +141,6 @@ describe('one session', () => {
     tags: 'posix',
   }, async () => {
     const notices = hearNotices({ on: ['quota', 'forecast'] });
-    const refresh = install();
     const send = (left: number, minutes: number) =>
       refresh(
         withQuota({ 'gemini-weekly': [left, NOW + 4 * DAY + minutes * 3 * SECOND] }, {}, NOW + (minutes - 90) * MINUTE),
@@ -155,7 +150,6 @@ describe('one session', () => {
   });
 
   test('has a figure as old as its fetch, however often it is drawn', () => {
-    const refresh = install();
     expect(refresh(weekly(0.7, 48))).not.toContain('old');
     expect(refresh(weekly(0.7, 0))).toMatch(/70% left.* 48m old/);
     expect(gate('flash', 10)).toMatchObject({ status: 3, stdout: expect.stringMatching(/last read (48|49|5\d)m ago/) });
@@ -164,14 +158,12 @@ describe('one session', () => {
   });
 
   test('is known to be locked out until the reset, however old the reading', () => {
-    const refresh = install();
     refresh(weekly(0, 40));
     expect(refresh(weekly(0, 0))).not.toContain('old');
     expect(gate('flash', 10).status).toBe(1);
   });
 
   test('loses nothing to a payload dated 60 days ahead', () => {
-    const refresh = install();
     refresh(weekly(0.5, 30, { email: 'lee@example.org' }));
     refresh(weekly(0.8, 20));
     const before = filesIn(`${STATE}/quota`);
@@ -188,7 +180,6 @@ test.each<[string, (at: number) => object]>([
   ['untouched buckets', (at) => withQuota({ 'gemini-5h': [1, NOW + 4 * HOUR] }, {}, at)],
   ['another plan', (at) => withQuota({ 'gemini-5h': [0.9, NOW + HOUR] }, { plan_tier: 'Starter' }, at)],
 ])('an idle session that repeats %s does not override a newer fetch', { tags: 'posix' }, async (_, old) => {
-  install();
   const idle = startAgy();
   const busy = startAgy();
   await idle.show(payload(old(NOW - 9 * MINUTE)));

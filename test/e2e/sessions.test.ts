@@ -1,11 +1,23 @@
 /** @module-tag posix */
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
+import { HOUR, MINUTE } from '../../src/basics/units';
 import { liveSessions, writeSession } from '../../src/sources/sessions/records';
-import { lineageOf } from '../../src/system/processes';
-import { HOUR, MINUTE } from '../../src/text/time';
+import { hasProcFolder, lineageOf } from '../../src/system/processes';
 import { start, startAgy, startCli } from '../support/host';
-import { CONFIG, cli, filesIn, inHome, install, json, readIfThere, STATE, shell, write } from '../support/machine';
+import {
+  CONFIG,
+  cli,
+  copyInstallation,
+  filesIn,
+  inHome,
+  json,
+  readIfThere,
+  refresh,
+  STATE,
+  shell,
+  write,
+} from '../support/machine';
 import { hearNotices } from '../support/notices';
 import { NOON, payload, withQuota } from '../support/payloads';
 
@@ -29,7 +41,6 @@ const at = (folder: string, minutes: number, state: string, left = 0.9, fields =
 
 test('two sessions, through start, work, approval, finish and kill', async () => {
   write(CONFIG, { preset: 'two-row', notify: NOTIFY });
-  install();
   const early = startCli('wait', '--cwd', 'shop');
   const [shop, blog] = [startAgy(), startAgy()];
   const noIds = { session_id: '', conversation_id: '' };
@@ -88,7 +99,6 @@ test('two sessions, through start, work, approval, finish and kill', async () =>
 });
 
 test('wait lists the sessions that share a folder, finds one through a link, and times out', async () => {
-  install();
   mkdirSync(inHome('shop'));
   symlinkSync(inHome('shop'), inHome('link'));
   const [one, other] = [startAgy(), startAgy()];
@@ -106,13 +116,13 @@ test('wait lists the sessions that share a folder, finds one through a link, and
 test("an event's text is never run, and only the chosen events fire", async () => {
   write(CONFIG, { notify: { ...NOTIFY, on: ['approval'] } });
   const title = '$(touch $HOME/x)"; touch $HOME/x; `touch $HOME/x`';
-  install()(at('shop', 0, 'approval', 0, { conversation_title: title }));
+  refresh(at('shop', 0, 'approval', 0, { conversation_title: title }));
   await expect.poll(told).toEqual([`approval: shop (${title}) needs approval`]);
   expect([existsSync(inHome('x')), filesIn(`${STATE}/events`).length]).toEqual([false, 1]);
 });
 
-test('a command registered without exec is still one session', { tags: 'linux' }, () => {
-  install();
+test('a command registered without exec is still one session', () => {
+  copyInstallation();
   for (const state of ['working', 'idle'])
     shell(inHome('.local/share/agy-glance/statusline'), { input: JSON.stringify(payload({ agent_state: state })) });
   expect(states()).toEqual(['shop idle 1']);
@@ -139,13 +149,12 @@ describe('turns', () => {
 
   test('a question needs the user as an approval does', async () => {
     const notices = hearNotices({ on: ['approval'] });
-    expect(install()(at('shop', 0, 'tool_use'))).toMatch(/^▲ needs you/);
+    expect(refresh(at('shop', 0, 'tool_use'))).toMatch(/^▲ needs you/);
     expect([waitAfter(0).stdout, await notices()]).toEqual(['approval\n', ['approval: shop needs you']]);
   });
 
   test('go on while a subagent runs', async () => {
     const notices = hearNotices({ on: ['turn'] });
-    const refresh = install();
     const scout = (status: string) => ({ subagents: [{ name: 'scout', status }] });
     refresh(at('shop', 0, 'working', 0.9, scout('running')));
     refresh(at('shop', 2, 'idle', 0.9, scout('running')));
@@ -156,7 +165,6 @@ describe('turns', () => {
 
   test('are told of from turnSeconds on, and end at an error too', async () => {
     const notices = hearNotices({ on: ['turn'], turnSeconds: 180 });
-    const refresh = install();
     for (const [minutes, state] of [
       [0, 'working'],
       [2, 'idle'],
@@ -170,7 +178,6 @@ describe('turns', () => {
 
   test('get their cost from the payload after their end, and keep it', () => {
     write(CONFIG, turnRow);
-    const refresh = install();
     refresh(at('shop', 0, 'working', 0.9));
     expect(refresh(at('shop', 3, 'idle', 0.9))).toBe('○ idle    │ turn took 3m');
     expect(refresh(at('shop', 3, 'idle', 0.82))).toBe('○ idle    │ turn took 3m · ~8% of 5h');
@@ -179,7 +186,6 @@ describe('turns', () => {
 
   test('that overlap share what was spent', async () => {
     write(CONFIG, turnRow);
-    install();
     const shop = startAgy();
     const blog = startAgy();
     await shop.show(at('shop', 0, 'working', 0.9));
@@ -191,7 +197,6 @@ describe('turns', () => {
   });
 
   test('count when their only working run was cancelled, but not when another conversation is taken up', () => {
-    const refresh = install();
     refresh(at('shop', 0, 'idle', 0.9, { ...written(0), conversation_id: '' }));
     refresh(at('shop', 0, 'idle', 0.9, written(100)));
     refresh(at('shop', 1, 'idle', 0.9, { ...written(9000), conversation_id: 'an-older-conversation' }));
@@ -201,7 +206,10 @@ describe('turns', () => {
   });
 });
 
-describe("the user's own wrapper", () => {
+describe.each([
+  ["the system's usual way", {}],
+  ['ps, as on macOS', { AGY_GLANCE_WITHOUT_PROC: '1' }],
+])("the user's own wrapper, seen through %s,", (_, variables) => {
   const LAUNCHER = '"$HOME/.local/share/agy-glance/statusline"';
   const script = (text: string) => write('wrapper', text, 0o755);
   const nodeScript = `#!${process.execPath}
@@ -215,12 +223,15 @@ describe("the user's own wrapper", () => {
     ['a Node script', () => script(nodeScript)],
   ])('as %s gives one session for each agy, and one notice', async (_, wrap) => {
     const notices = hearNotices({ on: ['approval', 'turn'] });
-    install();
+    copyInstallation();
+    for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
     const command = wrap();
-    const shop = startAgy(command);
-    const blog = startAgy(command);
+    // Only /proc shows who shares our output, so without it a wrapper that is no shell is told from agy by name.
+    const name = hasProcFolder() ? 'node' : 'agy';
+    const shop = startAgy(command, name);
+    const blog = startAgy(command, name);
     await blog.show(at('blog', 0, 'idle'));
-    for (const state of ['working', 'approval', 'approval', 'approval']) await shop.show(at('shop', 0, state));
+    for (const state of ['working', 'approval', 'approval']) await shop.show(at('shop', 0, state));
     expect(states()).toEqual(['shop approval 1', 'blog idle 0']);
     expect([cli(['wait', '--cwd', 'shop']).stdout, await notices()]).toEqual([
       'approval\n',
@@ -229,13 +240,13 @@ describe("the user's own wrapper", () => {
     await shop.kill();
     expect(states()).toEqual(['blog idle 0']);
   });
+});
 
-  test('is seen through with ps too, as on macOS', async () => {
-    const { child } = start('/bin/sh', ['-c', 'read line; true']);
-    vi.stubEnv('AGY_GLANCE_WITHOUT_PROC', '1');
-    const lineage = lineageOf(child.pid, 2);
-    child.stdin.end();
-    expect(lineage.map(({ pid }) => pid)).toEqual([child.pid, process.pid]);
-    expect(lineage[0].program).toBe('sh');
-  });
+test('ps gives a process and those above it', () => {
+  const { child } = start('/bin/sh', ['-c', 'read line; true']);
+  vi.stubEnv('AGY_GLANCE_WITHOUT_PROC', '1');
+  const lineage = lineageOf(child.pid, 2);
+  child.stdin.end();
+  expect(lineage.map(({ pid }) => pid)).toEqual([child.pid, process.pid]);
+  expect(lineage[0].program).toBe('sh');
 });

@@ -1,38 +1,37 @@
 /** @module-tag posix */
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeEach, describe, expect, test } from 'vitest';
-import { start } from '../support/host';
-import { cli, DATA, inHome, install, read, registered, shell, write } from '../support/machine';
+import { describe, expect, test } from 'vitest';
+import { start, startCli } from '../support/host';
+import { cli, inHome, registered, shell, write } from '../support/machine';
 import { payload } from '../support/payloads';
 
 const TEXT = JSON.stringify(payload({ conversation_title: '測試' }));
 const BAR = { status: 0, stdout: expect.stringMatching(/62% left.*測試$/), stderr: '' };
 
-beforeEach(() => void install());
-
 /** agy gives us a pipe, and a wrapper in Node a socket. Neither is ever closed here. */
 const OPENERS = {
   pipe() {
-    execFileSync('mkfifo', [inHome('pipe')]);
-    const pipe = openSync(inHome('pipe'), constants.O_RDWR);
-    const { done } = start('/bin/sh', ['-c', `${registered()} < pipe`]);
+    const fifo = inHome(randomUUID());
+    execFileSync('mkfifo', [fifo]);
+    const pipe = openSync(fifo, constants.O_RDWR);
+    const { done } = start('/bin/sh', ['-c', `${registered()} < ${fifo}`]);
     return { send: (bytes: Buffer) => writeSync(pipe, bytes), done: done.finally(() => closeSync(pipe)) };
   },
   socket() {
     const { child, done } = start('/bin/sh', ['-c', registered()]);
     return { send: (bytes: Buffer) => child.stdin.write(bytes), done };
   },
-  'socket, on a Node that leaves us only its streams,'() {
-    const bundle = `${DATA}/runtime/statusline.cjs`;
-    expect(read(bundle)).toContain('"pipe_wrap"');
-    write(bundle, read(bundle).replace('"pipe_wrap"', '"no_such_binding"'));
-    return OPENERS.socket();
+  'socket, on a Node that init has not tried,'() {
+    const { child, done } = startCli('render');
+    return { send: (bytes: Buffer) => child.stdin.write(bytes), done };
   },
 };
 
-describe.each(Object.entries(OPENERS))('a %s that stays open', (_, open) => {
+// These mostly wait, so they run at once.
+describe.concurrent.each(Object.entries(OPENERS))('a %s that stays open', (_, open) => {
   test('with nothing written ends in silence', async () => {
     expect(await open().done).toEqual({ status: 0, stdout: '', stderr: '' });
   });
@@ -84,6 +83,12 @@ test.each([
 test('endless input is refused, and input just under the limit is drawn', () => {
   expect(shell(`yes | ${registered()}`).stdout).toBe('agy-glance: payload over 16 MB');
   expect(shell(registered(), { input: `${TEXT.slice(0, -1)},"more":"${'x'.repeat(15_900_000)}"}` })).toEqual(BAR);
+});
+
+test('a payload of 15 MB whose briefs are full of braces gets the bar', () => {
+  const subagents = [{ name: 'scout', role: '}'.repeat(15_000_000), status: 'running' }];
+  const { stdout } = shell(`cat | ${registered()}`, { input: JSON.stringify(payload({ subagents })) });
+  expect(stdout).toMatch(/62% left.*1 subagent/);
 });
 
 test('eight subagents with briefs of 270 kB still get the bar', () => {

@@ -1,14 +1,13 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { formatDay, startOfDay } from '../../src/text/calendar';
-import { DAY, HOUR, MINUTE } from '../../src/text/time';
+import { formatDay, startOfDay } from '../../src/basics/calendar';
+import { DAY, HOUR, MINUTE } from '../../src/basics/units';
 import { startAgy } from '../support/host';
-import { CONFIG, cli, inHome, install, json, write } from '../support/machine';
+import { CONFIG, cli, inHome, json, refresh, write } from '../support/machine';
 import { model, withQuota } from '../support/payloads';
 
 /** A session whose turns each take five minutes. Its cost arrives in the payload after the turn's end, as agy sends it. */
 function openSession(weekEnds: number) {
-  const refresh = install();
   let weekly = 0.95;
   const send = (at: number, state: string, fields: object = {}) =>
     refresh(withQuota({ 'gemini-weekly': [weekly, weekEnds] }, { agent_state: state, ...fields }, at));
@@ -77,7 +76,6 @@ test.each([
   [5, { 'gemini-weekly': 0.5 }],
   [150, {}],
 ])('a turn that the user quits is listed, and a fetch %i minutes later gives it %j', async (minutes, quota) => {
-  install();
   const start = Date.now() - 4 * HOUR;
   const at = (minute: number, left: number, state: string) =>
     withQuota({ 'gemini-weekly': [left, start + DAY] }, { agent_state: state }, start + minute * MINUTE);

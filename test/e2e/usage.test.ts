@@ -13,9 +13,9 @@ import {
   rewind,
   writeConversation,
 } from '../../scripts/conversations';
-import { DAY } from '../../src/text/time';
+import { DAY } from '../../src/basics/units';
 import { startCli } from '../support/host';
-import { CONFIG, cli, filesIn, inHome, install, processes, STATE, write } from '../support/machine';
+import { CONFIG, cli, filesIn, inHome, processes, refresh, STATE, write } from '../support/machine';
 import { payload } from '../support/payloads';
 
 const FOLDER = '.gemini/antigravity-cli/conversations';
@@ -405,7 +405,7 @@ describe('CSV', () => {
     expect(row).not.toMatch(/^"?\s*[=+\-@]/);
   });
 
-  test('quotes and commas stay in their cell', () => {
+  test('quotes and commas stay in their cell', { tags: 'posix' }, () => {
     converse([call(1)], { workspace: inHome('a "b",=c') });
     expect(csvLines('project')[1]).toBe('"~/a ""b"",=c",1,1,0,0,0,1');
   });
@@ -450,7 +450,6 @@ test("the bar's segment is served from the cache, and renewed in the background 
   tags: 'posix',
 }, async () => {
   write(CONFIG, { rows: [['mode', { type: 'usage', budget: 5000 }]] });
-  const refresh = install();
   const send = (state: string) => refresh(payload({ agent_state: state, quota: undefined }));
   converse([call(1000, { at: Date.now() })]);
   expect(send('working')).toBe('accept-edits');

@@ -3,14 +3,16 @@
 const { spawn } = require('node:child_process');
 
 const THROTTLE_MS = 300;
-const [command] = process.argv.slice(2);
+const [command, name] = process.argv.slice(2);
+process.title = name;
+const SHELL = process.platform === 'win32' ? [process.env.ComSpec, ['/c', command]] : ['/bin/sh', ['-c', command]];
 let [lastStart, pending, timer, running] = [0];
 
 function start() {
   const { number, payload } = pending;
   [lastStart, timer] = [Date.now(), undefined];
   running?.kill('SIGKILL');
-  const child = spawn('/bin/sh', ['-c', command], { timeout: 5000, killSignal: 'SIGKILL' });
+  const child = spawn(...SHELL, { timeout: 5000, killSignal: 'SIGKILL' });
   running = child;
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (text) => {

@@ -23,4 +23,4 @@ export function repository(folder: string, ...flags: string[]): string {
   return inHome(folder);
 }
 
-export const hasReftable = spawnSync('git', ['init', '-h'], { encoding: 'utf8' }).stdout.includes('ref-format');
+export const hasReftable = spawnSync('git', ['init', '-h'], { encoding: 'utf8' }).stdout?.includes('ref-format');

@@ -16,7 +16,7 @@ function moveHome(folder: string): void {
 
 for (const name of Object.keys(process.env)) {
   if (
-    /^(XDG_|GIT_|SSH_|AGY_(?!GLANCE_(CAPTURES|SERIES|USAGE|WITHOUT_PROC))|NO_COLOR|FORCE_COLOR|NODE_OPTIONS|NODE_EXTRA|COLUMNS|NVM_|FNM_|WT_|WSL|TMUX|DBUS_)/.test(
+    /^(XDG_|GIT_|SSH_|AGY_(?!GLANCE_(CAPTURES|SERIES|USAGE|WITHOUT_PROC|THOROUGH))|NO_COLOR|FORCE_COLOR|NODE_OPTIONS|NODE_EXTRA|COLUMNS|NVM_|FNM_|WT_|WSL|TMUX|DBUS_)/.test(
       name,
     )
   )

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { inject } from 'vitest';
 
 export const PROJECT = join(__dirname, '../..');
 export const EXECUTABLE = join(PROJECT, 'bin/agy-glance.js');
@@ -56,7 +57,10 @@ function execute(program: string, args: string[], { input, env, cwd = inHome(), 
   return { status, stdout, stderr };
 }
 
-export const cli = (args: string[], options: Options = {}) => execute(process.execPath, [EXECUTABLE, ...args], options);
+export function cli(args: string[], options: Options = {}) {
+  const drawsBar = args.length === 0 || args[0] === 'render';
+  return execute(process.execPath, [...(drawsBar ? [EXECUTABLE] : inject('shared').cachedCli), ...args], options);
+}
 
 /** Runs a command in the shell that agy uses on this system. */
 export function shell(command: string, options: Options = {}) {
@@ -65,19 +69,32 @@ export function shell(command: string, options: Options = {}) {
 }
 
 export const json = (...args: string[]) => JSON.parse(cli([...args, '--json']).stdout);
-export const registered = (slot = 'statusLine'): string => JSON.parse(read(SETTINGS))[slot].command;
 
-/** Runs `init`, and returns a function that refreshes as agy does. This process is the agy. */
-export function install(...flags: string[]) {
+/** The command in this test's settings, or else that of the installation that all tests share. */
+export function registered(slot = 'statusLine'): string {
+  return JSON.parse(readIfThere(SETTINGS) || '{}')[slot]?.command ?? inject('shared').command;
+}
+
+/** Refreshes the installed bar as agy does, and gives what it printed. This process is the agy. */
+export function refresh(payload: object, env?: NodeJS.ProcessEnv): string {
+  const result = shell(registered(), { input: JSON.stringify(payload), env });
+  if (result.status !== 0 || result.stderr !== '') throw new Error(`The bar failed: ${result.status} ${result.stderr}`);
+  return result.stdout;
+}
+
+/** Gives this test's home what a first `init` would, without the time that `init` takes. */
+export function copyInstallation(): void {
+  const { home } = inject('shared');
+  for (const part of [DATA, SETTINGS]) cpSync(join(home, part), inHome(part), { recursive: true });
+  for (const file of ['statusline', 'install.json']) {
+    write(`${DATA}/${file}`, read(`${DATA}/${file}`).replaceAll(home, inHome()));
+  }
+}
+
+/** Runs `init` in this test's own home. */
+export function install(...flags: string[]): void {
   const { status, stderr } = cli(['init', '--yes', ...flags]);
   if (status !== 0) throw new Error(stderr);
-  const command = registered();
-  return (payload: object, env?: NodeJS.ProcessEnv) => {
-    const result = shell(command, { input: JSON.stringify(payload), env });
-    if (result.status !== 0 || result.stderr !== '')
-      throw new Error(`The bar failed: ${result.status} ${result.stderr}`);
-    return result.stdout;
-  };
 }
 
 /** The command lines of running processes that mention this test's home. Needs POSIX. */

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DAY, HOUR, SECOND } from '../../src/basics/units';
 import type { RawPayload } from '../../src/payload/decode';
 import { parsePayload } from '../../src/payload/parse';
-import { DAY, formatIso, HOUR, SECOND } from '../../src/text/time';
+import { formatIso } from '../../src/text/time';
 
 export const fixtureFile = (name: string) => join(__dirname, '../payloads', `${name}.json`);
 export const fixture = (name: string) => JSON.parse(readFileSync(fixtureFile(name), 'utf8'));

@@ -1,9 +1,10 @@
 // Plain data for the table tests of the pure rules.
+
+import { HOUR } from '../../src/basics/units';
 import type { Session } from '../../src/payload/session';
 import { kindOf } from '../../src/quota/families';
 import type { Track } from '../../src/quota/track';
 import type { KnownWindow, QuotaWindow } from '../../src/quota/window';
-import { HOUR } from '../../src/text/time';
 
 /** A Tuesday at noon by the local clock, so that times read the same in every time zone. */
 export const NOW = new Date(2026, 10, 3, 12).getTime();

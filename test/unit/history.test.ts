@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { CASES } from '../../scripts/backtest/cases';
 import { score } from '../../scripts/backtest/score';
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/units';
 import { assess } from '../../src/quota/window';
 import { loadAccounts } from '../../src/sources/history';
-import { DAY, HOUR, MINUTE, SECOND } from '../../src/text/time';
+import { cases } from '../support/effort';
 import { filesIn, inHome, read, STATE, write } from '../support/machine';
 import { NOON, withQuota } from '../support/payloads';
 import { openSession } from '../support/session';
@@ -120,7 +121,7 @@ describe('the forecast', () => {
 
   const usualCases = CASES.filter(({ use }) => use === 'bursty' || use === 'office hours');
   test.each(usualCases)('meets its aims in the simulator: $window, $use', (each) => {
-    const { forecast } = score(each, 100, 4242);
+    const { forecast } = score(each, cases(150), 4242);
     expect(forecast.warned).toBeGreaterThan(0.9);
     expect(forecast.falseAlerts).toBeLessThan(0.1);
   });

@@ -8,6 +8,7 @@ import { STYLES } from '../../src/look/frames';
 import { GLYPH_SETS } from '../../src/look/glyphs';
 import { createRuler } from '../../src/look/width';
 import { draw } from '../support/bar';
+import { cases } from '../support/effort';
 import { payload, withQuota } from '../support/payloads';
 
 const CLUSTERS = [
@@ -47,14 +48,17 @@ const inFolder = (words: string, width: number, remaining: number) =>
 describe('fitting', () => {
   test('every width from 1 to 300 leaves the last column free, in any script and look', () => {
     for (let width = 1; width <= 300; width++) {
-      const cases = fc.tuple(
+      const looks = fc.tuple(
         text,
         look,
         fc.constantFrom(1, 2),
         fc.constantFrom(0, 0.05, 0.6),
         fc.constantFrom(0, 24 as const),
       );
-      for (const [words, config, ambiguousWidth, remaining, depth] of fc.sample(cases, { numRuns: 6, seed: width })) {
+      for (const [words, config, ambiguousWidth, remaining, depth] of fc.sample(looks, {
+        numRuns: cases(6),
+        seed: width,
+      })) {
         const bar = draw(inFolder(words, width, remaining), { ...config, ambiguousWidth }, depth, onBranch(words));
         for (const line of bar.split('\n'))
           expect(stringWidth(line, { ambiguousIsNarrow: ambiguousWidth === 1 }), line).toBeLessThan(width);
@@ -70,7 +74,7 @@ describe('fitting', () => {
         expect(rows).toHaveLength(bar.split('\n').length);
         for (const cells of rows) expect(cells.reduce((sum, cell) => sum + cell.width, 0)).toBeLessThan(width);
       }),
-      { numRuns: 150 },
+      { numRuns: cases(150) },
     );
   });
 

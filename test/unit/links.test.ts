@@ -10,6 +10,15 @@ test.each([
   ['dana:s3cret@github.com:acme/shop', 'https://github.com/acme/shop'],
   ['https://dana.x:123/s3cret@github.com/acme/shop', undefined],
   ['work:acme/shop', undefined],
+  ['ssh://git@ssh.github.com:443/a/b', 'https://github.com/a/b'],
+  ['ssh://git@altssh.gitlab.com:443/a/b.git', 'https://gitlab.com/a/b'],
+  ['git@github.com-work:a/b', 'https://github.com/a/b'],
+  ['git@work.github.com:a/b', 'https://github.com/a/b'],
+  ['git@git.example.org-work:a/b', undefined],
+  ['git@ssh.example.org:a/b', undefined],
+  ['git@ssh.dev.azure.com:v3/acme/web/shop', 'https://dev.azure.com/acme/web/_git/shop'],
+  ['acme@vs-ssh.visualstudio.com:v3/acme/web/shop', 'https://dev.azure.com/acme/web/_git/shop'],
+  ['https://acme@dev.azure.com/acme/web/_git/shop', 'https://dev.azure.com/acme/web/_git/shop'],
   ['/srv/git/shop.git', undefined],
   ['file:///srv/git/shop.git', undefined],
   ['javascript://example.org/x', undefined],
@@ -20,6 +29,7 @@ test.each([
   ['https://github.com/a/b', 'https://github.com/a/b/tree/fix/%2312%1B'],
   ['https://gitlab.example.org/a/b', 'https://gitlab.example.org/a/b/-/tree/fix/%2312%1B'],
   ['https://codeberg.org/a/b', 'https://codeberg.org/a/b/src/branch/fix/%2312%1B'],
+  ['https://dev.azure.com/a/b/_git/c', 'https://dev.azure.com/a/b/_git/c?version=GBfix%2F%2312%1B'],
 ])('a branch on %s', (page, url) => expect(branchUrl(page, 'fix/#12\x1b')).toBe(url));
 
 test.each([

@@ -3,16 +3,17 @@
 import { mkdtempSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { keyOf } from '../../src/basics/key';
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/units';
 import { defaultConfig } from '../../src/config/config';
-import { eventsIn } from '../../src/notify/events';
+import { eventsIn } from '../../src/events/events';
 import { judge } from '../../src/quota/gate';
 import { reportOn } from '../../src/quota/report';
 import type { Track } from '../../src/quota/track';
 import { windowsOfModel } from '../../src/quota/window';
 import { loadAccount } from '../../src/sources/history';
-import { keyOf } from '../../src/text/key';
-import { DAY, HOUR, MINUTE, SECOND } from '../../src/text/time';
 import { ENGLISH_WORDS } from '../../src/text/words';
+import { cases } from '../support/effort';
 import { inHome } from '../support/machine';
 import { NOON, parse, payload, withQuota } from '../support/payloads';
 import { openSession } from '../support/session';
@@ -86,7 +87,10 @@ function play(count: number, steps: Step[]): void {
     const { session } = parse(payload({ email: figure.email }));
     const windows = windowsOfModel(session.model, tracks, clock);
     const record = { id: '', state: 'idle', since: 0, seenAt: 0 } as const;
-    const events = eventsIn({ session, record, windows, tracks, now: clock, words: ENGLISH_WORDS }, 'shop', notify);
+    const events = eventsIn(
+      { session, record, windows, tracks, now: clock, project: 'shop', words: ENGLISH_WORDS },
+      notify,
+    );
     for (const { kind, identity } of events) {
       const occasion = `${figure.email} ${figure.run} ${kind} ${kind === 'quota' ? identity.split(' ').at(-1) : ''}`;
       const sentFor = [...notices].find(([, other]) => other === kind + identity)?.[0];
@@ -150,6 +154,6 @@ test('one to four sessions never contradict agy', () => {
     fc.property(fc.integer({ min: 1, max: 4 }), steps, fc.boolean(), (count, played, isClockRight) => {
       play(count, isClockRight ? played.map((each) => ({ ...each, clockError: 0 })) : played);
     }),
-    { numRuns: 200 },
+    { numRuns: cases(200) },
   );
 });

@@ -10,6 +10,7 @@ import { SEGMENTS } from '../../src/segments/registry';
 import { refresh } from '../../src/statusline/refresh';
 import { readLastError } from '../../src/system/last-error';
 import { draw } from '../support/bar';
+import { cases } from '../support/effort';
 import { filesIn, read, STATE } from '../support/machine';
 import { PERSONAL, parse, payload } from '../support/payloads';
 
@@ -27,15 +28,18 @@ function pathsIn(value: unknown, path: string[] = []): string[][] {
   return children.flatMap(([key, child]) => [[...path, key], ...pathsIn(child, [...path, key])]);
 }
 
-/** Every field with every nasty value, then seeded combinations of several. */
+/** Every field with the nasty values, then seeded combinations of several. A quick run gives each field some of them. */
 function mutantsOf(original: object, values: unknown[]) {
   const paths = pathsIn(original);
   const change = fc.tuple(
     fc.constantFrom(...paths),
     fc.oneof(fc.constantFrom(...values), fc.jsonValue({ stringUnit: 'binary', maxDepth: 2 })),
   );
-  const singles = paths.flatMap((path) => values.map((value) => [[path, value]] as [string[], unknown][]));
-  return [...singles, ...fc.sample(fc.array(change, { minLength: 2, maxLength: 8 }), 300)].map((changes) => {
+  const valuesFor = (field: number) => [...values, ...values].splice((field * 7) % values.length, cases(values.length));
+  const singles = paths.flatMap((path, field) =>
+    valuesFor(field).map((value) => [[path, value]] as [string[], unknown][]),
+  );
+  return [...singles, ...fc.sample(fc.array(change, { minLength: 2, maxLength: 8 }), cases(300))].map((changes) => {
     const mutant = structuredClone(original);
     for (const [path, value] of changes) {
       const parent = path.slice(0, -1).reduce((node, key) => node?.[key], mutant);

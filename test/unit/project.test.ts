@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { generatedFiles } from '../../scripts/generate/files';
+import { EVENT_KINDS } from '../../src/events/events';
 import { SEGMENTS } from '../../src/segments/registry';
 import { PROJECT } from '../support/machine';
 
@@ -17,6 +18,19 @@ test('every segment is in the registry, under the name of its file', () => {
     readProject(`src/segments/${name}`).includes('= defineSegment('),
   );
   expect(SEGMENTS.map(({ id }) => `${id}.ts`).sort()).toEqual(files.sort());
+});
+
+test('no segment uses a rung that is named after another', () => {
+  const ownerOf = (name: string) => SEGMENTS.find(({ id }) => new RegExp(`^${id}([^a-z]|$)`).test(name))?.id;
+  const uses = readdirSync(join(PROJECT, 'src/segments')).flatMap((file) =>
+    [...readProject(`src/segments/${file}`).matchAll(/RUNG\.(\w+)/g)].map(([, rung]) => ({ file, rung })),
+  );
+  expect(uses.length).toBeGreaterThan(SEGMENTS.length);
+  expect(uses.filter(({ file, rung }) => ownerOf(rung) && ownerOf(rung) !== ownerOf(file))).toEqual([]);
+});
+
+test('the manual has a row for every event', () => {
+  for (const kind of EVENT_KINDS) expect(readProject('docs/notifications.md')).toContain(`\n| \`${kind}\` | `);
 });
 
 test('the hot bundle holds nothing of the CLI', () => {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { DAY, HOUR } from '../../src/basics/units';
 import { formatPercent, formatTokens } from '../../src/text/numbers';
-import { DAY, formatMoment, HOUR } from '../../src/text/time';
-import { draw, NOTHING, segment } from '../support/bar';
+import { formatMoment } from '../../src/text/time';
+import { draw, NOTHING, render, segment } from '../support/bar';
 import { fixture, model, NOON, payload } from '../support/payloads';
 
 const window = (fields: object) => ({ context_window: { ...payload().context_window, ...fields } });
@@ -63,6 +64,12 @@ test('the home folder never shows the user name', () => {
   expect(segment('path', payload(), facts)).toBe('~/shop');
   expect(segment('project', payload({ cwd: '/srv/dana' }), facts)).toBe('~');
   expect(segment('path', payload({ cwd: '/srv/danaher' }), facts)).toBe('/srv/danaher');
+});
+
+test('a segment that throws costs only itself', () => {
+  const otherSessions = [{ state: 'approval', cwd: 5 }] as never;
+  const { text, segments } = render(payload(), { rows: [['state', 'sessions', 'project']] }, 0, { otherSessions });
+  expect([text, segments[1].error]).toEqual(['● working │ shop', expect.any(TypeError)]);
 });
 
 test('host shows over SSH, or when asked', () => {

@@ -3,14 +3,15 @@ import type { Command } from 'commander';
 import { defaultSettingsFile } from '../../install/agy-settings';
 import { readInstallations } from '../../install/record';
 import { isSameFile } from '../../install/same-file';
+import { describeError } from '../../system/last-error';
 import { clean } from '../../text/clean';
 import { colors, say } from '../terminal';
 import { checkAgyLog } from './agy-log';
-import { checkCommandSegments } from './command-segments';
 import { checkConfig } from './config';
 import type { Finding } from './finding';
+import { checkCommandSegments, checkJobs } from './jobs';
 import { checkLastError } from './last-error';
-import { checkNode, checkRuntime, checkStateFolder } from './machine';
+import { checkNode, checkRuntime, checkStateFolder, checkTuning } from './machine';
 import { checkNotifications } from './notifications';
 import { checkRegistration } from './registration';
 import { publicReport } from './report';
@@ -18,7 +19,18 @@ import { publicReport } from './report';
 const PAINT = { ok: colors.green, note: colors.yellow, fail: colors.red };
 const INDENT = '      ';
 
-function examine(): Finding[] {
+/** doctor is for bad days, so a check that can't be made is a finding, and the others go on. */
+function tryCheck(subject: string, check: () => Finding | Finding[]): Finding[] {
+  try {
+    return [check()].flat();
+  } catch (error) {
+    const detail = error instanceof Error ? error.message : undefined;
+    const text = `Could not check ${subject}: ${describeError(error)}`;
+    return [{ verdict: 'fail', text, detail, remedy: 'Make sure that you own that path and can read it.' }];
+  }
+}
+
+function checkInstallations(): Finding[] {
   const recorded = readInstallations();
   const latest = recorded[0] ?? { file: defaultSettingsFile(), slots: {} };
   // A settings file that has gone with its agy is no fault, unless it is the one in use.
@@ -26,17 +38,23 @@ function examine(): Finding[] {
   // agy logs beside a link to its settings, not beside the link's target.
   const settingsPaths = [latest.file, defaultSettingsFile()].filter((file) => isSameFile(file, latest.file));
   return [
-    checkNode(),
     ...[latest, ...others].flatMap(checkRegistration),
-    checkRuntime(),
-    checkConfig(),
-    ...checkCommandSegments(),
-    checkNotifications(),
-    checkStateFolder(),
-    checkLastError(),
-    checkAgyLog(settingsPaths),
+    ...tryCheck("agy's log", () => checkAgyLog(settingsPaths)),
   ];
 }
+
+const CHECKS: Record<string, () => Finding | Finding[]> = {
+  Node: checkNode,
+  "agy's settings": checkInstallations,
+  'the runtime copy': checkRuntime,
+  'the launcher': checkTuning,
+  'the config': checkConfig,
+  notifications: checkNotifications,
+  'the state folder': checkStateFolder,
+  'the command segments': checkCommandSegments,
+  'the background jobs': checkJobs,
+  'the last error': checkLastError,
+};
 
 function forTerminal({ verdict, text, detail, remedy }: Finding): string[] {
   const lines = [`${PAINT[verdict](verdict.padEnd(4))}  ${text}`];
@@ -46,7 +64,7 @@ function forTerminal({ verdict, text, detail, remedy }: Finding): string[] {
 }
 
 function doctor(options: { report?: boolean }): void {
-  const findings = examine();
+  const findings = Object.entries(CHECKS).flatMap(([subject, check]) => tryCheck(subject, check));
   const lines = options.report ? publicReport(findings) : findings.flatMap(forTerminal);
   say(...lines);
   process.exitCode = findings.some(({ verdict }) => verdict === 'fail') ? 1 : 0;

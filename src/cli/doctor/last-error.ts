@@ -1,6 +1,7 @@
+import { DAY } from '../../basics/units';
 import { readLastError } from '../../system/last-error';
 import { clean } from '../../text/clean';
-import { DAY, formatDuration } from '../../text/time';
+import { formatDuration } from '../../text/time';
 import type { Finding } from './finding';
 
 const RECENT_MS = 7 * DAY;
@@ -15,7 +16,7 @@ export function checkLastError(): Finding {
     verdict: 'note',
     text: clean(`The bar swallowed an error ${age} ago, while ${error.during}: ${error.message}`),
     remedy:
-      'If that is a command of your config, try it by hand or raise its `timeout`. ' +
+      'If that is the notify command of your config, try it by hand or raise its `timeout`. ' +
       'If not, and it comes back, open an issue with the output of `agy-glance doctor --report`.',
   };
 }

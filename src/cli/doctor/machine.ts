@@ -1,8 +1,7 @@
-import { accessSync, constants, existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { isLauncherTuned } from '../../install/command';
 import { isSupportedNode, OLDEST_NODE } from '../../install/node-version';
 import { runtimeState } from '../../install/runtime';
-import { statePath } from '../../system/paths';
+import { stateFolderFault } from '../../system/state-folder';
 import type { Finding } from './finding';
 
 export function checkNode(): Finding {
@@ -19,19 +18,19 @@ export function checkRuntime(): Finding {
   return { verdict: 'fail', text, remedy: 'Run `agy-glance init`.' };
 }
 
+export function checkTuning(): Finding[] {
+  if (runtimeState() !== 'current' || isLauncherTuned()) return [];
+  const text = 'The bar starts the slow way, because its Node is not one that init has tried';
+  return [{ verdict: 'note', text, remedy: 'Run `agy-glance init` to speed it up.' }];
+}
+
 export function checkStateFolder(): Finding {
-  let folder = statePath();
-  while (!existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder);
-  try {
-    // The slash makes a file in the folder's place an error too.
-    accessSync(`${folder}/`, constants.W_OK);
-    return { verdict: 'ok', text: 'The state folder is writable' };
-  } catch {
-    return {
-      verdict: 'fail',
-      text: "The state folder can't be written: no history, sessions or git status",
-      detail: folder,
-      remedy: 'Make it a folder that you can write to, or set XDG_STATE_HOME.',
-    };
-  }
+  const fault = stateFolderFault();
+  if (!fault) return { verdict: 'ok', text: 'The state folder is writable' };
+  return {
+    verdict: 'fail',
+    text: `The state folder can't be written (${fault.cause}): no history, sessions or git status`,
+    detail: fault.folder,
+    remedy: 'Make it a folder that you own and that has free space, or set XDG_STATE_HOME.',
+  };
 }

@@ -1,8 +1,8 @@
+import { Failure } from '../../basics/failure';
 import { type AgySettings, readSettings, type Slot, type SlotName } from '../../install/agy-settings';
 import { type Trial, tryCommand } from '../../install/command';
 import { isOurs, isWrapperScript } from '../../install/recognize';
 import type { Installation } from '../../install/record';
-import { Failure } from '../../text/failure';
 import { checkColors } from './colors';
 import type { Finding } from './finding';
 

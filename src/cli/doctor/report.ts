@@ -6,10 +6,12 @@ import { loadConfig } from '../../sources/config-file';
 import { lastPayloadFile } from '../../sources/saved-payload';
 import { colorDepth, hidesPlan } from '../../system/environment';
 import { readBytes } from '../../system/files';
+import { attempt } from '../../system/last-error';
 import type { Finding } from './finding';
 
 function savedPayload(): string[] {
-  const saved = decodePayload(readBytes(lastPayloadFile(), MAX_PAYLOAD_BYTES + 1) ?? Buffer.alloc(0));
+  const bytes = attempt('reading the saved payload', () => readBytes(lastPayloadFile(), MAX_PAYLOAD_BYTES + 1));
+  const saved = decodePayload(bytes ?? Buffer.alloc(0));
   if (saved.kind === 'payload') return ['```json', `${redact(saved.payload, hidesPlan())}\`\`\``];
   return ['None saved. To add one, start agy with `AGY_GLANCE_DEBUG=1` and run this again.'];
 }

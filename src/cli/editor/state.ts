@@ -1,5 +1,5 @@
+import { clamp } from '../../basics/numbers';
 import { clean } from '../../text/clean';
-import { clamp } from '../../text/numbers';
 import { homeScreen } from './home-screen';
 import type { Action, Question, Screen } from './screen';
 

@@ -1,8 +1,8 @@
+import { clamp } from '../../basics/numbers';
 import { type Config, parseConfig } from '../../config/config';
 import { rulerFor } from '../../look/width';
 import type { Scenario } from '../../payload/samples';
 import { colorDepth } from '../../system/environment';
-import { clamp } from '../../text/numbers';
 import { sampleBarHere } from '../sample';
 import { colors, pad } from '../terminal';
 import { type EditorState, focusOf, NARROW_WIDTHS } from './state';

@@ -1,8 +1,8 @@
+import { WEEKDAYS } from '../../basics/calendar';
 import { parseConfig } from '../../config/config';
 import { withoutValue, withValue } from '../../config/edit';
 import { DEFAULT_WORK_DAYS, isAmong } from '../../quota/working-time';
 import { flag } from '../../segments/option';
-import { WEEKDAYS } from '../../text/time';
 import { optionEntry } from './option-entry';
 import type { Screen } from './screen';
 

@@ -1,7 +1,7 @@
+import { Failure, USAGE } from '../../basics/failure';
 import { accountNameIn, type Config } from '../../config/config';
 import { accountIds } from '../../sources/history';
 import { lastSeen } from '../../sources/last-seen';
-import { Failure, USAGE } from '../../text/failure';
 import { findName, suggest } from '../../text/names';
 
 /** An account as people know it: by its name if it has one. */

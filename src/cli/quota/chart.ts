@@ -1,10 +1,10 @@
+import { clamp } from '../../basics/numbers';
 import type { Config } from '../../config/config';
 import { rulerFor } from '../../look/width';
 import { windowLabel } from '../../quota/families';
 import { levelAt } from '../../quota/forecast';
 import type { StoredWindow } from '../../quota/report';
 import { levelOf } from '../../quota/window';
-import { clamp } from '../../text/numbers';
 import { formatMoment } from '../../text/time';
 import { colors, LEVEL_COLORS, pad } from '../terminal';
 
@@ -70,7 +70,7 @@ function chart(window: Charted, columns: number, pen: Pen, now: number): string[
     const axis = colors.dim(`${scaleLabel(row).padStart(AXIS_CELLS - 2)} ${pen.axis}`);
     return axis + cells.map((columnCells) => columnCells[row]).join('');
   });
-  // The start is told against the reset, because a week starts and ends on the same weekday.
+  // A week starts and ends on the same weekday. Formatting the start as seen from the reset gives it a date instead.
   const began = formatMoment(window.resetsAt - window.length, window.resetsAt);
   const ends = formatMoment(window.resetsAt, now);
   const margin = ' '.repeat(AXIS_CELLS - 1);

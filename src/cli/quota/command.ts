@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
+import { Failure, USAGE } from '../../basics/failure';
 import type { Config } from '../../config/config';
 import { type AccountReport, reportOn } from '../../quota/report';
 import { loadConfig } from '../../sources/config-file';
 import { loadAccounts } from '../../sources/history';
 import { hidesPlan } from '../../system/environment';
-import { Failure, USAGE } from '../../text/failure';
 import { choiceOption, duration, percent } from '../arguments';
 import { say } from '../terminal';
 import { accountLabel, chooseAccount } from './account';
-import { type GateOptions, refuseUnknownModel, runGate } from './gate';
+import { answerIfUnrecorded, type GateOptions, refuseUnknownModel, runGate } from './gate';
 import { importAnswer } from './import';
 import { quotaJson } from './json';
 import { LINE_FORMATS, type LineFormat, quotaLine } from './line';
@@ -62,6 +62,7 @@ async function quota(options: Options): Promise<void> {
   const config = loadConfig();
   if (options.ascii) config.glyphs = 'ascii';
   const gate = gateIn(options);
+  if (gate && answerIfUnrecorded()) return;
   let account = chooseAccount(options.account, config);
   if (options.model !== undefined) refuseUnknownModel(options.model, account);
   if (options.import !== undefined) account = await importAnswer(options.import, account, config);

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, USAGE } from '../../basics/failure';
+import { HOUR, MINUTE, SECOND } from '../../basics/units';
 import type { Config } from '../../config/config';
 import { isKnownModel } from '../../quota/families';
 import { judge, type Question, type Verdict } from '../../quota/gate';
 import { reportOn } from '../../quota/report';
 import { loadAccount } from '../../sources/history';
-import { Failure, USAGE } from '../../text/failure';
+import { stateFolderFault } from '../../system/state-folder';
 import { findName } from '../../text/names';
-import { HOUR, MINUTE, SECOND } from '../../text/time';
 import { say } from '../terminal';
 import { accountLabel } from './account';
 
@@ -38,7 +39,7 @@ export function refuseUnknownModel(model: string, account: string | undefined): 
   );
 }
 
-/** Waiting ages the reading, so from here on its age no longer counts. */
+/** The reading gets older while we wait, so its age is no longer checked. */
 async function waitForEnough(account: string, question: Question, timeout: number): Promise<Verdict> {
   const deadline = Date.now() + timeout;
   const look = () => judge(windowsOf(account), { ...question, maxAge: Infinity }, Date.now());
@@ -50,14 +51,22 @@ async function waitForEnough(account: string, question: Question, timeout: numbe
   return verdict.answer === 'enough' ? verdict : { answer: 'not enough', reason: `timed out, and ${verdict.reason}` };
 }
 
+function answerUnknown(reason: string): void {
+  say(`no fresh reading: ${reason}`);
+  process.exitCode = EXIT_CODES['no fresh reading'];
+}
+
+/** What the bar can't record, the gate can't know. Gives true if it has answered so. */
+export function answerIfUnrecorded(): boolean {
+  const fault = stateFolderFault();
+  if (fault) answerUnknown(`the state folder can't be written (${fault.cause}), so run \`agy-glance doctor\``);
+  return fault !== undefined;
+}
+
 /** Says whether a model has enough quota left, and sets the exit code to match. */
 export async function runGate(account: string | undefined, options: GateOptions, config: Config): Promise<void> {
   const { model, min, wait, timeout = DEFAULT_TIMEOUT } = options;
-  if (account === undefined) {
-    say('no fresh reading: no account has been seen under this HOME');
-    process.exitCode = EXIT_CODES['no fresh reading'];
-    return;
-  }
+  if (account === undefined) return answerUnknown('no account has been seen under this HOME');
 
   const question = { model, min, maxAge: options.maxAge ?? (wait ? Infinity : DEFAULT_MAX_AGE) };
   const describe = ({ reason }: Verdict) => `${reason}, on account ${accountLabel(account, config)}`;

@@ -1,35 +1,20 @@
+import { Failure, USAGE } from '../../basics/failure';
 import type { Config } from '../../config/config';
 import { watchForReset } from '../../notify/watch';
-import type { Bucket } from '../../payload/session';
 import { parseUsageAnswer } from '../../payload/usage-answer';
-import { fetchedAt, keepingUnlisted } from '../../quota/account';
-import { kindOf } from '../../quota/families';
+import { keepingUnlisted } from '../../quota/account';
+import { hasNewerReading, timeOfAnswer } from '../../quota/import';
 import { accountAfter, loadAccount, saveFetch } from '../../sources/history';
-import { homeKey, markSeen } from '../../sources/last-seen';
-import { modifiedAt } from '../../system/files';
-import { Failure, USAGE } from '../../text/failure';
+import { markSeen } from '../../sources/last-seen';
+import { homeKey } from '../../system/paths';
 import { plural } from '../../text/numbers';
-import { formatDuration, MINUTE, SECOND } from '../../text/time';
-import { readInput } from '../input';
+import { formatDuration } from '../../text/time';
+import { readInput, savedAt } from '../input';
 import { accountLabel } from './account';
 
 /** A real answer has some 3 kB. */
 const MAX_ANSWER_BYTES = 1_000_000;
-/** A payload's clock has whole seconds, and may be rounded either way. */
-const CLOCK_STEP = 2 * SECOND;
 const REMEDY = 'Pipe in what this prints: agy -p /usage --output-format json';
-
-/** An answer carries no time. It is as old as its file, and older still if one of its windows had ended by then. */
-function timeOfAnswer(listed: Bucket[], receivedAt: number): number {
-  const buckets = listed.filter(({ disabled }) => !disabled);
-  const hasEnded = buckets.some(({ resetsAt = Infinity }) => resetsAt < receivedAt - MINUTE);
-  if (!hasEnded) return receivedAt;
-  // It was given after the last of its windows began.
-  const starts = buckets.map(({ name, resetsAt = 0 }) => resetsAt - (kindOf(name).length ?? Infinity));
-  const resets = buckets.map(({ resetsAt = Infinity }) => resetsAt);
-  const lastStart = Math.max(...starts);
-  return Math.min(...resets, lastStart > 0 ? lastStart : Infinity);
-}
 
 /** Records an answer of `/usage`, and gives the account that it went to. */
 export async function importAnswer(file: string, chosen: string | undefined, config: Config): Promise<string> {
@@ -44,12 +29,10 @@ export async function importAnswer(file: string, chosen: string | undefined, con
   // Where agy only ever runs headless, we never learn the account, so the HOME stands for it.
   const id = chosen ?? homeKey();
   const label = accountLabel(id, config);
-  const savedAt = file === '-' ? now : (modifiedAt(file) ?? now);
-  const at = timeOfAnswer(answer.buckets, Math.min(now, Math.floor(savedAt)));
+  const at = timeOfAnswer(answer.buckets, savedAt(file) ?? now, now);
   const age = formatDuration(now - at);
   const stored = loadAccount(id, now);
-  const storedAt = fetchedAt(stored) ?? -Infinity;
-  if (storedAt > at + CLOCK_STEP && storedAt <= now) {
+  if (hasNewerReading(stored, at, now)) {
     process.stderr.write(`That answer is ${age} old, so account ${label} keeps its newer reading.\n`);
     return id;
   }

@@ -34,7 +34,7 @@ const CALM_IN_ANSI = '\x1b[32m';
 
 /** Another bar's width is unknown, so each block says what ours would at about 80 columns. */
 function partOf({ forms, tone }: StyledBlock): Part[] {
-  const brief = forms.findLast(({ rung }) => rung >= RUNG.reset);
+  const brief = forms.findLast(({ rung }) => rung >= RUNG.quotaReset);
   if (!brief) return [];
   const level = tone === 'warn' || tone === 'alarm' ? tone : 'calm';
   return [{ text: plainText(brief.text), fullText: plainText(forms.at(-1)?.text ?? ''), level }];

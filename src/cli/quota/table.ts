@@ -9,12 +9,22 @@ import type { AccountReport, StoredWindow } from '../../quota/report';
 import { isKnown, levelOf, paceOf } from '../../quota/window';
 import { formatPercent } from '../../text/numbers';
 import { formatDuration, formatMoment } from '../../text/time';
-import { colors, LEVEL_COLORS, table, terminalWidth } from '../terminal';
+import type { Column } from '../table';
+import { table } from '../table';
+import { colors, LEVEL_COLORS, terminalWidth } from '../terminal';
 import { drawCharts } from './chart';
 import { windowsLeftLines } from './windows-left';
 
 const METER_CELLS = 12;
 const NAME_CELLS = 28;
+
+const COLUMNS: Omit<Column, 'cells'>[] = [
+  { heading: '', leastCells: 14 },
+  { heading: 'Left' },
+  { heading: 'Pace', importance: 1 },
+  { heading: 'Resets', importance: 3 },
+  { heading: 'Runs out', importance: 2 },
+];
 
 const dimUnlessEmpty = (cell: string) => (cell === '' ? '' : colors.dim(cell));
 
@@ -66,8 +76,9 @@ export function drawAccount({ id, plan, readAt, windows }: AccountReport, config
   const title = name ? `${colors.bold(`Account ${name}`)} ${colors.dim(`(${id})`)}` : colors.bold(`Account ${id}`);
   const heading = [title, plan, age].filter(Boolean).join(glyphsFor(config.glyphs).dot);
   if (windows.length === 0) return [heading];
-  const header = ['', 'Left', 'Pace', 'Resets', 'Runs out'].map(dimUnlessEmpty);
-  const lines = table([header, ...windows.map((window) => row(window, config, now))], rulerFor(config));
+  const rows = windows.map((window) => row(window, config, now));
+  const columns = COLUMNS.map((column, position) => ({ ...column, cells: rows.map((cells) => cells[position] ?? '') }));
+  const lines = table(columns, rulerFor(config));
   return [
     heading,
     '',

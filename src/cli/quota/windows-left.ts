@@ -1,8 +1,8 @@
+import { DAY } from '../../basics/units';
 import { familyLabel } from '../../quota/families';
 import type { AccountReport, StoredWindow } from '../../quota/report';
 import { withWindowsLeft } from '../../quota/windows-left';
 import { readFetches } from '../../sources/history';
-import { DAY } from '../../text/time';
 
 /** Google changes its limits now and then, so older history would mislead. */
 const RECENT = 14 * DAY;

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
+import { formatDay, startOfDay } from '../../basics/calendar';
+import { Failure, USAGE } from '../../basics/failure';
 import { settingsFiles } from '../../install/record';
 import { loadConfig } from '../../sources/config-file';
 import { wholeLedger } from '../../sources/turns';
 import { conversationFolders, type Library, loadLibrary } from '../../sources/usage/conversations';
 import { homeFolder } from '../../system/paths';
-import { formatDay, startOfDay } from '../../text/calendar';
-import { Failure, USAGE } from '../../text/failure';
 import { plural } from '../../text/numbers';
 import { SKIP_CAUSES } from '../../usage/conversation';
 import { GROUPINGS, type Grouping, type Query, tokenReport } from '../../usage/report';

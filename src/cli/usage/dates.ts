@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { formatDay, startOfDay } from '../../text/calendar';
+import { formatDay, startOfDay } from '../../basics/calendar';
 
 /** The start of a local day: `2026-06-28`, `today`, `yesterday`, or `7d` for the last seven days, today included. */
 export function day(typed: string): number {

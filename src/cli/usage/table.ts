@@ -4,8 +4,8 @@ import { rulerFor } from '../../look/width';
 import { kindOf, windowLabel } from '../../quota/families';
 import { formatPercent, formatTokens } from '../../text/numbers';
 import type { Grouping, Tokens } from '../../usage/report';
-import { type Column, fittedTable } from '../columns';
-import { colors, terminalWidth } from '../terminal';
+import { type Column, table } from '../table';
+import { colors } from '../terminal';
 import type { Report, Shares } from './weekly';
 
 const BAR_CELLS = 14;
@@ -70,6 +70,6 @@ export function usageTable({ rows, total, elsewhere }: Report, by: Grouping, con
       importance: 7 + Math.min(1, total.weeklyQuota?.[bucket] ?? 0),
     })),
   ];
-  const table = fittedTable(columns, terminalWidth(100) - 1, rulerFor(config));
-  return [...table.slice(0, -1), colors.bold(table.at(-1) ?? '')];
+  const drawn = table(columns, rulerFor(config));
+  return [...drawn.slice(0, -1), colors.bold(drawn.at(-1) ?? '')];
 }

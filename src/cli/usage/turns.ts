@@ -1,3 +1,4 @@
+import { SECOND } from '../../basics/units';
 import type { Config } from '../../config/config';
 import { glyphsFor } from '../../look/glyphs';
 import { rulerFor } from '../../look/width';
@@ -7,11 +8,11 @@ import type { PricedTurn } from '../../sources/turns';
 import { homeFolder } from '../../system/paths';
 import { folderName } from '../../text/folder';
 import { plural } from '../../text/numbers';
-import { formatDuration, formatIso, formatMoment, SECOND } from '../../text/time';
+import { formatDuration, formatIso, formatMoment } from '../../text/time';
 import { costlyFrom, sizeOf } from '../../turns/compare';
 import { projectKey } from '../../usage/report';
-import { type Column, fittedTable } from '../columns';
-import { colors, terminalWidth, wrap } from '../terminal';
+import { type Column, table } from '../table';
+import { colors, reportWidth, wrap } from '../terminal';
 import { formatShare } from './table';
 import { rounded } from './weekly';
 
@@ -70,9 +71,8 @@ export function turnsTable(all: PricedTurn[], config: Config, now: number): stri
     { heading: '', cells: turns.map(({ isCostly }) => (isCostly ? colors.yellow(`${warn} costly`) : '')) },
     { heading: '', cells: turns.map(({ cost }) => (cost?.isShared ? colors.dim('shared') : '')), importance: 2 },
   ];
-  const room = terminalWidth(100) - 1;
-  const table = fittedTable(columns, room, rulerFor(config));
-  if (turns.length === all.length) return table;
+  const lines = table(columns, rulerFor(config));
+  if (turns.length === all.length) return lines;
   const note = `The latest ${LATEST} and the costly ones, of ${plural(all.length, 'turn')}. --json has them all.`;
-  return [...table, '', ...wrap(note, room).map(colors.dim)];
+  return [...lines, '', ...wrap(note, reportWidth()).map(colors.dim)];
 }

@@ -1,33 +1,44 @@
 import { join, resolve } from 'node:path';
-import type { Head, Status } from '../../segments/git-facts';
+import type { Demand } from '../../basics/freshness';
+import { ageOf, isOutdated } from '../../basics/freshness';
+import { keyOf } from '../../basics/key';
+import { MINUTE, SECOND } from '../../basics/units';
+import type { Head, KnownStatus, Status } from '../../segments/git-facts';
+import type { Renewed } from '../../system/cache';
+import {
+  cacheFile,
+  claimRenewal,
+  isDue,
+  type Renewal,
+  readCache,
+  renewInBackground,
+  saveRenewal,
+} from '../../system/cache';
 import { modifiedAt } from '../../system/files';
-import { claimRenewal, type PrivateInput, type Renewal, startRenewal } from '../../system/jobs';
 import { elapsed } from '../../system/node';
-import { statePath } from '../../system/paths';
-import { defineStore } from '../../system/store';
-import { isObject } from '../../text/json';
-import { keyOf } from '../../text/key';
-import { MINUTE, SECOND } from '../../text/time';
 import type { Repository } from './repository';
 import { readStatus } from './status';
 
 export interface GitJob extends Renewal {
   kind: 'git';
-  /** The times of HEAD and the index. */
-  stamp: string;
   /** A key for the branch that the status is of. */
   branch: string;
   lines: boolean;
 }
 
-interface GitResult extends Pick<GitJob, 'stamp' | 'branch' | 'lines'> {
-  startedAt: number;
-  took: number;
+interface GitResult {
+  branch: string;
   status?: Status;
 }
 
+/** What a refresh asks for. `changedAt` is the end of its session's last turn. */
+export interface StatusRequest extends Pick<Demand, 'now' | 'changedAt'> {
+  repository: Repository;
+  lines: boolean;
+}
+
 const TIMEOUT = 8 * SECOND;
-/** Edits don't touch `.git`, so the status is also renewed by age. A turn's own edits don't wait for that. */
+/** Edits don't touch `.git`, so the status is also renewed by age. */
 const FRESH_FOR = 10 * SECOND;
 /** In a slow repository, a result stays fresh for this many times as long as git took. */
 const SLOW_GIT_FACTOR = 5;
@@ -37,60 +48,42 @@ const PATIENCE_MS = 120;
 const POLL_MS = 5;
 
 /** git's variables can give one folder another repository, index or config, so each set has its own file. */
-function resultFile(root: string): string {
+function fileFor(root: string): string {
   const names = Object.keys(process.env).filter((name) => name.startsWith('GIT_'));
   const variables = names.sort().map((name) => `${name}=${process.env[name]}`);
-  const key = keyOf([root, ...variables].join('\0'));
-  return statePath('cache', `git-${key}.json`);
+  return cacheFile(`git-${keyOf([root, ...variables].join('\0'))}`);
 }
 
 // No branch has a space in its name.
 const branchKey = (head: Head) => keyOf(head.branch ?? `commit ${head.commit}`);
 
-function jobFor({ root, gitDir, head }: Repository, lines: boolean): GitJob {
+/** The job that would renew a status, what is cached of it, and what is asked of that. */
+function lookUp({ repository, lines, now, changedAt }: StatusRequest) {
+  const { root, gitDir, head } = repository;
   const index = resolve(root, process.env.GIT_INDEX_FILE ?? join(gitDir, 'index'));
-  return {
-    kind: 'git',
-    result: resultFile(root),
-    stamp: `${modifiedAt(join(gitDir, 'HEAD'))} ${modifiedAt(index)}`,
-    branch: branchKey(head),
-    lines,
-    timeout: TIMEOUT,
-  };
+  const stamp = `${modifiedAt(join(gitDir, 'HEAD'))} ${modifiedAt(index)} ${lines}`;
+  const job: GitJob = { kind: 'git', file: fileFor(root), stamp, branch: branchKey(head), lines, timeout: TIMEOUT };
+  const cached = readCache<GitResult>(job.file);
+  const freshFor = Math.max(FRESH_FOR, SLOW_GIT_FACTOR * (cached?.took ?? 0));
+  return { job, cached, demand: { now, freshFor, stamp, changedAt } };
 }
 
-const results = defineStore<GitResult>({
-  version: 1,
-  isIntact: ({ startedAt, took, status }) =>
-    typeof startedAt === 'number' && typeof took === 'number' && isObject(status ?? {}),
-});
+type LookedUp = ReturnType<typeof lookUp>;
 
-function saveResult({ result, stamp, branch, lines }: GitJob, startedAt: number, status?: Status): void {
-  results.write(result, { stamp, branch, lines, startedAt, took: Date.now() - startedAt, status });
+/** The cached status, if it is of this branch and recent enough to believe. */
+function believedStatus({ job, cached, demand }: LookedUp): KnownStatus | undefined {
+  if (!cached || cached.value.branch !== job.branch || ageOf(cached, demand.now) >= BELIEVED_FOR) return undefined;
+  return { status: cached.value.status, isOutdated: isOutdated(cached, demand) };
 }
 
-/** Runs in the worker. */
-export async function performGitJob(job: GitJob, { folder = '' }: PrivateInput): Promise<void> {
-  const startedAt = Date.now();
-  saveResult(job, startedAt, await readStatus(folder, job.lines, job.timeout));
+export const cachedStatus = (request: StatusRequest) => believedStatus(lookUp(request));
+
+/** Runs in the worker, or in a refresh that has the time. */
+export async function askGit(job: GitJob, folder = '', timeout = job.timeout): Promise<Renewed<GitResult>> {
+  const status = await readStatus(folder, job.lines, timeout);
+  return { value: { branch: job.branch, status }, failure: status ? undefined : 'git gave no answer' };
 }
 
-const ageOf = (result: GitResult) => Math.abs(Date.now() - result.startedAt);
-
-function isFresh(result: GitResult | undefined, job: GitJob): boolean {
-  if (result?.stamp !== job.stamp) return false;
-  if (job.lines && !result.lines) return false;
-  return ageOf(result) < Math.max(FRESH_FOR, SLOW_GIT_FACTOR * result.took);
-}
-
-/** The last known status, if it is of this branch and recent enough to believe. */
-export function cachedStatus({ root, head }: Repository): Status | undefined {
-  const last = results.read(resultFile(root));
-  if (!last || ageOf(last) >= BELIEVED_FOR) return undefined;
-  return last.branch === branchKey(head) ? last.status : undefined;
-}
-
-/** Waits for a running job to end, because it may have missed the last edits. Returns the way to give the claim back. */
 async function claimBefore(deadline: number, job: GitJob): Promise<(() => void) | undefined> {
   let release = claimRenewal(job);
   while (!release && elapsed() < deadline) {
@@ -100,35 +93,29 @@ async function claimBefore(deadline: number, job: GitJob): Promise<(() => void) 
   return release;
 }
 
-/**
- * Renews the cache within `patience` milliseconds, or else leaves it to a background job.
- * git runs from this process, because starting the worker costs more than git itself.
- */
-async function renew(job: GitJob, repository: Repository, patience: number, waitsForOthers: boolean): Promise<void> {
-  const deadline = elapsed() + patience;
-  const lastTook = results.read(job.result)?.took ?? 0;
-  if (lastTook > patience) {
-    startRenewal(job, { folder: repository.root });
-    return;
-  }
+/** git runs from this process where it can, because starting the worker costs more than git itself. */
+async function renew({ job, cached, demand }: LookedUp, folder: string, patience: number): Promise<void> {
+  if ((cached?.took ?? 0) > patience) return renewInBackground(job, { folder });
 
+  const deadline = elapsed() + patience;
+  // A job that is running may have missed a turn's last edits, so the end of a turn waits to run its own.
+  const isAfterTurn = (cached?.startedAt ?? 0) < (demand.changedAt ?? 0);
   // If we are killed, the claim must not outlast our patience.
-  const release = await claimBefore(waitsForOthers ? deadline : 0, { ...job, timeout: patience });
+  const release = await claimBefore(isAfterTurn ? deadline : 0, { ...job, timeout: patience });
   if (!release) return;
 
   const startedAt = Date.now();
-  const status = await readStatus(repository.root, job.lines, deadline - elapsed()).finally(release);
+  const renewed = await askGit(job, folder, deadline - elapsed()).finally(release);
   // A git that failed in time would only fail again in the background.
-  if (status || elapsed() < deadline - POLL_MS) saveResult(job, startedAt, status);
-  else startRenewal(job, { folder: repository.root });
+  const ranOutOfTime = renewed.failure !== undefined && elapsed() >= deadline - POLL_MS;
+  if (ranOutOfTime) renewInBackground(job, { folder });
+  else saveRenewal(job, startedAt, renewed);
 }
 
-/** For the end of a turn, whose edits must show. */
-export function renewStatus(repository: Repository, lines: boolean, patience = PATIENCE_MS): Promise<void> {
-  return renew(jobFor(repository, lines), repository, patience, true);
-}
-
-export async function renewIfOld(repository: Repository, lines: boolean): Promise<void> {
-  const job = jobFor(repository, lines);
-  if (!isFresh(results.read(job.result), job)) await renew(job, repository, PATIENCE_MS, false);
+/** The status, renewed first if that is due and takes no more than `patience` milliseconds. */
+export async function currentStatus(request: StatusRequest, patience = PATIENCE_MS): Promise<KnownStatus | undefined> {
+  const found = lookUp(request);
+  if (!isDue(found.job, found.cached, found.demand)) return believedStatus(found);
+  await renew(found, request.repository.root, patience);
+  return cachedStatus(request);
 }

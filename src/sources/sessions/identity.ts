@@ -1,20 +1,21 @@
 // Which running agy a refresh belongs to. The payload can't say: its ids are empty at first, and change with /new.
 
-import { type Ancestor, identifyProcess, lineageOf, type ProcessId } from '../../system/processes';
-import { keyOf } from '../../text/key';
-import { folderKey, liveSessions, readSession, type SessionRecord } from './records';
+import { keyOf } from '../../basics/key';
+import type { ProcessId, SessionRecord } from '../../sessions/record';
+import { type Ancestor, identifyProcess, lineageOf } from '../../system/processes';
+import { folderKey, liveSessions, readSession } from './records';
 
 export interface Identity extends Pick<SessionRecord, 'id' | 'host'> {
   /** Its record from the last refresh. */
   before?: SessionRecord;
 }
 
-/** agy's shell, the user's script, a pipeline in it and a helper in that. */
+/** How many processes above us to look at: enough for agy, its shell, the user's script, and a pipeline in that. */
 const MAX_DEPTH = 5;
 const SHELL = /^-?(sh|ash|bash|dash|zsh|ksh|mksh|fish|busybox)$/;
 const ADOPTS_ORPHANS = /^(init|systemd|launchd)$/;
 
-/** agy is no shell, and it reads our output where a wrapper passes it on. */
+/** A process between agy and us is a shell, or writes to the same pipe as we do. agy itself reads from that pipe. */
 const isWrapper = ({ program, sharesOurOutput }: Ancestor) => SHELL.test(program) || sharesOurOutput;
 
 function identityOf({ pid, startedAt }: ProcessId): Identity {

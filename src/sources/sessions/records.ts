@@ -1,36 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { AGENT_STATES, type AgentState } from '../../payload/session';
-import type { LockOuts } from '../../quota/lock-outs';
-import type { Sent } from '../../quota/newest';
+import { keyOf } from '../../basics/key';
+import type { SessionRecord } from '../../sessions/record';
+import { cutShort, hasExpired, isSessionRecord } from '../../sessions/record';
 import { listFolder, remove } from '../../system/files';
 import { statePath } from '../../system/paths';
-import { isRunning, type ProcessId } from '../../system/processes';
+import { isRunning } from '../../system/processes';
 import { defineStore } from '../../system/store';
-import { keyOf } from '../../text/key';
-import { DAY, HOUR } from '../../text/time';
-import { isOpen, isTurn, type Output, type Turn } from '../../turns/turn';
-
-/** One running agy. `since` and `seenAt` are by the machine's clock. */
-export interface SessionRecord {
-  id: string;
-  /** agy's process, where it can be seen. */
-  host?: ProcessId;
-  cwd?: string;
-  /** Matches the folder under any of its names. */
-  folderKey?: string;
-  title?: string;
-  model?: string;
-  state: AgentState;
-  since: number;
-  seenAt: number;
-  /** The payload's clock at `seenAt`. */
-  clock?: number;
-  turn?: Turn;
-  output?: Output;
-  sent?: Sent;
-  lockOuts?: LockOuts;
-}
+import { isOpen } from '../../turns/turn';
 
 const recordFile = (id: string) => statePath('sessions', `${id}.json`);
 
@@ -44,24 +21,13 @@ export function folderKey(folder: string): string {
   return keyOf(process.platform === 'win32' ? path.toLowerCase() : path);
 }
 
-const records = defineStore<SessionRecord>({
-  version: 1,
-  isIntact: ({ id, state, since, seenAt, turn }) =>
-    typeof id === 'string' &&
-    AGENT_STATES.includes(state as AgentState) &&
-    typeof since === 'number' &&
-    typeof seenAt === 'number' &&
-    (turn === undefined || isTurn(turn)),
-});
+const records = defineStore<SessionRecord>({ version: 1, isIntact: isSessionRecord });
 
 export const readSession = (id: string) => records.read(recordFile(id));
 export const writeSession = (record: SessionRecord) => records.write(recordFile(record.id), record);
 
-function isLive({ host, seenAt }: SessionRecord): boolean {
-  const silence = Date.now() - seenAt;
-  if (!host) return silence < 2 * HOUR;
-  // Without a start time, a reused process id could keep a record alive for ever.
-  return isRunning(host) && (host.startedAt !== undefined || silence < 7 * DAY);
+function isLive(record: SessionRecord): boolean {
+  return !hasExpired(record, Date.now()) && (!record.host || isRunning(record.host));
 }
 
 function recordedIds(): string[] {
@@ -87,12 +53,6 @@ export function endedSessions(): { id: string; record?: SessionRecord }[] {
 }
 
 export const removeSession = (id: string) => remove(recordFile(id));
-
-/** The record of an ended session, with its last turn ending when we last saw it. */
-export function cutShort(record: SessionRecord): SessionRecord {
-  const { turn, clock = 0 } = record;
-  return turn ? { ...record, turn: { ...turn, endedAt: turn.endedAt ?? Math.max(clock, turn.startedAt) } } : record;
-}
 
 /** The sessions whose last turn isn't in the journal yet: it is under way, or was cut short when agy went. */
 export function sessionsWithUnsavedTurn(): SessionRecord[] {

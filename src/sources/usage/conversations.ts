@@ -3,13 +3,13 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
+import { isObject } from '../../basics/json';
+import { keyOf, longKeyOf } from '../../basics/key';
+import { MINUTE } from '../../basics/units';
 import { listFolder, modifiedAt, remove } from '../../system/files';
 import { attempt } from '../../system/last-error';
 import { statePath } from '../../system/paths';
 import { defineStore } from '../../system/store';
-import { isObject } from '../../text/json';
-import { keyOf, longKeyOf } from '../../text/key';
-import { MINUTE } from '../../text/time';
 import type { Conversation, SkipCause } from '../../usage/conversation';
 import { readConversation, stampOf } from './database';
 

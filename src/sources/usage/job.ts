@@ -1,10 +1,11 @@
-import { startOfDay } from '../../text/calendar';
+import { startOfDay } from '../../basics/calendar';
+import type { Renewed } from '../../system/cache';
 import { tokenReport } from '../../usage/report';
 import { conversationFolders, loadLibrary } from './conversations';
-import { summaries, type UsageJob } from './summary';
+import type { Summary } from './summary';
 
 /** Runs in the worker. */
-export async function performUsageJob({ result }: UsageJob, settingsFiles: string[]): Promise<void> {
+export async function summarizeUsage(settingsFiles: string[]): Promise<Renewed<Summary>> {
   const startedAt = Date.now();
   const { conversations, skipped } = await loadLibrary(conversationFolders(settingsFiles));
   const { rows } = tokenReport(conversations, {
@@ -15,5 +16,5 @@ export async function performUsageJob({ result }: UsageJob, settingsFiles: strin
   });
   const isUnknown = conversations.length === 0 || (rows.length === 0 && skipped.unfamiliar !== undefined);
   const days = Object.fromEntries(rows.map(({ key, total }) => [key, total]));
-  summaries.write(result, { startedAt, days: isUnknown ? undefined : days });
+  return { value: { days: isUnknown ? undefined : days } };
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { type Account, fetchedAt, withFetch, withJournalLine } from '../../../src/quota/account';
+import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
+import { type Account, accountBefore, fetchedAt, withFetch, withJournalLine } from '../../../src/quota/account';
 import type { Track } from '../../../src/quota/track';
-import { HOUR } from '../../../src/text/time';
 import { aTrack, NOW, RESET } from '../../support/rules';
 
 const fiveHours = aTrack({
@@ -48,4 +48,17 @@ test('a bucket that agy no longer sends is gone', () => {
 test('a line of the journal changes or adds the buckets that it names, and keeps the rest', () => {
   const line = { at: NOW, buckets: [...fetch.buckets, { name: '3p-5h', remaining: 1 }] };
   expect(figuresOf(withJournalLine(account, line))).toEqual(['3p-5h 1', 'gemini-5h 0.5', 'gemini-weekly 0.8']);
+});
+
+test.each<[string, number, string]>([
+  ['a fetch builds on the summary', DAY, 'work'],
+  ['even with a clock that is a minute behind', -MINUTE, 'work'],
+  ['after a jump ahead, it builds on the journal', DAY + 1, 'replayed'],
+  ['and so after a jump back', -MINUTE - 1, 'replayed'],
+])('%s', (_, gap, id) => {
+  const replay = () => ({ id: 'replayed', tracks: [], workedHours: [2] });
+  const later = { ...fetch, at: NOW - HOUR + gap };
+  expect(accountBefore(later, { ...account, workedHours: [1] }, replay)).toMatchObject({ id, workedHours: [1] });
+  expect(accountBefore(later, account, replay).workedHours).toEqual([2]);
+  expect(accountBefore(later, undefined, replay).id).toBe('replayed');
 });

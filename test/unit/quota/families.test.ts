@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { DAY, HOUR } from '../../../src/basics/units';
 import { type BucketKind, isKnownModel, kindOf, spentBy, windowLabel } from '../../../src/quota/families';
-import { DAY, HOUR } from '../../../src/text/time';
 
 describe('which buckets a model spends', () => {
   const usual = ['gemini-5h', 'gemini-weekly', '3p-5h', '3p-weekly'];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
 import { forecast, type Trail } from '../../../src/quota/forecast';
 import type { Habits } from '../../../src/quota/working-time';
-import { DAY, HOUR, MINUTE } from '../../../src/text/time';
 import { NOW } from '../../support/rules';
 
 /** Times are minutes into a 5-hour window, and the last reading is the newest. */

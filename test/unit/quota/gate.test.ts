@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
 import { judge, type Verdict } from '../../../src/quota/gate';
 import type { QuotaWindow } from '../../../src/quota/window';
-import { DAY, HOUR, MINUTE } from '../../../src/text/time';
 import { aWindow, NOW } from '../../support/rules';
 
 type Fields = Partial<QuotaWindow>;

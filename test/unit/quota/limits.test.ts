@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { DAY, HOUR } from '../../../src/basics/units';
 import { bindingWindow, wayRound } from '../../../src/quota/limits';
 import { type KnownWindow, levelOf, type QuotaWindow } from '../../../src/quota/window';
-import { DAY, HOUR } from '../../../src/text/time';
 import { aWindow, NOW } from '../../support/rules';
 
 type Fields = Partial<QuotaWindow>;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { DAY, HOUR } from '../../../src/basics/units';
 import { isBack, lockOutsIn, ongoing, recentLockOuts } from '../../../src/quota/lock-outs';
 import type { Track } from '../../../src/quota/track';
-import { DAY, HOUR } from '../../../src/text/time';
 import { aTrack, NOW, RESET } from '../../support/rules';
 
 const at = (remaining: number, fields: Partial<Track> = {}) =>

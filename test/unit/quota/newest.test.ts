@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
 import { NO_ACCOUNT, type Session } from '../../../src/payload/session';
 import { hasFetched, isFromTheFuture, ownTracks, type Sent, tracksForRepeat } from '../../../src/quota/newest';
-import { DAY, HOUR, MINUTE } from '../../../src/text/time';
 import { aSession, aTrack, NOW } from '../../support/rules';
 
 const sent: Sent = { key: 'figures', account: 'work', at: NOW - HOUR };

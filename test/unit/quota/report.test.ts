@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { HOUR } from '../../../src/basics/units';
 import { reportOn, type StoredWindow } from '../../../src/quota/report';
 import type { Track } from '../../../src/quota/track';
-import { HOUR } from '../../../src/text/time';
 import { aTrack, NOW } from '../../support/rules';
 
 const anHourAgo = { confirmedAt: NOW - HOUR };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { HOUR, MINUTE } from '../../../src/basics/units';
 import { spendingIn } from '../../../src/quota/spending';
-import { HOUR, MINUTE } from '../../../src/text/time';
 import { NOW, RESET } from '../../support/rules';
 
 type Reading = [minute: number, remaining: number | undefined, resetsAt?: number];

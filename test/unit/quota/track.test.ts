@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { HOUR, MINUTE, SECOND } from '../../../src/basics/units';
 import type { Bucket } from '../../../src/payload/session';
 import { follow, lowestOf, type Track } from '../../../src/quota/track';
-import { HOUR, MINUTE, SECOND } from '../../../src/text/time';
 import { NOW, RESET } from '../../support/rules';
 
 const bucket = (remaining?: number, fields: Partial<Bucket> = {}) => ({

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
 import type { Track } from '../../../src/quota/track';
 import {
   assess,
@@ -9,7 +10,6 @@ import {
   shortestFirst,
   windowsOfModel,
 } from '../../../src/quota/window';
-import { DAY, HOUR, MINUTE } from '../../../src/text/time';
 import { aTrack, aWindow, NOW, RESET } from '../../support/rules';
 
 const halfGoneInAnHour = { remaining: 0.5, resetsAt: NOW + 4 * HOUR };

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
 import { type Fetch, withJournalLine } from '../../../src/quota/account';
 import { reportOn } from '../../../src/quota/report';
 import { withWindowsLeft } from '../../../src/quota/windows-left';
-import { DAY, HOUR, MINUTE } from '../../../src/text/time';
 import { NOW, RESET } from '../../support/rules';
 
 type Step = [fiveHours: number, week: number, more?: { resetsAt?: number; plan?: string; name?: string }];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { DAY, HOUR } from '../../../src/basics/units';
 import { type Habits, withWorkAt, workClock } from '../../../src/quota/working-time';
-import { DAY, HOUR } from '../../../src/text/time';
 import { NOW } from '../../support/rules';
 
 const THURSDAY = NOW + 2 * DAY;

@@ -2,13 +2,14 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import stripAnsi from 'strip-ansi';
 import { expect, test } from 'vitest';
+import { MINUTE } from '../../../src/basics/units';
 import { PRESET_NAMES } from '../../../src/config/presets';
 import { STYLES } from '../../../src/look/frames';
 import { GLYPH_SETS } from '../../../src/look/glyphs';
 import { plainText } from '../../../src/look/pieces';
-import { MINUTE } from '../../../src/text/time';
 import { LANGUAGES } from '../../../src/text/words';
 import { draw, render } from '../../support/bar';
+import { cases, isThorough } from '../../support/effort';
 import { model, NOON, payload, withQuota } from '../../support/payloads';
 
 const STATUS = { ahead: 2, behind: 0, staged: 0, modified: 1, untracked: 0, conflicted: 0 };
@@ -52,7 +53,7 @@ test('a wider bar never shows less of any block', () => {
         before = sizes;
       }
     }),
-    { numRuns: 25 },
+    { numRuns: cases(25) },
   );
 });
 
@@ -78,13 +79,13 @@ test('going between idle and working moves no other block', () => {
         render({ ...sent, agent_state: state, terminal_width: width }, config, 24, { ...onBranch(branch), ...facts });
       expect(placesIn(at('working', begun))).toEqual(placesIn(at('idle', { ...ended, ...cost })));
     }),
-    { numRuns: 500 },
+    { numRuns: cases(500) },
   );
 });
 
 test.each(LANGUAGES)('%s fits at every width, calm and in alarm', (language) => {
   const alarmed = withQuota({ 'gemini-5h': 0.04, 'gemini-weekly': 0.2, '3p-5h': 1 }, { agent_state: 'tool_use' });
-  for (let width = 2; width <= 220; width++) {
+  for (let width = 2; width <= 220; width += isThorough ? 1 : 3) {
     const config = { language, preset: PRESET_NAMES[width % PRESET_NAMES.length], ambiguousWidth: 1 + (width % 2) };
     for (const sent of [payload(), alarmed]) {
       const lines = draw({ ...sent, terminal_width: width }, config, 24, onBranch('main')).split('\n');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MINUTE } from '../../../src/text/time';
+import { MINUTE } from '../../../src/basics/units';
 import { costsOf } from '../../../src/turns/cost';
 import type { Turn } from '../../../src/turns/turn';
 

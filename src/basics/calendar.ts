@@ -1,5 +1,9 @@
 // Local days. They go by the calendar and not by 24 hours, because a day can be an hour shorter or longer.
 
+/** In the order of `Date.getDay`. */
+export const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'] as const;
+export type Weekday = (typeof WEEKDAYS)[number];
+
 /** The start of the local day, some days from that of a moment. */
 export function startOfDay(moment: number, daysLater = 0): number {
   const date = new Date(moment);

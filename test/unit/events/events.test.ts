@@ -1,10 +1,14 @@
 import { describe, expect, test } from 'vitest';
+import { HOUR, MINUTE, SECOND } from '../../../src/basics/units';
 import type { NotifyOptions } from '../../../src/config/general-options';
-import { type Event, eventsIn, type Situation } from '../../../src/notify/events';
+import { type Event, eventsIn } from '../../../src/events/events';
+import { findReturns } from '../../../src/events/quota-events';
+import type { Situation } from '../../../src/events/situation';
 import type { Session } from '../../../src/payload/session';
 import type { Track } from '../../../src/quota/track';
+import { follow } from '../../../src/quota/track';
 import type { QuotaWindow } from '../../../src/quota/window';
-import { MINUTE, SECOND } from '../../../src/text/time';
+import { assess } from '../../../src/quota/window';
 import { ENGLISH_WORDS } from '../../../src/text/words';
 import { aSession, aTrack, aWindow, NOW, RESET } from '../../support/rules';
 
@@ -32,9 +36,10 @@ function eventsAt({ session, record, window, track, options }: Refresh): Event[]
     windows: [aWindow(window)],
     tracks: [aTrack({ name: '3p-5h', trail: [[NOW, 0]] }), aTrack(track)],
     now: NOW,
+    project: 'shop',
     words: ENGLISH_WORDS,
   };
-  return eventsIn(situation, 'shop', { ...OPTIONS, ...options });
+  return eventsIn(situation, { ...OPTIONS, ...options });
 }
 
 const waiting = (fields: Refresh['record'] = {}): Refresh => ({ record: { state: 'approval', ...fields } });
@@ -120,5 +125,38 @@ describe('from one refresh to the next', () => {
     const identities = [first, second].flatMap(eventsAt).map(({ identity }) => identity);
     expect(identities).toHaveLength(2);
     expect(new Set(identities).size).toBe(notices);
+  });
+});
+
+test('a lock-out that returns after one fetch showed a refill is told again', () => {
+  const fetches: [number, number][] = [
+    [0, RESET],
+    [1, NOW + 5 * HOUR],
+    [0, RESET],
+    [1, NOW + 6 * HOUR],
+    [0, RESET],
+  ];
+  let track: Track | undefined;
+  const identities = fetches.flatMap(([remaining, resetsAt], minute) => {
+    track = follow(track, { name: 'gemini-5h', remaining, resetsAt }, NOW + minute * MINUTE);
+    return eventsAt({ track, window: assess(track, NOW) }).map(({ identity }) => identity);
+  });
+  expect(new Set(identities).size).toBe(3);
+});
+
+describe('quota is back', () => {
+  const returnsOf = (remaining: number, now: number, confirmedAt = NOW) => {
+    const tracks = [aTrack({ remaining, confirmedAt, trail: [[NOW, remaining]] })];
+    return findReturns({ id: 'work', tracks }, { gemini: RESET }, now, ENGLISH_WORDS, 'Work');
+  };
+
+  test('at the reset or a refill, and not before', () => {
+    const back = [{ text: 'Work: Gemini quota is back' }];
+    expect([returnsOf(0, RESET - 1), returnsOf(0, RESET), returnsOf(0.9, NOW)]).toMatchObject([[], back, back]);
+  });
+
+  test('once for each reading that shows it', () => {
+    const identities = [returnsOf(0, RESET), returnsOf(0, RESET + 1), returnsOf(0.9, NOW, NOW + 1)].flat();
+    expect(new Set(identities.map(({ identity }) => identity)).size).toBe(2);
   });
 });

@@ -1,7 +1,7 @@
 // A table that fits the terminal: the least useful columns go first, and then the longest names are cut.
 import stripAnsi from 'strip-ansi';
 import type { Ruler } from '../look/width';
-import { colors } from './terminal';
+import { colors, reportWidth } from './terminal';
 
 export interface Column {
   heading: string;
@@ -10,13 +10,14 @@ export interface Column {
   isFigure?: boolean;
   /** The column with the lowest goes first. One without always stays. */
   importance?: number;
-  /** Its cells are plain text that may be cut down to this many cells. */
+  /** Its text may be cut down to this many cells. */
   leastCells?: number;
 }
 
 const GAP = '  ';
 
-export function fittedTable(all: Column[], room: number, ruler: Ruler): string[] {
+export function table(all: Column[], ruler: Ruler): string[] {
+  const room = reportWidth();
   const widthOf = (text: string) => ruler.width(stripAnsi(text));
   const widest = ({ heading, cells }: Column) =>
     cells.reduce((most, cell) => Math.max(most, widthOf(cell)), widthOf(heading));
@@ -26,7 +27,7 @@ export function fittedTable(all: Column[], room: number, ruler: Ruler): string[]
   const excess = (columns: Column[], width: typeof widthNow) =>
     columns.reduce((sum, column) => sum + width(column) + GAP.length, -GAP.length) - room;
 
-  let columns = all;
+  let columns = all.filter(({ cells, importance }) => importance === undefined || cells.some(Boolean));
   const optional = all.filter(({ importance }) => importance !== undefined);
   for (const column of optional.sort((a, b) => (a.importance ?? 0) - (b.importance ?? 0))) {
     if (excess(columns, leastWidth) > 0) columns = columns.filter((each) => each !== column);
@@ -40,7 +41,7 @@ export function fittedTable(all: Column[], room: number, ruler: Ruler): string[]
   }
 
   const fitCell = (text: string, column: Column) => {
-    const cell = column.leastCells === undefined ? text : ruler.cut(text, widthNow(column));
+    const cell = widthOf(text) > widthNow(column) ? ruler.cut(stripAnsi(text), widthNow(column)) : text;
     const padding = ' '.repeat(Math.max(0, widthNow(column) - widthOf(cell)));
     return column.isFigure ? padding + cell : cell + padding;
   };

@@ -1,0 +1,70 @@
+// Every event that the user can be told of. The config, the editor, the reference and the sending all follow from this.
+
+import { findForecast, findLowQuota } from './quota-events';
+import { findApproval, findEndOfTurn } from './session-events';
+import type { Occurrence, Situation, Triggers } from './situation';
+
+interface Definition {
+  /** Completes "Tell when …". */
+  when: string;
+  /** An event of an account is remembered for weeks, and one of a session for minutes. */
+  about: 'session' | 'quota';
+  isOnByDefault: boolean;
+  /** agy's own `notifications` setting tells of it too. */
+  isAnnouncedByAgy: boolean;
+  find(situation: Situation, triggers: Triggers): Occurrence[];
+}
+
+export const EVENTS = {
+  approval: {
+    when: 'agy waits for your approval or answer',
+    about: 'session',
+    isOnByDefault: true,
+    isAnnouncedByAgy: true,
+    find: findApproval,
+  },
+  turn: {
+    when: 'a long turn ends',
+    about: 'session',
+    isOnByDefault: true,
+    isAnnouncedByAgy: true,
+    find: findEndOfTurn,
+  },
+  quota: {
+    when: 'quota falls to 25%, 10% and nothing',
+    about: 'quota',
+    isOnByDefault: true,
+    isAnnouncedByAgy: false,
+    find: findLowQuota,
+  },
+  forecast: {
+    when: 'quota is first forecast to run out',
+    about: 'quota',
+    isOnByDefault: true,
+    isAnnouncedByAgy: false,
+    find: findForecast,
+  },
+  reset: {
+    when: 'quota is back after a lock-out',
+    about: 'quota',
+    isOnByDefault: true,
+    isAnnouncedByAgy: false,
+    // No refresh runs at that moment, so the sleeper finds this one, with `findReturns`.
+    find: () => [],
+  },
+} satisfies Record<string, Definition>;
+
+export type EventKind = keyof typeof EVENTS;
+export const EVENT_KINDS = Object.keys(EVENTS) as EventKind[];
+
+export interface Event extends Occurrence {
+  kind: EventKind;
+}
+
+/** The events that hold now, of the kinds that the user chose. */
+export function eventsIn(situation: Situation, options: Triggers & { on: readonly EventKind[] }): Event[] {
+  return EVENT_KINDS.filter((kind) => options.on.includes(kind)).flatMap((kind) => {
+    const definition: Definition = EVENTS[kind];
+    return definition.find(situation, options).map((occurrence) => ({ kind, ...occurrence }));
+  });
+}

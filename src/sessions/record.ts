@@ -1,0 +1,72 @@
+// What we remember of one running agy from one refresh to the next.
+
+import type { JsonObject } from '../basics/json';
+import { isObject } from '../basics/json';
+import { DAY, HOUR } from '../basics/units';
+import type { AgentState } from '../payload/session';
+import { AGENT_STATES } from '../payload/session';
+import type { LockOuts } from '../quota/lock-outs';
+import type { Sent } from '../quota/newest';
+import type { Output, Turn } from '../turns/turn';
+import { isTurn } from '../turns/turn';
+
+/** `startedAt` tells a process from a later one with the same id. Only Linux gives it. */
+export interface ProcessId {
+  pid: number;
+  startedAt?: string;
+}
+
+/** `since`, `seenAt` and `turnEndedAt` are by the machine's clock. */
+export interface SessionRecord {
+  id: string;
+  /** agy's process, where it can be seen. */
+  host?: ProcessId;
+  cwd?: string;
+  /** Matches the folder under any of its names. */
+  folderKey?: string;
+  title?: string;
+  model?: string;
+  /** A one-way key for the conversation. */
+  conversation?: string;
+  state: AgentState;
+  /** When the state began. */
+  since: number;
+  seenAt: number;
+  /** The payload's clock at `seenAt`. */
+  clock?: number;
+  turn?: Turn;
+  /** What was cached before this may lack the last turn's work. */
+  turnEndedAt?: number;
+  output?: Output;
+  sent?: Sent;
+  lockOuts?: LockOuts;
+}
+
+/** For how long a session may be silent where we can't see its process, and where we know only its process id. */
+const SILENCE = { withoutProcess: 2 * HOUR, withoutStartTime: 7 * DAY };
+
+/** Whether a stored record is whole enough to use. */
+export function isSessionRecord({ id, host, cwd, title, model, state, since, seenAt, turn }: JsonObject): boolean {
+  return (
+    typeof id === 'string' &&
+    isObject(host ?? {}) &&
+    [cwd, title, model].every((text) => text === undefined || typeof text === 'string') &&
+    AGENT_STATES.includes(state as AgentState) &&
+    typeof since === 'number' &&
+    typeof seenAt === 'number' &&
+    (turn === undefined || isTurn(turn))
+  );
+}
+
+/** Whether a session has been silent for so long that it counts as ended, whatever its process id says. */
+export function hasExpired({ host, seenAt }: SessionRecord, now: number): boolean {
+  if (!host) return now - seenAt >= SILENCE.withoutProcess;
+  // A process id alone may have gone to another program.
+  return host.startedAt === undefined && now - seenAt >= SILENCE.withoutStartTime;
+}
+
+/** The record of an ended session, with its last turn ending when we last saw it. */
+export function cutShort(record: SessionRecord): SessionRecord {
+  const { turn, clock = 0 } = record;
+  return turn ? { ...record, turn: { ...turn, endedAt: turn.endedAt ?? Math.max(clock, turn.startedAt) } } : record;
+}

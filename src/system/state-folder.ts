@@ -1,0 +1,42 @@
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { errorCode, listFolder, remove } from './files';
+import { statePath } from './paths';
+
+/** More than a block of any disk, so that a full one can't take it. */
+const PROBE = 'x'.repeat(16_384);
+
+function nearestExisting(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+}
+
+function faultIn(folder: string): string | undefined {
+  const probe = join(folder, `probe.${process.pid}.tmp`);
+  try {
+    try {
+      writeFileSync(probe, PROBE, { mode: 0o600 });
+    } finally {
+      if (existsSync(probe)) remove(probe);
+    }
+    return undefined;
+  } catch (error) {
+    return errorCode(error) === 'ENOSPC' ? 'its disk is full' : errorCode(error);
+  }
+}
+
+/** Why the bar can't record what it sees, if it can't. Only a real write finds a full disk. */
+export function stateFolderFault(): { folder: string; cause: string } | undefined {
+  const check = (path: string) => {
+    const folder = nearestExisting(path);
+    const cause = faultIn(folder);
+    return cause === undefined ? undefined : { folder, cause };
+  };
+  // One run under sudo can leave any of the folders to root.
+  const inside = (...parent: string[]) => listFolder(statePath(...parent)).map((name) => statePath(...parent, name));
+  const firstFaultInside = (...parent: string[]) =>
+    inside(...parent)
+      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      .map(check)
+      .find(Boolean);
+  return check(statePath()) ?? firstFaultInside() ?? firstFaultInside('quota');
+}

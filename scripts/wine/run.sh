@@ -1,6 +1,6 @@
 #!/bin/sh
 # Tries the packed CLI, and then the test suite, with Windows Node under Wine. Arguments go to vitest, and skip the first
-# part. Needs wine, and micromamba unless WINDOWS_NODE names a node.exe.
+# part. Needs wine and binutils, and micromamba unless WINDOWS_NODE names a node.exe.
 set -eu
 scratch=$(mktemp -d)
 trap 'wineserver -k 2>/dev/null || true; rm -rf "$scratch"' EXIT
@@ -25,6 +25,13 @@ status=0
 if [ $# -eq 0 ]; then
   (cd "$drive" && wine 'Node JS/node.exe' check.mjs </dev/null >/dev/null 2>&1) || status=$?
   cat "$drive/result.txt"
+fi
+
+# Vitest's native tools get their random numbers from a library that Wine 8 lacks. This one forwards to an older call.
+system="$drive/windows/system32"
+if [ ! -e "$system/bcryptprimitives.dll" ]; then
+  printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' > "$scratch/random.def"
+  ld -m i386pep --shared -e 0 -o "$system/bcryptprimitives.dll" "$scratch/random.def"
 fi
 
 # The suite needs Windows' builds of its tools. The bundles are the same on every system.

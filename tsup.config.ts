@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { defineConfig } from 'tsup';
 import { writeLicenses } from './scripts/licenses';
 
-const SQLITE = 'node-sqlite3-wasm.wasm';
+const SQLITE = '@sqlite.org/sqlite-wasm';
 
 export default defineConfig({
   entry: {
@@ -11,6 +11,7 @@ export default defineConfig({
     statusline: 'src/statusline/main.ts',
     worker: 'src/statusline/worker.ts',
     cli: 'src/cli/main.ts',
+    sqlite: `node_modules/${SQLITE}/dist/node.mjs`,
   },
   format: 'cjs',
   outExtension: () => ({ js: '.cjs' }),
@@ -21,16 +22,25 @@ export default defineConfig({
   clean: true,
   // SQLite looks for its compiled form beside the bundle that loads it.
   async onSuccess() {
-    copyFileSync(`node_modules/node-sqlite3-wasm/dist/${SQLITE}`, `dist/${SQLITE}`);
+    copyFileSync(`node_modules/${SQLITE}/dist/sqlite3.wasm`, 'dist/sqlite3.wasm');
   },
   minify: true,
+  // SQLite finds its own folder by `import.meta.url`.
+  shims: true,
   esbuildOptions(options) {
     // jsonc-parser's CommonJS build hides its requires from bundlers.
     options.mainFields = ['module', 'main'];
     // V8 checks a \p{…} literal when it parses the file, even in code that never runs.
-    options.supported = { 'regexp-unicode-property-escapes': false };
+    options.supported = { 'regexp-unicode-property-escapes': false, 'dynamic-import': false };
   },
   esbuildPlugins: [
+    {
+      // SQLite is a bundle of its own, so that a command with nothing to read doesn't have to parse it.
+      name: 'separate-sqlite',
+      setup(build) {
+        build.onResolve({ filter: new RegExp(`^${SQLITE}$`) }, () => ({ path: './sqlite.cjs', external: true }));
+      },
+    },
     {
       // jsonc-parser's formatter, which we don't use, would fill its tables of blanks on every start.
       name: 'unused-formatter',

@@ -32,6 +32,8 @@ export interface Call extends Attempt {
   inBackground?: boolean;
   /** The conversation that a fork copied the step from. */
   madeIn?: string;
+  /** The size of the context at this call, and the size at which agy would compact it. */
+  context?: { size: number; limit?: number };
 }
 
 export interface Conversation {
@@ -40,6 +42,7 @@ export interface Conversation {
   workspace?: string;
   /** Which of its two places holds the workspace. */
   workspaceField?: '1.1' | '7';
+  gitRoot?: string;
   parent?: string;
   /** The text of each step. */
   prompt?: string;
@@ -51,6 +54,8 @@ export interface Conversation {
   renumberHolders?: (field: number) => number;
 }
 
+export const FLASH: Model = { number: 1318, slug: 'gemini-3.8-flash-n', label: 'Gemini 3.8 Flash (High)' };
+export const OPUS: Model = { number: 1026, label: 'Claude Opus 4.6 (Thinking)' };
 export const PRO: Model = { number: 1016, slug: 'gemini-pro-default', label: 'Gemini 3.1 Pro (High)' };
 
 const SCHEMA = `
@@ -72,10 +77,10 @@ const SCHEMA = `
 const STEP_TYPES = { prompt: 14, answer: 15, background: 23 };
 const DONE = 3;
 
-type Field = [number: number, value: number | string | Uint8Array | undefined];
+export type Field = [number: number, value: number | string | Uint8Array | undefined];
 
 /** A protobuf message. As in proto3, a zero is left out. */
-function message(...fields: Field[]): Uint8Array {
+export function message(...fields: Field[]): Uint8Array {
   const writer = new BinaryWriter();
   for (const [number, value] of fields) {
     if (!value) continue;
@@ -85,7 +90,7 @@ function message(...fields: Field[]): Uint8Array {
   return writer.finish();
 }
 
-const timestamp = (at: number) => message([1, Math.floor(at / 1000)], [2, (at % 1000) * 1_000_000]);
+export const timestamp = (at: number) => message([1, Math.floor(at / 1000)], [2, (at % 1000) * 1_000_000]);
 const unchanged = (field: number) => field;
 
 function usage(attempt: Attempt, call: Call, { renumberUsage = unchanged }: Conversation): Uint8Array {
@@ -120,6 +125,10 @@ function addStep(database: Database, type: number, metadata: Uint8Array, prompt?
   );
 }
 
+function addGeneration(database: Database, data: Uint8Array): void {
+  database.run('insert into gen_metadata values ((select count(*) from gen_metadata), ?, ?)', [data, data.length]);
+}
+
 function addCall(database: Database, call: Call, conversation: Conversation, context?: string): void {
   const model = call.model ?? PRO;
   const created: Field = [1, timestamp(call.at)];
@@ -136,23 +145,25 @@ function addCall(database: Database, call: Call, conversation: Conversation, con
     [1, context],
     [3, model.number],
     ...usageFields(4, 17, call, conversation),
+    [9, call.context && message([10, message([1, call.context.size], [4, call.context.limit])])],
     [19, model.slug],
     [21, model.label],
   );
-  const data = message([1, generation]);
-  database.run('insert into gen_metadata values ((select count(*) from gen_metadata), ?, ?)', [data, data.length]);
+  addGeneration(database, message([1, generation]));
 }
 
-function addCalls(database: Database, conversation: Conversation): void {
+export function addCalls(database: Database, conversation: Conversation): void {
   const newest = conversation.calls.findLast((call) => !call.inBackground);
   for (const call of conversation.calls) {
     addCall(database, call, conversation, call === newest ? conversation.context : undefined);
   }
 }
 
-function describe({ id, workspace, workspaceField = '1.1', parent }: Conversation): Uint8Array {
-  const uri = workspace === undefined ? undefined : pathToFileURL(workspace).href;
-  const place: Field = workspaceField === '7' ? [7, uri] : [1, message([1, uri])];
+const uriOf = (path?: string) => (path === undefined || path.startsWith('file:') ? path : pathToFileURL(path).href);
+
+function describe({ id, workspace, workspaceField = '1.1', gitRoot, parent }: Conversation): Uint8Array {
+  const uri = uriOf(workspace);
+  const place: Field = workspaceField === '7' ? [7, uri] : [1, message([1, uri], [2, uriOf(gitRoot)])];
   return message(place, [5, parent], [6, id], [18, 'default-cli-project']);
 }
 
@@ -180,6 +191,21 @@ export function writeConversation(folder: string, conversation: Conversation): s
     database.run('insert into trajectory_meta values (?, ?, 4, 17)', [`of-${conversation.id}`, conversation.id]);
     database.run('insert into trajectory_metadata_blob (data) values (?)', [describe(conversation)]);
     addCalls(database, conversation);
+  });
+  return file;
+}
+
+/** Writes a conversation from blobs, for rows that the other functions here would not make. */
+export function writeRows(
+  folder: string,
+  id: string,
+  rows: { steps?: Uint8Array[]; generations?: Uint8Array[]; trajectory?: Uint8Array },
+): string {
+  const file = writeConversation(folder, { id, calls: [] });
+  edit(file, (database) => {
+    for (const step of rows.steps ?? []) addStep(database, STEP_TYPES.answer, step);
+    for (const data of rows.generations ?? []) addGeneration(database, data);
+    if (rows.trajectory) database.run('update trajectory_metadata_blob set data = ?', [rows.trajectory]);
   });
   return file;
 }

@@ -26,12 +26,12 @@ const home = join(scratch, 'home');
 const text = (bytes: number) => 'Fix the checkout total. '.repeat(bytes / 24);
 
 /** From 10 to 70 calls, within the last four weeks. Every tenth is in the background. */
-function callsOf(conversation: number): Call[] {
+function callsOf(conversation: number, isAllPro: boolean): Call[] {
   const start = Date.now() - (1 + (conversation % 27)) * DAY;
   return Array.from({ length: 10 + (conversation % 61) }, (_, index) => ({
     id: randomUUID().slice(0, 23),
     at: start + index * MINUTE,
-    model: conversation % 3 === 0 ? FLASH : PRO,
+    model: conversation % 3 === 0 && !isAllPro ? FLASH : PRO,
     inBackground: index % 10 === 1,
     input: 2000 + ((conversation * 31 + index * 17) % 8000),
     cacheRead: 1500 * index,
@@ -40,11 +40,18 @@ function callsOf(conversation: number): Call[] {
   }));
 }
 
-/** Fills the home. `textScale` multiplies the text, and leaves the calls as they are. */
-function generate(conversations: number, textScale: number) {
+interface Case {
+  conversations: number;
+  /** Multiplies the text, and leaves the calls as they are. */
+  textScale?: number;
+  /** ccusage is several times quicker when no call is on Flash. */
+  isAllPro?: boolean;
+}
+
+function generate({ conversations, textScale = 1, isAllPro = false }: Case) {
   const written = { bytes: 0, calls: 0 };
   for (let index = 0; index < conversations; index++) {
-    const calls = callsOf(index);
+    const calls = callsOf(index, isAllPro);
     const file = writeConversation(join(home, '.gemini/antigravity-cli/conversations'), {
       id: randomUUID(),
       calls,
@@ -76,7 +83,8 @@ function round(calls: number) {
 
   const { inputTokens, cacheReadTokens, cacheCreationTokens, totalTokens } = ccusage.report.totals;
   deepStrictEqual(repeat.report, first.report);
-  deepStrictEqual(first.report.total, {
+  const { cost: _, ...tokens } = first.report.total;
+  deepStrictEqual(tokens, {
     calls,
     input: inputTokens,
     cacheRead: cacheReadTokens,
@@ -88,8 +96,8 @@ function round(calls: number) {
   return { first, repeat, ccusage };
 }
 
-function measure(name: string, conversations: number, textScale: number): void {
-  const { bytes, calls } = generate(conversations, textScale);
+function measure(name: string, benchmark: Case): void {
+  const { bytes, calls } = generate(benchmark);
   const rounds = Array.from({ length: Number(values.rounds) }, () => round(calls));
   rmSync(home, { recursive: true });
 
@@ -112,7 +120,8 @@ console.log(
   '| Conversations | Calls | On disk | First read | Repeat run | ccusage | First / ccusage | Repeat / ccusage | Peak memory: first, repeat, ccusage |',
 );
 console.log('| --- | --: | --: | --: | --: | --: | --: | --: | --: |');
-measure(`${CONVERSATIONS}`, CONVERSATIONS, 1);
-measure(`${CONVERSATIONS}, with ten times the text`, CONVERSATIONS, 10);
-measure(`${10 * CONVERSATIONS}`, 10 * CONVERSATIONS, 1);
+measure(`${CONVERSATIONS}`, { conversations: CONVERSATIONS });
+measure(`${CONVERSATIONS}, all on Gemini 3.1 Pro`, { conversations: CONVERSATIONS, isAllPro: true });
+measure(`${CONVERSATIONS}, with ten times the text`, { conversations: CONVERSATIONS, textScale: 10 });
+measure(`${10 * CONVERSATIONS}`, { conversations: 10 * CONVERSATIONS });
 console.log("\nIn every run, the totals were equal to ccusage's.");

@@ -1,5 +1,5 @@
 import { defaultConfig } from '../../src/config/config';
-import { ACCOUNT_NAME, COLORS, FORECAST, LOOK, NOTIFY } from '../../src/config/general-options';
+import { ACCOUNT_NAME, COLORS, FORECAST, LOOK, NOTIFY, PRICE } from '../../src/config/general-options';
 import { plainText } from '../../src/look/pieces';
 import { sampleBar } from '../../src/render/sample';
 import type { Options } from '../../src/segments/option';
@@ -55,6 +55,9 @@ export function referencePage(): string {
     wordTable(),
     '## Accounts',
     table({ ID: ACCOUNT_NAME }, 'accounts.'),
+    '## Prices',
+    '`MODEL` is the name that `agy-glance usage --by model` shows, without the effort. See [Cost](usage.md#cost).',
+    table(PRICE, 'prices.MODEL.'),
     '## Notifications',
     table(NOTIFY, 'notify.'),
   ].join('\n\n')}\n`;

@@ -1,13 +1,16 @@
 // Prints what `quota` or `usage` shows for a made-up week, with the product's own code.
 
+import { startOfDay } from '../../src/basics/calendar';
 import { DAY, HOUR, MINUTE } from '../../src/basics/units';
 import { drawAccount } from '../../src/cli/quota/table';
 import { usageTable } from '../../src/cli/usage/table';
 import { defaultConfig } from '../../src/config/config';
+import { priceCalls } from '../../src/ledger/calls';
+import type { Query } from '../../src/ledger/report';
+import { reportOnUsage } from '../../src/ledger/report';
 import { type Account, withFetch } from '../../src/quota/account';
 import { reportOn } from '../../src/quota/report';
-import type { Conversation } from '../../src/usage/conversation';
-import { tokenReport } from '../../src/usage/report';
+import type { FoundConversation } from '../../src/usage/conversation';
 
 /** A Thursday afternoon. */
 const NOW = Date.UTC(2026, 5, 11, 15, 30);
@@ -47,30 +50,33 @@ function quota(): string[] {
 function usage(): string[] {
   const projects = { shop: 412, 'billing-api': 171, blog: 58, dotfiles: 12 };
   const conversations = Object.entries(projects).map(
-    ([name, calls], key): Conversation => ({
+    ([name, calls], key): FoundConversation => ({
       key,
-      workspace: `/home/user/code/${name}`,
-      models: {},
+      app: 'cli',
+      project: `/home/user/code/${name}`,
+      models: { 1: { label: 'Gemini 3.1 Pro (High)' } },
+      compactions: 0,
       calls: Array.from({ length: calls }, (_, call) => [
-        [key * 1000 + call],
+        key * 1000 + call,
         NOW,
+        1,
         0,
-        null,
         9000 + key * 4000,
         78_000,
         0,
         700,
+        1,
       ]),
     }),
   );
-  const { rows, total } = tokenReport(conversations, { by: 'project', since: 0, until: Infinity, home: '/home/user' });
-  const shareOf = (tokens: number) => ({ 'gemini-weekly': tokens / 1.3e8 });
-  const report = {
-    rows: rows.map((row) => ({ ...row, weeklyQuota: shareOf(row.total) })),
-    total: { ...total, weeklyQuota: shareOf(total.total + 6e6) },
-    elsewhere: shareOf(6e6),
-  };
-  return ['$ agy-glance usage --by project --since 7d', ...usageTable(report, 'project', config)];
+  const entries = priceCalls(conversations, {}).map((entry) => ({
+    ...entry,
+    shares: { 'gemini-weekly': entry.weight / 102 },
+  }));
+  const elsewhere = [{ at: NOW, shares: { 'gemini-weekly': 0.046 } }];
+  const query: Query = { by: 'project', since: startOfDay(NOW, -6), until: Infinity, home: '/home/user' };
+  const report = reportOnUsage({ entries, elsewhere }, query);
+  return ['$ agy-glance usage --by project --since 7d', ...usageTable(report, query, config, NOW)];
 }
 
 process.stdout.write((process.argv[2] === 'quota' ? quota() : usage()).join('\n'));

@@ -1,6 +1,15 @@
 import * as z from 'zod/mini';
 import { optionsOf, SPACER } from '../../src/config/config';
-import { ACCOUNT_NAME, COLORS, FORECAST, LOOK, META, NOTIFY, wordOptions } from '../../src/config/general-options';
+import {
+  ACCOUNT_NAME,
+  COLORS,
+  FORECAST,
+  LOOK,
+  META,
+  NOTIFY,
+  PRICE,
+  wordOptions,
+} from '../../src/config/general-options';
 import type { Option, Options } from '../../src/segments/option';
 import { COMMON } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
@@ -46,6 +55,7 @@ export function configSchema(): string {
     colors: z.optional(z.strictObject(shapeOf(COLORS, 'colors'))),
     words: z.optional(z.strictObject(shapeOf(wordOptions(), 'words'))),
     accounts: z.optional(z.record(z.string().check(z.regex(/^[0-9a-f]{8}$/)), schemaOf(ACCOUNT_NAME, 'accountName'))),
+    prices: z.optional(z.record(z.string(), z.strictObject(shapeOf(PRICE, 'prices')))),
     notify: z.optional(z.strictObject(shapeOf(NOTIFY, 'notify'))),
   });
   const schema = z.toJSONSchema(config, { target: 'draft-7', metadata: notes });

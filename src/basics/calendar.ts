@@ -10,6 +10,11 @@ export function startOfDay(moment: number, daysLater = 0): number {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime();
 }
 
+export function startOfMonth(moment: number, monthsLater = 0): number {
+  const date = new Date(moment);
+  return new Date(date.getFullYear(), date.getMonth() + monthsLater).getTime();
+}
+
 export function mondayOf(moment: number): number {
   const daysSinceMonday = (new Date(moment).getDay() + 6) % 7;
   return startOfDay(moment, -daysSinceMonday);

@@ -19,3 +19,6 @@ export function longKeyOf(text: string): number {
   }
   return (high >>> 12) * 2 ** 32 + (low >>> 0);
 }
+
+/** What `keyOf` gives for the text that has this long key, which holds it in its low bits. */
+export const shortenKey = (longKey: number) => (longKey % 2 ** 32).toString(16).padStart(8, '0');

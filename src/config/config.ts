@@ -7,6 +7,7 @@ import { clean } from '../text/clean';
 import type { Catalogue } from '../text/languages/en';
 import { findName } from '../text/names';
 import { type Words, wordsIn } from '../text/words';
+import type { OwnPrices } from '../usage/prices';
 import {
   ACCOUNT_ID,
   ACCOUNT_NAME,
@@ -17,6 +18,7 @@ import {
   META,
   NOTIFY,
   type NotifyOptions,
+  PRICE,
   wordOptions,
 } from './general-options';
 import { type Problem, parseJsonText, propertiesOf } from './json-text';
@@ -34,6 +36,7 @@ const TOP_KEYS = [
   'colors',
   'words',
   'accounts',
+  'prices',
   'notify',
   ...Object.keys(META),
 ];
@@ -49,6 +52,7 @@ export interface Config extends Look, Values<typeof FORECAST> {
   words: Partial<Catalogue>;
   /** The user's names for accounts, by their ids. */
   accounts: Record<string, string>;
+  prices: OwnPrices;
   notify: NotifyOptions;
   /** Where the file has mistakes, in the order of its lines. */
   problems: Reader['problems'];
@@ -92,6 +96,7 @@ export function defaultConfig(): Config {
     colors: {},
     words: {},
     accounts: {},
+    prices: {},
     notify: fallbacksOf(NOTIFY),
     problems: [],
   };
@@ -156,6 +161,15 @@ function readAccounts(reader: Reader, node: Node | undefined): Config['accounts'
   return reader.values(fields, 'accounts', options) as Config['accounts'];
 }
 
+function readPrices(reader: Reader, node: Node | undefined): OwnPrices {
+  if (node && node.type !== 'object') reader.complain(node, 'prices', () => 'expected an object in { }.');
+  const models = propertiesOf(node).map(({ name, value }) => [
+    name,
+    reader.group(value, `prices.${clean(name)}`, PRICE),
+  ]);
+  return Object.fromEntries(models);
+}
+
 const fileProblem = ({ line, key, message }: Problem) => ({
   line,
   key,
@@ -178,6 +192,7 @@ export function parseConfig(text: string): Config {
     colors: reader.group(fields.get('colors'), 'colors', COLORS),
     words: fields.has('words') ? reader.group(fields.get('words'), 'words', wordOptions()) : {},
     accounts: readAccounts(reader, fields.get('accounts')),
+    prices: readPrices(reader, fields.get('prices')),
     notify: { ...fallbacksOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
     problems: [...(problem ? [fileProblem(problem)] : []), ...reader.problems].sort((a, b) => a.line - b.line),
   };

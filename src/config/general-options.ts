@@ -74,6 +74,16 @@ export function wordOptions(): Record<Word, Option<string | undefined>> {
 export const ACCOUNT_ID = /^[0-9a-f]{8}$/i;
 export const ACCOUNT_NAME = text('Your name for the account with this id, which `agy-glance quota` shows');
 
+const rate = (tokens: string) => number(`US dollars for a million ${tokens}`, 0, 100_000);
+
+/** One model's own prices. What is left out stays at its list price. */
+export const PRICE = {
+  input: rate('input tokens'),
+  cacheRead: rate('tokens that are read from the cache'),
+  cacheWrite: rate('tokens that are written to the cache'),
+  output: rate('output tokens, thinking included'),
+};
+
 export const NOTIFY = {
   desktop: flag("Show notifications on the desktop; over SSH, in the terminal's own way", false),
   run: text('A shell command of yours to run for each notification'),

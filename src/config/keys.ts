@@ -4,8 +4,9 @@ import { fallbacksOf } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
 import { findName, suggest } from '../text/names';
 import { catalogueFor } from '../text/words';
+import type { Rates } from '../usage/prices';
 import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf, wordsOf } from './config';
-import { ACCOUNT_ID, COLORS, META } from './general-options';
+import { ACCOUNT_ID, COLORS, META, PRICE } from './general-options';
 import type { RowItem } from './presets';
 
 /** Every option of a segment as it applies, defaults included. */
@@ -38,9 +39,19 @@ function dottedKeys(group: Record<string, unknown>): string[] {
 /** Every key that holds one value, such as `segments.git.maxWidth`. */
 export const keysOf = (config: Config) => dottedKeys(inEffect(config));
 
+/** Any model may get a price, and its name may hold dots, as in `prices.Gemini 3.8 Flash.input`. */
+function lookUpPrice({ prices }: Config, parts: string[]): { path: string[]; value: unknown } {
+  const rate = parts.length > 1 ? findName(parts.at(-1) ?? '', Object.keys(PRICE) as (keyof Rates)[]) : undefined;
+  const typed = (rate ? parts.slice(0, -1) : parts).join('.');
+  const model = findName(typed, Object.keys(prices)) ?? typed;
+  const own = Object.hasOwn(prices, model) ? prices[model] : undefined;
+  return rate ? { path: ['prices', model, rate], value: own?.[rate] } : { path: ['prices', model], value: own };
+}
+
 /** The proper path of a dotted key, such as `segments.git.maxWidth` or `rows.0.2`, and the value in effect there. */
 export function lookUp(config: Config, key: string): { path: string[]; value: unknown } {
   const [first = '', id = '', ...deeper] = key.split('.');
+  if (findName(first, ['prices']) && id !== '') return lookUpPrice(config, [id, ...deeper]);
   if (findName(first, ['accounts']) && id !== '') {
     // Any id may get a name, so these keys are no fixed list.
     if (!ACCOUNT_ID.test(id) || deeper.length > 0) {

@@ -1,5 +1,6 @@
 import { MINUTE, SECOND } from '../basics/units';
 import { formatDuration } from '../text/time';
+import { turnKey } from '../turns/turn';
 import type { Occurrence, Situation, Triggers } from './situation';
 
 /** After this long, a wait or the end of a turn is old news. */
@@ -22,5 +23,5 @@ export function findEndOfTurn(situation: Situation, { turnSeconds }: Triggers): 
   if (length < turnSeconds * SECOND) return [];
   const values = { subject: subjectOf(situation), time: formatDuration(length, words) };
   const text = words(state === 'error' ? 'noticeError' : 'noticeFinished', values);
-  return [{ identity: `${id} ${turn.number} ${turn.startedAt}`, text }];
+  return [{ identity: turnKey(id, turn), text }];
 }

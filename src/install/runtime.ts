@@ -8,7 +8,7 @@ import { tryTuning } from './tuning';
 
 const isWindows = process.platform === 'win32';
 /** The bundles that agy needs, and the worker's SQLite. In the package they lie beside the CLI's own. */
-const BUNDLES = ['node-sqlite3-wasm.wasm', 'worker.cjs', 'statusline.cjs', 'start.cjs'];
+const BUNDLES = ['sqlite3.wasm', 'sqlite.cjs', 'worker.cjs', 'statusline.cjs', 'start.cjs'];
 
 const packaged = (bundle: string) => join(__dirname, bundle);
 const installed = (bundle: string) => dataPath('runtime', bundle);

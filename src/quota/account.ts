@@ -1,5 +1,6 @@
 import { DAY, MINUTE } from '../basics/units';
 import type { Bucket } from '../payload/session';
+import type { Trail } from './forecast';
 import { follow, type Track } from './track';
 import { withWorkAt } from './working-time';
 
@@ -19,17 +20,23 @@ export interface Account {
   workedHours?: number[];
 }
 
-export function fetchedAt({ tracks }: Account): number | undefined {
+export function fetchedAt({ tracks }: Pick<Account, 'tracks'>): number | undefined {
   return tracks.length > 0 ? Math.max(...tracks.map((track) => track.confirmedAt)) : undefined;
 }
 
+export function isNewPlan(account: Account, plan: string | undefined): boolean {
+  return plan !== undefined && account.plan !== undefined && plan !== account.plan;
+}
+
+const startOfTrail = ({ remaining, confirmedAt }: Track): Trail =>
+  remaining === undefined ? [] : [[confirmedAt, remaining]];
+
 export function withFetch(account: Account, { at, plan, buckets }: Fetch): Account {
-  // Another plan has other limits, so the step from one to the other is no spending.
-  const isNewPlan = plan !== undefined && account.plan !== undefined && plan !== account.plan;
   const earlier = new Map(account.tracks.map((track) => [track.name, track]));
   const tracks = buckets.map((bucket) => {
     const track = follow(earlier.get(bucket.name), bucket, at);
-    return isNewPlan ? { ...track, trail: track.trail.slice(-1) } : track;
+    // Another plan has other limits, so the step from one to the other is no spending.
+    return isNewPlan(account, plan) ? { ...track, trail: startOfTrail(track) } : track;
   });
   // A fetch alone is no work: a script may ask all night.
   const hasMoved = buckets.some(({ name, remaining }) => remaining !== 1 && remaining !== earlier.get(name)?.remaining);

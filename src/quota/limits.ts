@@ -1,3 +1,4 @@
+import { groupBy } from '../basics/lists';
 import { isKnown, type KnownWindow, type Level, type QuotaWindow } from './window';
 
 type LevelOf = (window: KnownWindow) => Level;
@@ -21,9 +22,7 @@ export function bindingWindow(windows: KnownWindow[], levelOf: LevelOf): KnownWi
 export const roomIn = (window: KnownWindow) => (window.status === 'expired' ? 1 : window.remaining);
 
 export function groupByFamily<T extends QuotaWindow>(windows: T[]): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const window of windows) groups.set(window.family, [...(groups.get(window.family) ?? []), window]);
-  return [...groups.values()];
+  return [...groupBy(windows, ({ family }) => family).values()];
 }
 
 /** The tighter window of the other family that has the most room, if any has room. */

@@ -4,7 +4,7 @@ import { assess, type QuotaWindow } from './window';
 import type { Habits } from './working-time';
 
 /** A window as it stood when it was fetched, marked `expired` if it has reset since. */
-export type StoredWindow = QuotaWindow & { trail: Trail; fiveHourWindowsLeft?: number };
+export type StoredWindow = QuotaWindow & { trail: Trail; fiveHourWindowsLeft?: number; worth?: number };
 
 /** How an account stands, for the commands that no payload reaches. */
 export interface AccountReport {
@@ -12,6 +12,8 @@ export interface AccountReport {
   plan?: string;
   readAt?: number;
   windows: StoredWindow[];
+  /** The models used lately, the latest first. */
+  models?: { model: string; turnsLeft?: number }[];
 }
 
 const FAMILY_ORDER = ['3p', 'argon', 'gemini'];

@@ -45,8 +45,10 @@ export function sampleBar(
     branchPage: 'https://example.com/shop/tree/main',
     commands: new Map(commands.map(({ run }) => [run, [{ text: `output of ${clean(run)}` }]])),
     turnCost: { shares: { 'gemini-5h': 0.03 }, isShared: false },
-    usualTurn: { 'gemini-5h': 0.03, 'gemini-weekly': 0.006 },
-    tokensByDay: { [formatDay(now)]: 4_200_000 },
+    ledger: {
+      usualTurn: { 'gemini-5h': 0.03, 'gemini-weekly': 0.006 },
+      tokensByDay: { [formatDay(now)]: 4_200_000 },
+    },
     otherSessions: [],
     machine: { name: 'devbox', isRemote: true },
   };

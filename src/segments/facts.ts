@@ -1,10 +1,12 @@
 // What segments may know beyond the payload. All of it is plain data, which `sources/gather.ts` fetches.
 
+import type { Shares } from '../ledger/entry';
+import type { ConversationSummary } from '../ledger/summary';
+import type { TurnCost } from '../ledger/turn-costs';
 import type { Piece } from '../look/pieces';
 import type { AgentState } from '../payload/session';
 import type { LockOuts } from '../quota/lock-outs';
 import type { QuotaWindow } from '../quota/window';
-import type { Cost } from '../turns/cost';
 import type { Turn } from '../turns/turn';
 import type { GitFacts } from './git-facts';
 
@@ -25,6 +27,20 @@ export interface UserCommand {
   timeout: number;
 }
 
+/**
+ * Reading agy's files takes a process of its own, so it happens after every turn only where a segment shows each turn's
+ * figures, or while a window is low by these limits.
+ */
+export type LedgerRequest = 'after every turn' | { warn: number; alarm: number };
+
+export interface LedgerFacts {
+  /** The tokens of each of the last local days, by its date. */
+  tokensByDay?: Record<string, number>;
+  conversation?: ConversationSummary;
+  /** The share of each bucket that a recent turn of this model took. */
+  usualTurn?: Shares;
+}
+
 /** The facts that cost something, and so are fetched only for a segment that asks: how it asks, and what it gets. */
 interface Catalogue {
   /** `head` comes from files alone. The other two ask git itself. */
@@ -33,11 +49,9 @@ interface Catalogue {
   branchPage: { request: true; value: string };
   /** The last output of each command, by its text. */
   commands: { request: UserCommand; value: Map<string, Piece[]> };
-  turnCost: { request: true; value: Cost };
-  /** The share of each bucket that a recent turn took. It is worked out only once a window is low by these limits. */
-  usualTurn: { request: { warn: number; alarm: number }; value: Record<string, number> };
-  /** The tokens of each of the last local days, by its date. */
-  tokensByDay: { request: true; value: Record<string, number> };
+  turnCost: { request: true; value: TurnCost };
+  /** What the ledger knows of this session. */
+  ledger: { request: LedgerRequest; value: LedgerFacts };
   otherSessions: { request: true; value: { state: AgentState; cwd?: string }[] };
   machine: { request: true; value: { name: string; isRemote: boolean } };
 }

@@ -1,4 +1,6 @@
 // The ways to say how one quota window stands.
+
+import { turnsLeftIn } from '../ledger/turn-costs';
 import { joinText, type RichText } from '../look/pieces';
 import { type KnownWindow, paceOf } from '../quota/window';
 import { formatPercent } from '../text/numbers';
@@ -97,13 +99,11 @@ function describePace(window: KnownWindow, wording: Wording, inFull: boolean, wo
   return words(pace > 0 ? 'over' : 'under', { points });
 }
 
-function describeTurnsLeft({ name, remaining }: KnownWindow, { facts, words }: Context<'usualTurn'>) {
-  const usualShare = facts.usualTurn?.[name];
-  if (!usualShare || remaining === 0) return undefined;
-  const turns = Math.round(remaining / usualShare);
-  if (turns > MOST_TURNS) return undefined;
+function describeTurnsLeft(window: KnownWindow, { facts, words }: Context<'ledger'>) {
+  const turns = turnsLeftIn(window, facts.ledger?.usualTurn);
+  if (turns === undefined || turns > MOST_TURNS || window.remaining === 0) return undefined;
   if (turns > 1) return words('turnsLeft', { count: `~${turns}` });
-  return words('turnLeft', { count: remaining < usualShare ? '<1' : '~1' });
+  return words('turnLeft', { count: turns === 0 ? '<1' : '~1' });
 }
 
 function describeForecast({ runsOutAt }: KnownWindow, { time: style }: Wording, { facts, words }: Context) {
@@ -129,7 +129,7 @@ function meterOf({ remaining, elapsed, status }: KnownWindow, { show, meter: isW
   return meter(remaining, elapsed === undefined ? undefined : 1 - elapsed);
 }
 
-export function windowForms(window: KnownWindow, place: Place, wording: Wording, context: Context<'usualTurn'>) {
+export function windowForms(window: KnownWindow, place: Place, wording: Wording, context: Context<'ledger'>) {
   const { words, list } = context;
   const { rung, parts }: Plan = PLANS[place];
   if (window.status === 'expired') return { rung, text: joinText(' ', [wording.name, words('hasReset')]) };

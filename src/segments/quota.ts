@@ -81,7 +81,7 @@ function windowBlock(
   shown: KnownWindow[],
   active: Active,
   options: Options,
-  context: Context<'usualTurn'>,
+  context: Context<'ledger'>,
 ) {
   const isOnlyFamily = options.family === 'active' && shown.every(({ family }) => family === window.family);
   const family = isOnlyFamily && active.windows.includes(window) ? '' : context.cut(familyLabel(window.family), 24);
@@ -105,7 +105,7 @@ export const quota = defineSegment({
   priority: RUNG.quota,
   icon: '\uf0e4',
   options: OPTIONS,
-  needs: ({ warn, alarm }) => ({ usualTurn: { warn, alarm } }),
+  needs: ({ warn, alarm }) => ({ ledger: { warn, alarm } }),
   render(context, options) {
     const { session, facts } = context;
     const windows = session.model ? spentBy(session.model.id, facts.quota) : [];

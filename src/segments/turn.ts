@@ -1,16 +1,16 @@
 import { MINUTE } from '../basics/units';
+import type { Shares } from '../ledger/entry';
 import { plainText } from '../look/pieces';
 import { kindOf, periodName } from '../quota/families';
 import { shortestFirst } from '../quota/window';
 import { formatPercent } from '../text/numbers';
 import { formatDuration } from '../text/time';
 import type { Words } from '../text/words';
-import type { Cost } from '../turns/cost';
 import { RUNG } from './ladder';
 import { defineSegment } from './segment';
 
 /** What a turn took of the shortest window that it spent. */
-function describeCost(shares: Cost['shares'], words: Words): string | undefined {
+function describeCost(shares: Shares, words: Words): string | undefined {
   const windows = Object.entries(shares).map(([name, share]) => ({ ...kindOf(name), share }));
   const [shortest] = windows.sort(shortestFirst);
   if (!shortest) return undefined;
@@ -25,7 +25,7 @@ export const turn = defineSegment({
   priority: RUNG.turn,
   label: 'turn',
   icon: '\uf017',
-  needs: () => ({ turnCost: true }),
+  needs: () => ({ turnCost: true as const, ledger: 'after every turn' as const }),
   render({ facts, words, list }) {
     const { turn, turnCost, now } = facts;
     if (!turn) return undefined;

@@ -15,12 +15,13 @@ export const usage = defineSegment({
     budget: number('The tokens that you mean to stay within', 1, 1e12),
     warn: number('Warn from this share of the budget, in percent', 0, 100, 80),
   },
-  needs: () => ({ tokensByDay: true }),
+  needs: () => ({ ledger: 'after every turn' as const }),
   render({ facts, words, list }, { period, budget, warn }) {
-    if (!facts.tokensByDay) return undefined;
+    const { tokensByDay } = facts.ledger ?? {};
+    if (!tokensByDay) return undefined;
     const today = formatDay(facts.now);
     const firstDay = period === 'today' ? today : formatDay(mondayOf(facts.now));
-    const days = Object.entries(facts.tokensByDay).filter(([day]) => day >= firstDay && day <= today);
+    const days = Object.entries(tokensByDay).filter(([day]) => day >= firstDay && day <= today);
     const used = days.reduce((sum, [, tokens]) => sum + tokens, 0);
     const text = words(period === 'today' ? 'today' : 'thisWeek', { tokens: formatTokens(used) });
     if (budget === undefined) return { tone: 'cache', text };

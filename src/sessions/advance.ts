@@ -45,6 +45,7 @@ function turnAfter(before: SessionRecord | undefined, { session, clock, buckets 
   return advanceTurn(before?.turn, {
     state: session.state,
     at: clock,
+    conversation: session.conversation,
     hasWritten: output !== undefined && !isResumed && hasWrittenSince(before?.output, output),
     spends: buckets.length > 0 ? { account: session.account, buckets } : undefined,
   });
@@ -58,6 +59,8 @@ export function endsTurn(before: Turn | undefined, after: Turn | undefined): boo
 export function advanceSession(before: SessionRecord | undefined, sighting: Sighting): SessionRecord {
   const { id, host, folderKey, sent, seenAt, session, clock, tracks } = sighting;
   const turn = turnAfter(before, sighting);
+  const hasEndedTurn = endsTurn(before?.turn, turn);
+  const hasFetchedAfterTurn = turn?.endedAt !== undefined && sent?.key !== before?.sent?.key;
   const earlierLockOuts = before?.sent?.account === session.account ? before.lockOuts : undefined;
   return {
     id,
@@ -72,7 +75,8 @@ export function advanceSession(before: SessionRecord | undefined, sighting: Sigh
     seenAt,
     clock,
     turn,
-    turnEndedAt: endsTurn(before?.turn, turn) ? seenAt : before?.turnEndedAt,
+    turnEndedAt: hasEndedTurn ? seenAt : before?.turnEndedAt,
+    spentAt: hasEndedTurn || hasFetchedAfterTurn ? seenAt : before?.spentAt,
     // Inside a turn the count says nothing new, and leaving it out spares a write for each piece of a reply.
     output: isOpen(turn) ? undefined : outputOf(session),
     sent,

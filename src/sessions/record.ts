@@ -16,7 +16,7 @@ export interface ProcessId {
   startedAt?: string;
 }
 
-/** `since`, `seenAt` and `turnEndedAt` are by the machine's clock. */
+/** Its own times are by the machine's clock, and those of its turn and its quota by the payload's. */
 export interface SessionRecord {
   id: string;
   /** agy's process, where it can be seen. */
@@ -37,6 +37,8 @@ export interface SessionRecord {
   turn?: Turn;
   /** What was cached before this may lack the last turn's work. */
   turnEndedAt?: number;
+  /** When the ledger last had something to add: a turn's end, or the fetch that tells its cost. */
+  spentAt?: number;
   output?: Output;
   sent?: Sent;
   lockOuts?: LockOuts;

@@ -1,11 +1,12 @@
 // The one step between the payload and drawing: it fetches the facts that the config's segments ask for.
 
 import type { Parsed } from '../payload/parse';
+import { fetchedAt } from '../quota/account';
 import { recentLockOuts } from '../quota/lock-outs';
 import type { Track } from '../quota/track';
 import { assess, levelOf, type Work, windowsOfModel } from '../quota/window';
 import type { Habits } from '../quota/working-time';
-import type { Fact, FactName, Facts, Needs, Request, UserCommand } from '../segments/facts';
+import type { Fact, FactName, Facts, LedgerRequest, Needs, Request, UserCommand } from '../segments/facts';
 import type { SessionRecord } from '../sessions/record';
 import { noteError } from '../system/last-error';
 import { os } from '../system/node';
@@ -14,8 +15,8 @@ import { commandOutput } from './commands';
 import { gitFacts } from './git/facts';
 import { branchPage } from './git/remote';
 import { liveSessions } from './sessions/records';
-import { costOfTurn, usualTurnShares } from './turns';
-import { usageSummary } from './usage/summary';
+import { readSummary, renewSummaryIfDue } from './usage/summary';
+import { costOfTurn } from './usage/turn-cost';
 
 /** What is known before any fact is fetched. */
 export interface Occasion {
@@ -53,19 +54,22 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
     return new Map(commands.map((command) => [command.run, outputOf(command)]));
   },
 
-  turnCost: ({ parsed, live }) => live && costOfTurn(live.record, parsed.now),
+  turnCost: ({ live, tracks }) => live && costOfTurn(live.record, readSummary(), fetchedAt({ tracks }) ?? 0),
 
-  usualTurn(occasion, limits) {
+  ledger(occasion, requests) {
     const { parsed, tracks, live } = occasion;
     const { session, now } = parsed;
-    const windows = windowsOfModel(session.model, tracks, now, workOf(occasion)).filter(
-      ({ status }) => status === 'running',
-    );
-    const isLow = windows.some((window) => limits.some((each) => levelOf(window, now, each) !== 'calm'));
-    return live && isLow ? usualTurnShares(session.account, now) : undefined;
+    const summary = readSummary();
+    const windows = windowsOfModel(session.model, tracks, now, workOf(occasion));
+    const isEager = (request: LedgerRequest) =>
+      request === 'after every turn' || windows.some((window) => levelOf(window, now, request) !== 'calm');
+    if (live) renewSummaryIfDue(summary, Date.now(), requests.some(isEager) ? live.record.spentAt : undefined);
+    return {
+      tokensByDay: summary?.value.days,
+      conversation: summary?.value.conversations[session.conversation ?? ''],
+      usualTurn: summary?.value.accounts[session.account]?.usualTurns[session.model?.label ?? ''],
+    };
   },
-
-  tokensByDay: ({ live }) => usageSummary(live?.record)?.days,
 
   otherSessions: ({ live }) => live && liveSessions().filter(({ id }) => id !== live.record.id),
 

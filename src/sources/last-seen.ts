@@ -11,7 +11,7 @@ interface LastSeen {
 const PREFIX = 'seen-';
 const records = defineStore<LastSeen>({ version: 1, isIntact: ({ account }) => typeof account === 'string' });
 
-const recordFile = () => statePath('quota', `${PREFIX}${homeKey()}.json`);
+const recordFile = (home?: string) => statePath('quota', `${PREFIX}${homeKey(home)}.json`);
 
 /** Version 0.1.0 kept one account for all homes. It counts until any home has a record of its own. */
 function sharedLastSeen(): LastSeen | undefined {
@@ -23,6 +23,9 @@ function sharedLastSeen(): LastSeen | undefined {
 export function lastSeen(): LastSeen | undefined {
   return records.read(recordFile()) ?? sharedLastSeen();
 }
+
+/** For another home's files. Where we have never run under that home, they count as this one's. */
+export const lastSeenUnder = (home: string) => records.read(recordFile(home)) ?? lastSeen();
 
 export function markSeen(seen: LastSeen): void {
   const before = records.read(recordFile());

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -49,6 +50,11 @@ export function readBytes(file: string, limit: number, start = 0): Buffer | unde
       closeSync(descriptor);
     }
   });
+}
+
+/** The path itself, or else the first folder above it that exists. */
+export function nearestExisting(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }
 
 export function listFolder(folder: string): string[] {

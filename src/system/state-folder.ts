@@ -1,14 +1,10 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { errorCode, listFolder, remove } from './files';
+import { join } from 'node:path';
+import { errorCode, listFolder, nearestExisting, remove } from './files';
 import { statePath } from './paths';
 
 /** More than a block of any disk, so that a full one can't take it. */
 const PROBE = 'x'.repeat(16_384);
-
-function nearestExisting(path: string): string {
-  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
-}
 
 function faultIn(folder: string): string | undefined {
   const probe = join(folder, `probe.${process.pid}.tmp`);

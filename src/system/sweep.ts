@@ -7,7 +7,7 @@ import { statePath } from './paths';
 const LIFETIMES: [name: RegExp, lifetime: number][] = [
   [/\.tmp$/, 10 * SECOND],
   [/\.(job|session-event)$/, 10 * MINUTE],
-  [/^(git|command|usage)-/, 2 * DAY],
+  [/^(git|command|usage|turn)-/, 2 * DAY],
   [/\.quota-event$/, 40 * DAY],
 ];
 

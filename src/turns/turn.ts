@@ -8,7 +8,21 @@ export interface Turn {
   endedAt?: number;
   /** The quota that its models draw on. */
   spends?: { account: string; buckets: string[] };
+  /** A one-way key for its conversation, by which it finds its calls. The first release of the journal has none. */
+  conversation?: string;
+  /** The times at which it began to wait for the user and went on again, by turns. */
+  pauses?: number[];
 }
+
+/** A turn as the journal has it. */
+export interface LoggedTurn extends Turn {
+  session: string;
+  cwd?: string;
+  model?: string;
+}
+
+/** The journal keeps this many of a turn's pauses. Any later ones count as work. */
+const MAX_PAUSES = 100;
 
 /** How much the agent has written in a conversation. */
 export interface Output {
@@ -24,6 +38,7 @@ export interface Step {
   /** Whether the agent has written more since the last refresh. */
   hasWritten: boolean;
   spends?: Turn['spends'];
+  conversation?: string;
 }
 
 /** Taking up another conversation brings its total along, which is no new writing. */
@@ -41,8 +56,23 @@ function joinSpends(earlier: Turn['spends'], later: Turn['spends']): Turn['spend
   return { account: later.account, buckets: [...new Set([...earlier.buckets, ...later.buckets])] };
 }
 
+function pausesAfter({ pauses }: Turn, { state, at }: Step): number[] | undefined {
+  const count = pauses?.length ?? 0;
+  const wasWaiting = count % 2 === 1;
+  const isWaiting = state === 'approval' || state === 'review';
+  return isWaiting === wasWaiting || count >= 2 * MAX_PAUSES ? pauses : [...(pauses ?? []), at];
+}
+
+/** The stretches of a turn in which the agent worked, and didn't wait for the user. */
+export function workingSpans({ startedAt, endedAt, pauses = [] }: Turn, now: number): [from: number, to: number][] {
+  const edges = [startedAt, ...pauses];
+  const end = endedAt ?? Math.max(now, startedAt);
+  return edges.flatMap((from, position) => (position % 2 === 0 ? [[from, edges[position + 1] ?? end]] : []));
+}
+
 /** The turn after one more refresh. An approval or a review in the middle doesn't end it. */
-export function advanceTurn(turn: Turn | undefined, { state, at, hasWritten, spends }: Step): Turn | undefined {
+export function advanceTurn(turn: Turn | undefined, step: Step): Turn | undefined {
+  const { state, at, hasWritten, spends, conversation } = step;
   // agy may cancel the only run that saw a short turn at work. What the agent wrote still gives the turn away.
   const isBusy = state === 'working' || state === 'approval' || hasWritten;
   if (!isOpen(turn) && !isBusy) return turn;
@@ -54,11 +84,17 @@ export function advanceTurn(turn: Turn | undefined, { state, at, hasWritten, spe
     startedAt: current.startedAt,
     endedAt: isOver ? Math.max(at, current.startedAt) : undefined,
     spends: joinSpends(current.spends, spends),
+    conversation: conversation ?? current.conversation,
+    pauses: pausesAfter(current, step),
   };
 }
 
 /** Whether a stored value is whole enough to use. */
 export function isTurn(value: unknown): boolean {
   if (!isObject(value) || typeof value.number !== 'number' || typeof value.startedAt !== 'number') return false;
+  if (!Array.isArray(value.pauses ?? [])) return false;
   return value.spends === undefined || (isObject(value.spends) && Array.isArray(value.spends.buckets));
 }
+
+/** Tells a turn from every other. */
+export const turnKey = (session: string, { number, startedAt }: Turn) => `${session} ${number} ${startedAt}`;

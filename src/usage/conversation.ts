@@ -2,29 +2,62 @@
 
 /** One request to a model. It is a tuple because the cache holds hundreds of thousands. */
 export type Call = [
-  /** One-way keys for its response, provider and message ids. Copies of a call share at least one. */
-  ids: number[],
+  /** A one-way key for its id. A fork's copy of the call has the same. */
+  id: number,
+  /** When it ended. */
   at: number,
   /** The model's number. */
   model: number,
-  /** The key of the conversation that it was made in, if that isn't the file's own. */
-  origin: number | null,
+  /** The key of the conversation that it was made in, or 0 for the file's own. */
+  origin: number,
   input: number,
   cacheRead: number,
   cacheWrite: number,
   output: number,
+  /** A call by API key has none. */
+  hasResponseId: 0 | 1,
 ];
+
+/** What a file tells of one model. */
+export interface ModelRecord {
+  label?: string;
+  slug?: string;
+  /** The context at which agy compacts, as of the model's last call in this file. */
+  limit?: number;
+}
 
 export interface Conversation {
   /** A one-way key for its id. */
   key: number;
   /** For a subagent's, the key of the conversation that started it. */
   parent?: number;
-  workspace?: string;
-  /** The name of each model's number, as far as this file tells. */
-  models: Record<number, string>;
+  /** The folder that agy ran in, and the repository that this belongs to. */
+  folder?: string;
+  project?: string;
+  /** By the model's number. */
+  models: Record<number, ModelRecord>;
   calls: Call[];
+  /** How often agy has compacted it. */
+  compactions: number;
+}
+
+/** The programs that keep such files, by the name of their folder. All of them draw on the same quota. */
+export const APPS = {
+  'antigravity-cli': 'cli',
+  antigravity: 'app',
+  'antigravity-ide': 'ide',
+  'antigravity-acp': 'acp',
+} as const;
+export type App = (typeof APPS)[keyof typeof APPS];
+
+/** A conversation, with what the place of its file tells. `account` is the one last seen under that home. */
+export interface FoundConversation extends Conversation {
+  app: App;
+  account?: string;
 }
 
 export const SKIP_CAUSES = ['damaged', 'empty', 'encrypted', 'unfamiliar', 'unreadable'] as const;
 export type SkipCause = (typeof SKIP_CAUSES)[number];
+
+export const tokensOf = (call: Call) => call[4] + call[5] + call[6] + call[7];
+export const hasResponseId = (call: Call) => call[8] === 1;

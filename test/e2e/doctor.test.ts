@@ -131,7 +131,7 @@ describe('a theme', () => {
 test('after an update without init, the commands that change the config say that the bar is behind', () => {
   copyInstallation();
   expect(cli(['config', 'set', 'theme', 'nord']).stderr).toBe('');
-  rmSync(inHome(DATA, 'runtime/node-sqlite3-wasm.wasm'));
+  rmSync(inHome(DATA, 'runtime/sqlite3.wasm'));
   expect(cli(['config', 'set', 'language', 'de'])).toMatchObject({
     status: 0,
     stderr: expect.stringContaining('agy-glance init'),

@@ -1,9 +1,10 @@
+import { rmSync } from 'node:fs';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { formatDay, startOfDay } from '../../src/basics/calendar';
 import { DAY, HOUR, MINUTE } from '../../src/basics/units';
 import { startAgy } from '../support/host';
-import { CONFIG, cli, inHome, json, refresh, write } from '../support/machine';
+import { CONFIG, cli, inHome, json, refresh, STATE, write } from '../support/machine';
 import { model, withQuota } from '../support/payloads';
 
 /** A session whose turns each take five minutes. Its cost arrives in the payload after the turn's end, as agy sends it. */
@@ -18,6 +19,7 @@ function openSession(weekEnds: number) {
       weekly -= cost;
       return send(at + 5 * MINUTE + 2000, 'idle', fields);
     },
+    idle: (at: number) => send(at, 'idle'),
     spendElsewhere(at: number, cost: number): void {
       weekly -= cost;
       send(at, 'idle');
@@ -47,7 +49,7 @@ test('after a week, one command each tells which project and which turn took the
   expect(json('usage')).toMatchObject({ total: { weeklyQuota: weekly(0.192) }, elsewhere: weekly(0.07) });
   expect(json('usage', '--since', '4d').elsewhere).toEqual(weekly(0));
   expect(cli(['usage']).stdout).toMatch(/Gemini 7d\n.*^elsewhere +7\.0%\nTotal .* 19%$/ms);
-  expect(cli(['usage', '--csv']).stdout).toMatch(/,gemini-weekly\n.*\nelsewhere,0,0,0,0,0,0,0\.07\n$/s);
+  expect(cli(['usage', '--csv']).stdout).toMatch(/,gemini-weekly,cost\n.*\nelsewhere,0,0,0,0,0,0,0\.07,\n$/s);
 
   const { turns } = json('usage', '--turns');
   expect(turns.map(({ costly }) => costly)).toEqual([false, false, true, false]);
@@ -58,31 +60,64 @@ test('after a week, one command each tells which project and which turn took the
   expect(narrow).toContain('costly');
 });
 
-test('when quota is low, the bar says how many turns like the recent ones are left', () => {
+test('when quota is low, the bar says how many turns like the recent ones are left', async () => {
   write(CONFIG, { rows: [[{ type: 'quota', meter: false, pace: false }]] });
   const start = Date.now() - 5 * HOUR;
   const session = openSession(start + DAY);
-  const bars = [0.2, 0.2, 0.2, 0.2, 0.1].map((cost, hour) => session.turn(start + hour * HOUR, cost));
-  expect(bars.map((bar) => /\S+ turns?/.exec(bar)?.[0])).toEqual([
-    undefined,
-    undefined,
-    '~2 turns',
-    '<1 turn',
-    '<1 turn',
-  ]);
+  const bars = [0.2, 0.2, 0.2].map((cost, hour) => session.turn(start + hour * HOUR, cost));
+  expect(bars[1]).not.toContain('turn');
+  session.turn(start + 3 * HOUR, 0.15);
+  await expect.poll(() => session.idle(start + 4 * HOUR)).toContain('~1 turn');
+  expect(session.turn(start + 4.5 * HOUR, 0.1)).toContain('<1 turn');
+});
+
+test('a session that waits at an approval is charged nothing for the turns of another', { tags: 'posix' }, async () => {
+  const start = Date.now() - 2 * HOUR;
+  const [waiting, busy] = [startAgy(), startAgy()];
+  const at = (minute: number, left: number, fields: object) =>
+    withQuota({ 'gemini-weekly': [left, start + DAY] }, fields, start + minute * MINUTE);
+  const inBlog = { cwd: inHome('blog'), conversation_id: 'blog' };
+  await waiting.show(at(0, 0.9, { ...inBlog, agent_state: 'tool_use', tool_confirmation_pending: true }));
+  for (let turn = 0; turn < 5; turn++) {
+    const left = 0.9 - 0.02 * turn;
+    await busy.show(at(10 * turn + 1, left, { cwd: inHome('shop'), agent_state: 'working' }));
+    await busy.show(at(10 * turn + 2, left, { cwd: inHome('shop'), agent_state: 'idle' }));
+    await busy.show(at(10 * turn + 3, left - 0.02, { cwd: inHome('shop'), agent_state: 'idle' }));
+  }
+  await waiting.show(at(60, 0.8, { ...inBlog, agent_state: 'idle' }));
+
+  const shares = json('usage', '--by', 'project').rows.map(({ key, weeklyQuota }) => [key, weeklyQuota]);
+  expect(shares.filter(([, quota]) => quota['gemini-weekly'] > 0)).toEqual([['~/shop', { 'gemini-weekly': 0.1 }]]);
+  expect(json('usage', '--turns').turns.filter(({ costly }) => costly)).toEqual([]);
+});
+
+test('an idle session works its last turn out once, however many turns others run', () => {
+  write(CONFIG, { rows: [['turn']] });
+  const start = Date.now() - 39 * DAY;
+  const session = openSession(Date.now() + DAY);
+  session.turn(start, 0.05);
+  const bar = session.idle(Date.now() - HOUR);
+  expect(bar).toContain('~5% of 7d');
+  // Reading the journals is what would take the time, so the bar must do without them.
+  for (const journals of ['turns', 'quota']) rmSync(inHome(STATE, journals), { recursive: true });
+  expect(session.idle(Date.now())).toBe(bar);
 });
 
 test.each([
   [5, { 'gemini-weekly': 0.5 }],
   [150, {}],
-])('a turn that the user quits is listed, and a fetch %i minutes later gives it %j', async (minutes, quota) => {
-  const start = Date.now() - 4 * HOUR;
-  const at = (minute: number, left: number, state: string) =>
-    withQuota({ 'gemini-weekly': [left, start + DAY] }, { agent_state: state }, start + minute * MINUTE);
-  const runaway = startAgy();
-  for (const minute of [0, 30]) await runaway.show(at(minute, 0.9, 'working'));
-  await runaway.kill();
-  expect(json('usage', '--turns').turns).toMatchObject([{ seconds: 1800 }]);
-  await startAgy().show(at(30 + minutes, 0.4, 'idle'));
-  expect(json('usage', '--turns').turns.map((turn) => [turn.seconds, turn.quota])).toEqual([[1800, quota]]);
-});
+])(
+  'a turn that the user quits is listed, and a fetch %i minutes later gives it %j',
+  { tags: 'posix' },
+  async (minutes, quota) => {
+    const start = Date.now() - 4 * HOUR;
+    const at = (minute: number, left: number, state: string) =>
+      withQuota({ 'gemini-weekly': [left, start + DAY] }, { agent_state: state }, start + minute * MINUTE);
+    const runaway = startAgy();
+    for (const minute of [0, 30]) await runaway.show(at(minute, 0.9, 'working'));
+    await runaway.kill();
+    expect(json('usage', '--turns').turns).toMatchObject([{ seconds: 1800 }]);
+    await startAgy().show(at(30 + minutes, 0.4, 'idle'));
+    expect(json('usage', '--turns').turns.map((turn) => [turn.seconds, turn.quota])).toEqual([[1800, quota]]);
+  },
+);

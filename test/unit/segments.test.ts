@@ -122,7 +122,7 @@ describe('usage', () => {
     [{ budget: 1_500_000 }, '△ 1.2M today · 80% of 1.5M'],
     [{ budget: 1_000_000 }, '△ 1.2M today · 120% of 1.0M'],
   ])('with %j shows %s', (options, expected) => {
-    expect(segment({ type: 'usage', ...options }, payload(), { tokensByDay })).toBe(expected);
+    expect(segment({ type: 'usage', ...options }, payload(), { ledger: { tokensByDay } })).toBe(expected);
   });
 
   test('shows nothing, and not 0, while it is unknown', () => expect(segment('usage', payload())).toBe(NOTHING));

@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import { Failure, USAGE } from '../../basics/failure';
 import type { Config } from '../../config/config';
+import { withOutlook } from '../../ledger/outlook';
 import { type AccountReport, reportOn } from '../../quota/report';
 import { loadConfig } from '../../sources/config-file';
 import { loadAccounts } from '../../sources/history';
 import { hidesPlan } from '../../system/environment';
 import { choiceOption, duration, percent } from '../arguments';
+import { loadLedgerWithProgress } from '../ledger';
 import { say } from '../terminal';
 import { accountLabel, chooseAccount } from './account';
 import { answerIfUnrecorded, type GateOptions, refuseUnknownModel, runGate } from './gate';
@@ -13,7 +15,6 @@ import { importAnswer } from './import';
 import { quotaJson } from './json';
 import { LINE_FORMATS, type LineFormat, quotaLine } from './line';
 import { drawAccount } from './table';
-import { countWindowsLeft } from './windows-left';
 
 interface Options extends Partial<GateOptions> {
   json?: boolean;
@@ -35,15 +36,17 @@ function gateIn(options: Options): GateOptions | undefined {
   return { model, min, maxAge, wait, timeout };
 }
 
-function loadReports(only: string | undefined, now: number, { workDays }: Config): AccountReport[] {
+async function loadReports(only: string | undefined, now: number, config: Config): Promise<AccountReport[]> {
   const accounts = loadAccounts(now).filter(({ id }) => only === undefined || id === only);
-  const reports = accounts.map((account) => countWindowsLeft(reportOn(account, now, workDays)));
+  if (accounts.length === 0) return [];
+  const { ledger } = await loadLedgerWithProgress(config, now, now);
+  const reports = accounts.map((account) => withOutlook(reportOn(account, now, config.workDays), ledger, now));
   return hidesPlan() ? reports.map((report) => ({ ...report, plan: undefined })) : reports;
 }
 
-function showAccounts(only: string | undefined, options: Options, config: Config): void {
+async function showAccounts(only: string | undefined, options: Options, config: Config): Promise<void> {
   const now = Date.now();
-  const reports = loadReports(only, now, config);
+  const reports = await loadReports(only, now, config);
   if (options.json) {
     say(quotaJson(reports, config));
   } else if (reports.length === 0 && only !== undefined) {
@@ -72,7 +75,7 @@ async function quota(options: Options): Promise<void> {
   } else if (options.line) {
     say(quotaLine(options.line, account, options.model, config));
   } else if (options.json || options.import === undefined) {
-    showAccounts(options.account === undefined ? undefined : account, options, config);
+    await showAccounts(options.account === undefined ? undefined : account, options, config);
   }
 }
 

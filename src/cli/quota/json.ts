@@ -4,7 +4,7 @@ import { formatIso } from '../../text/time';
 
 const isoOrNull = (moment?: number) => (moment === undefined ? null : formatIso(moment));
 
-const toJson = ({ id, plan, readAt, windows }: AccountReport, config: Config) => ({
+const toJson = ({ id, plan, readAt, windows, models = [] }: AccountReport, config: Config) => ({
   id,
   name: accountNameIn(config, id) ?? null,
   plan: plan ?? null,
@@ -19,7 +19,9 @@ const toJson = ({ id, plan, readAt, windows }: AccountReport, config: Config) =>
     fiveHourWindowsLeft: window.fiveHourWindowsLeft ?? null,
     status: window.status,
     readAt: formatIso(window.readAt),
+    worth: window.worth === undefined ? null : Number(window.worth.toFixed(2)),
   })),
+  models: models.map(({ model, turnsLeft = null }) => ({ model, turnsLeft })),
 });
 
 export function quotaJson(reports: AccountReport[], config: Config): string {

@@ -11,9 +11,9 @@ import { formatPercent } from '../../text/numbers';
 import { formatDuration, formatMoment } from '../../text/time';
 import type { Column } from '../table';
 import { table } from '../table';
-import { colors, LEVEL_COLORS, terminalWidth } from '../terminal';
+import { colors, LEVEL_COLORS, reportWidth, terminalWidth, wrap } from '../terminal';
 import { drawCharts } from './chart';
-import { windowsLeftLines } from './windows-left';
+import { outlookSentences } from './outlook';
 
 const METER_CELLS = 12;
 const NAME_CELLS = 28;
@@ -70,7 +70,8 @@ function describeAge(readAt: number | undefined, now: number): string {
 }
 
 /** One account: its heading, a line for each bucket, and the charts of the windows under way. */
-export function drawAccount({ id, plan, readAt, windows }: AccountReport, config: Config, now: number): string[] {
+export function drawAccount(report: AccountReport, config: Config, now: number): string[] {
+  const { id, plan, readAt, windows } = report;
   const age = describeAge(readAt, now);
   const name = accountNameIn(config, id);
   const title = name ? `${colors.bold(`Account ${name}`)} ${colors.dim(`(${id})`)}` : colors.bold(`Account ${id}`);
@@ -79,11 +80,12 @@ export function drawAccount({ id, plan, readAt, windows }: AccountReport, config
   const rows = windows.map((window) => row(window, config, now));
   const columns = COLUMNS.map((column, position) => ({ ...column, cells: rows.map((cells) => cells[position] ?? '') }));
   const lines = table(columns, rulerFor(config));
+  const outlook = outlookSentences(report).flatMap((sentence) => wrap(sentence, reportWidth()));
   return [
     heading,
     '',
     ...lines,
-    ...windowsLeftLines(windows),
+    ...(outlook.length > 0 ? ['', ...outlook] : []),
     ...drawCharts(windows, config, now, terminalWidth(80) - 1),
   ];
 }

@@ -1,112 +1,144 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { formatDay, startOfDay } from '../../basics/calendar';
+import { formatDay, mondayOf, startOfDay, startOfMonth } from '../../basics/calendar';
 import { Failure, USAGE } from '../../basics/failure';
-import { settingsFiles } from '../../install/record';
+import { sum } from '../../basics/numbers';
+import type { Config } from '../../config/config';
+import type { PlacedTurn } from '../../ledger/entry';
+import type { Query, Report } from '../../ledger/report';
+import { isInProject, reportOnUsage } from '../../ledger/report';
+import type { Grouping } from '../../ledger/row-keys';
+import { GROUPINGS, projectKey } from '../../ledger/row-keys';
+import { costTurns } from '../../ledger/turn-costs';
 import { loadConfig } from '../../sources/config-file';
-import { wholeLedger } from '../../sources/turns';
-import { conversationFolders, type Library, loadLibrary } from '../../sources/usage/conversations';
+import { projectFinder } from '../../sources/git/project';
+import { loadTitles } from '../../sources/usage/conversations';
+import type { LoadedLedger } from '../../sources/usage/ledger';
 import { homeFolder } from '../../system/paths';
 import { plural } from '../../text/numbers';
 import { SKIP_CAUSES } from '../../usage/conversation';
-import { GROUPINGS, type Grouping, type Query, tokenReport } from '../../usage/report';
 import { choiceOption } from '../arguments';
+import { knownShelves, loadLedgerWithProgress } from '../ledger';
 import { say } from '../terminal';
 import { usageCsv } from './csv';
-import { day } from './dates';
+import type { Days } from './dates';
+import { parseDays } from './dates';
+import type { TitledReport } from './table';
 import { usageTable } from './table';
 import { turnsJson, turnsTable } from './turns';
-import { withWeeklyQuota } from './weekly';
 
 interface Options {
   by?: Grouping;
-  since?: number;
-  until?: number;
+  since?: Days;
+  until?: Days;
+  project?: string;
   turns?: boolean;
   json?: boolean;
   csv?: boolean;
 }
 
 const DEFAULT_DAYS = { tokens: 30, turns: 7 };
-/** A read that is over sooner needs no progress line. */
-const PROGRESS_AFTER_MS = 400;
-const PROGRESS_EVERY_MS = 100;
 
-function queryFor({ by = 'day', since, until, turns }: Options, now: number): Query {
-  const days = turns ? DEFAULT_DAYS.turns : DEFAULT_DAYS.tokens;
-  const end = until === undefined ? Infinity : startOfDay(until, 1);
-  const start = since ?? startOfDay(until ?? now, 1 - days);
-  if (start >= end) throw new Failure('--since is after --until, so no day is left.', USAGE);
-  return { by, since: start, until: end, home: homeFolder() };
+/** The last 30 days, and as many more as make the first week or month whole. */
+function defaultStart({ by, until, turns }: Options, now: number): number {
+  const start = startOfDay(until ? until.end - 1 : now, 1 - (turns ? DEFAULT_DAYS.turns : DEFAULT_DAYS.tokens));
+  if (by === 'week') return mondayOf(start);
+  return by === 'month' ? startOfMonth(start) : start;
 }
 
-async function loadWithProgress(): Promise<Library> {
-  const { stderr } = process;
-  let nextUpdate = performance.now() + PROGRESS_AFTER_MS;
-  const library = await loadLibrary(conversationFolders(settingsFiles()), (done, all) => {
-    if (!stderr.isTTY || performance.now() < nextUpdate) return;
-    nextUpdate = performance.now() + PROGRESS_EVERY_MS;
-    stderr.write(`\rReading conversations: ${done} of ${all}`);
-  });
-  if (stderr.isTTY) stderr.write('\r\x1b[K');
-  return library;
+/** The report shows projects with `~`, and a name that is copied from there may reach us unexpanded. */
+function projectAt(folder: string): string | undefined {
+  return projectFinder()(resolve(folder.replace(/^~(?=$|[\\/])/, homeFolder)));
 }
 
-function describeSkipped({ skipped }: Library): string | undefined {
+function queryFor(options: Options, now: number): Query {
+  const since = options.since?.start ?? defaultStart(options, now);
+  const until = options.until?.end ?? Infinity;
+  if (since >= until) throw new Failure('--since is after --until, so no day is left.', USAGE);
+  const project = options.project === undefined ? undefined : projectAt(options.project);
+  return { by: options.by ?? 'day', since, until, project, home: homeFolder() };
+}
+
+function describeSkipped({ skipped }: LoadedLedger): string | undefined {
   const causes = SKIP_CAUSES.filter((cause) => skipped[cause]);
   if (causes.length === 0) return undefined;
-  const count = causes.reduce((sum, cause) => sum + (skipped[cause] ?? 0), 0);
+  const count = sum(Object.values(skipped));
   const summary = `Skipped ${plural(count, 'file')}: ${causes.map((cause) => `${skipped[cause]} ${cause}`).join(', ')}.`;
   if (!skipped.unfamiliar) return summary;
   return `${summary}\nagy may have changed its format, so tokens are missing here. Look for a newer agy-glance.`;
 }
 
-function describeNothing({ conversations }: Library, { since }: Query): string {
-  if (conversations.length > 0)
-    return `No tokens were used in those days, from ${formatDay(since)}. --since goes further back.`;
-  return "No conversation of agy's could be read. If its settings are elsewhere, name them with `agy-glance init --settings`.";
-}
-
-async function reportTokens(options: Options, query: Query, now: number): Promise<void> {
-  const library = await loadWithProgress();
-  const report = withWeeklyQuota(tokenReport(library.conversations, query), wholeLedger(query.since, now), query);
-  const skipped = describeSkipped(library);
-
-  if (options.json) {
-    const { by } = query;
-    say(JSON.stringify({ version: 1, by, ...report, skipped: skipped ? library.skipped : undefined }, null, 2));
-  } else if (options.csv) {
-    say(...usageCsv(report));
-  } else if (report.rows.length === 0) {
-    say(describeNothing(library, query));
-  } else {
-    say(...usageTable(report, query.by, loadConfig()));
+function describeNothing({ hasConversations }: LoadedLedger, { since, project, home }: Query): string {
+  if (!hasConversations) {
+    return "No conversation of agy's could be read. If its settings are elsewhere, name them with `agy-glance init --settings`.";
   }
-  if (skipped) process.stderr.write(`${skipped}\n`);
-  // A script must not take a format that we can't read for no usage.
-  if (library.skipped.unfamiliar && report.total.calls === 0) process.exitCode = 1;
+  const where = project === undefined ? '' : ` in ${projectKey(project, home)}`;
+  return `No tokens were used${where} in those days, from ${formatDay(since)}. --since goes further back.`;
 }
 
-function reportTurns(options: Options, query: Query, now: number): void {
-  const turns = wholeLedger(query.since, now).turns.filter(({ startedAt }) => startedAt < query.until);
+async function withTitles(report: Report): Promise<TitledReport> {
+  const titles = await loadTitles(knownShelves());
+  const rows = report.rows.map((row) => ({ ...row, title: titles.get(row.conversation?.key ?? -1) || null }));
+  return { ...report, rows };
+}
+
+function usageJson(
+  { rows, total, elsewhere, unpriced }: TitledReport,
+  by: Grouping,
+  { skipped }: LoadedLedger,
+): string {
+  const answer = {
+    version: 1,
+    by,
+    rows: rows.map(({ conversation, ...row }) => row),
+    total,
+    elsewhere,
+    unpriced: unpriced.length > 0 ? unpriced : undefined,
+    skipped: Object.keys(skipped).length > 0 ? skipped : undefined,
+  };
+  return JSON.stringify(answer, null, 2);
+}
+
+async function reportCalls(loaded: LoadedLedger, options: Options, query: Query, config: Config, now: number) {
+  const untitled = reportOnUsage(loaded.ledger, query);
+  const report = query.by === 'conversation' ? await withTitles(untitled) : untitled;
+  if (options.json) say(usageJson(report, query.by, loaded));
+  else if (options.csv) say(...usageCsv(report, query.by));
+  else if (report.rows.length === 0) say(describeNothing(loaded, query));
+  else say(...usageTable(report, query, config, now));
+  // A script must not take a format that we can't read for no usage.
+  if (loaded.skipped.unfamiliar && report.total.calls === 0) process.exitCode = 1;
+}
+
+function reportTurns({ ledger }: LoadedLedger, options: Options, query: Query, config: Config, now: number): void {
+  const isWanted = ({ startedAt, project }: PlacedTurn) =>
+    startedAt >= query.since && startedAt < query.until && isInProject(project, query);
+  const turns = costTurns(ledger).filter(({ turn }) => isWanted(turn));
   if (options.json) say(turnsJson(turns));
   else if (turns.length === 0) say('No turn was seen in those days. The bar records each turn as it ends.');
-  else say(...turnsTable(turns, loadConfig(), now));
+  else say(...turnsTable(turns, config, now));
 }
 
 async function usage(options: Options): Promise<void> {
   const now = Date.now();
+  const config = loadConfig();
   const query = queryFor(options, now);
-  if (options.turns) reportTurns(options, query, now);
-  else await reportTokens(options, query, now);
+  const loaded = await loadLedgerWithProgress(config, now, query.since);
+  if (options.turns) reportTurns(loaded, options, query, config, now);
+  else await reportCalls(loaded, options, query, config, now);
+  const skipped = describeSkipped(loaded);
+  if (skipped) process.stderr.write(`${skipped}\n`);
 }
 
 export function addUsage(program: Command): void {
+  const days = (typed: string) => parseDays(typed, Date.now());
   program
     .command('usage')
-    .description('show where your tokens and quota went')
+    .description('show where your tokens and quota went, and what they would have cost by API')
     .addOption(choiceOption('--by <what>', 'group by this (default: day)', GROUPINGS))
-    .option('--since <date>', 'from this day: 2026-06-28, today, or 7d for the last seven (default: 30d)', day)
-    .option('--until <date>', 'up to and including this day', day)
+    .option('--since <date>', 'from this day or month: 2026-06-28, 2026-06, today, or 7d (default: 30d)', days)
+    .option('--until <date>', 'up to and including this day or month', days)
+    .option('--project <folder>', 'only the repository that this folder belongs to')
     .addOption(new Option('--turns', 'list recent turns, and the quota that each spent').conflicts(['by', 'csv']))
     .option('--json', 'print JSON')
     .addOption(new Option('--csv', 'print CSV').conflicts('json'))

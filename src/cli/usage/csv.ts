@@ -1,5 +1,6 @@
-import { noTokens } from '../../usage/report';
-import type { Report } from './weekly';
+import { sumUp } from '../../ledger/report';
+import type { Grouping } from '../../ledger/row-keys';
+import type { TitledReport } from './table';
 
 const COUNTS = ['calls', 'input', 'cacheRead', 'cacheWrite', 'output', 'total'] as const;
 
@@ -9,13 +10,19 @@ function textCell(text: string): string {
   return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-export function usageCsv({ rows, total, elsewhere }: Report): string[] {
+export function usageCsv({ rows, total, elsewhere }: TitledReport, by: Grouping): string[] {
   const buckets = Object.keys(total.weeklyQuota ?? {});
-  const unseen = elsewhere ? [{ key: 'elsewhere', ...noTokens(), weeklyQuota: elsewhere }] : [];
+  const hasTitles = by === 'conversation';
+  const unseen: TitledReport['rows'] = elsewhere
+    ? [{ key: 'elsewhere', ...sumUp([]), cost: null, weeklyQuota: elsewhere }]
+    : [];
   const lines = [...rows, ...unseen].map((row) => [
     textCell(row.key),
     ...COUNTS.map((count) => row[count]),
     ...buckets.map((bucket) => row.weeklyQuota?.[bucket] ?? 0),
+    row.cost ?? '',
+    ...(hasTitles ? [textCell(row.title ?? '')] : []),
   ]);
-  return [['key', ...COUNTS, ...buckets.map(textCell)], ...lines].map((cells) => cells.join(','));
+  const header = ['key', ...COUNTS, ...buckets.map(textCell), 'cost', ...(hasTitles ? ['title'] : [])];
+  return [header, ...lines].map((cells) => cells.join(','));
 }

@@ -1,14 +1,20 @@
+import { formatDay } from '../../basics/calendar';
 import type { Config } from '../../config/config';
+import type { Shares } from '../../ledger/entry';
+import type { Query, Report, ReportRow, Sums } from '../../ledger/report';
+import { type Grouping, projectKey } from '../../ledger/row-keys';
 import { drawMeter } from '../../look/meter';
 import { rulerFor } from '../../look/width';
 import { kindOf, windowLabel } from '../../quota/families';
-import { formatPercent, formatTokens } from '../../text/numbers';
-import type { Grouping, Tokens } from '../../usage/report';
+import { formatDollars, formatPercent, formatTokens } from '../../text/numbers';
 import { type Column, table } from '../table';
-import { colors } from '../terminal';
-import type { Report, Shares } from './weekly';
+import { colors, reportWidth, wrap } from '../terminal';
 
-const BAR_CELLS = 14;
+export interface TitledReport extends Report {
+  rows: (ReportRow & { title?: string | null })[];
+}
+
+const BAR_CELLS = 12;
 
 const HEADINGS: Record<Grouping, string> = {
   day: 'Day',
@@ -17,12 +23,13 @@ const HEADINGS: Record<Grouping, string> = {
   project: 'Project',
   model: 'Model',
   conversation: 'Conversation',
+  app: 'App',
 };
 
 /** A line of the table. The one for quota spent elsewhere has no tokens. */
 interface Line {
   key: string;
-  tokens?: Tokens;
+  sums?: Sums;
   shares?: Shares;
   hasBar?: boolean;
 }
@@ -33,7 +40,7 @@ export function formatShare(share: number | undefined): string {
   return share >= 0.0995 ? `${Math.round(share * 100)}%` : `${Math.max(0.1, share * 100).toFixed(1)}%`;
 }
 
-function cacheShare({ input, cacheRead }: Tokens): string {
+function cacheShare({ input, cacheRead }: Sums): string {
   return input + cacheRead === 0 ? '' : formatPercent(cacheRead / (input + cacheRead));
 }
 
@@ -42,27 +49,51 @@ function barFor(share: number, config: Config): string {
   return colors.cyan(pieces.map(({ text }) => text.replace(/[░-]/, '')).join(''));
 }
 
-export function usageTable({ rows, total, elsewhere }: Report, by: Grouping, config: Config): string[] {
-  const lines: Line[] = rows.map((row) => ({ key: row.key, tokens: row, shares: row.weeklyQuota, hasBar: true }));
+/** A title says more than a time and a folder, so it leads. */
+const nameOf = ({ key, title }: TitledReport['rows'][number]) => (title ? `${title} (${key})` : key);
+
+function describeRange({ since, until, project, home }: Query, now: number): string {
+  const last = formatDay(Math.min(until - 1, Math.max(now, since)));
+  const days = formatDay(since) === last ? last : `${formatDay(since)} to ${last}`;
+  return project === undefined ? days : `${projectKey(project, home)}, ${days}`;
+}
+
+export const NO_BILL = 'Cost is what these calls would have cost by API, at list price. It is not a bill.';
+
+function notesOn({ unpriced, elsewhere = {} }: Report): string[] {
+  const notes = [NO_BILL];
+  if (unpriced.length > 0) notes.push(`It leaves out what has no price: ${unpriced.join(', ')}.`);
+  if (Object.values(elsewhere).some(Boolean)) notes.push('Elsewhere is quota that no call on this machine explains.');
+  return wrap(notes.join(' '), reportWidth()).map(colors.dim);
+}
+
+export function usageTable(report: TitledReport, query: Query, config: Config, now: number): string[] {
+  const { rows, total, elsewhere } = report;
+  const lines: Line[] = rows.map((row) => ({ key: nameOf(row), sums: row, shares: row.weeklyQuota, hasBar: true }));
   if (elsewhere && Object.values(elsewhere).some(Boolean)) lines.push({ key: 'elsewhere', shares: elsewhere });
-  lines.push({ key: 'Total', tokens: total, shares: total.weeklyQuota });
+  lines.push({ key: 'Total', sums: total, shares: total.weeklyQuota });
 
   const largest = rows.reduce((most, row) => Math.max(most, row.total), 1);
-  const figures = (heading: string, format: (tokens: Tokens) => string, importance?: number): Column => ({
+  const figures = (heading: string, format: (sums: Sums) => string, importance?: number): Column => ({
     heading,
-    cells: lines.map(({ tokens }) => (tokens ? format(tokens) : '')),
+    cells: lines.map(({ sums }) => (sums ? format(sums) : '')),
     isFigure: true,
     importance,
   });
-  const bars = lines.map(({ tokens, hasBar }) => (tokens && hasBar ? barFor(tokens.total / largest, config) : ''));
+  const bars = lines.map(({ sums, hasBar }) => (sums && hasBar ? barFor(sums.total / largest, config) : ''));
   const columns: Column[] = [
-    { heading: HEADINGS[by], cells: lines.map(({ key }) => key), leastCells: by === 'conversation' ? 32 : 24 },
+    {
+      heading: HEADINGS[query.by],
+      cells: lines.map(({ key }) => key),
+      leastCells: query.by === 'conversation' ? 32 : 22,
+    },
     { heading: '', cells: bars, importance: 5 },
-    figures('Tokens', (tokens) => formatTokens(tokens.total)),
+    figures('Tokens', (sums) => formatTokens(sums.total)),
     figures('Cached', cacheShare, 6),
     figures('Input', ({ input }) => formatTokens(input), 2),
     figures('Output', ({ output }) => formatTokens(output), 3),
     figures('Calls', ({ calls }) => String(calls), 1),
+    figures('Cost', ({ cost }) => (cost === null ? '' : formatDollars(cost)), 9),
     ...Object.keys(total.weeklyQuota ?? {}).map((bucket) => ({
       heading: windowLabel(kindOf(bucket)),
       cells: lines.map(({ shares }) => formatShare(shares?.[bucket])),
@@ -71,5 +102,6 @@ export function usageTable({ rows, total, elsewhere }: Report, by: Grouping, con
     })),
   ];
   const drawn = table(columns, rulerFor(config));
-  return [...drawn.slice(0, -1), colors.bold(drawn.at(-1) ?? '')];
+  const heading = colors.bold(rulerFor(config).cut(describeRange(query, now), reportWidth()));
+  return [heading, '', ...drawn.slice(0, -1), colors.bold(drawn.at(-1) ?? ''), '', ...notesOn(report)];
 }

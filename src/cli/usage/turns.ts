@@ -1,48 +1,57 @@
 import { SECOND } from '../../basics/units';
 import type { Config } from '../../config/config';
+import type { PlacedTurn } from '../../ledger/entry';
+import type { Sums } from '../../ledger/report';
+import { rounded, roundShares, sumUp } from '../../ledger/report';
+import { projectKey } from '../../ledger/row-keys';
+import type { CostedTurn, TurnCost } from '../../ledger/turn-costs';
+import { costlyFrom, sizeOfTurn } from '../../ledger/turn-costs';
 import { glyphsFor } from '../../look/glyphs';
 import { rulerFor } from '../../look/width';
 import { kindOf } from '../../quota/families';
 import { shortestFirst } from '../../quota/window';
-import type { PricedTurn } from '../../sources/turns';
 import { homeFolder } from '../../system/paths';
 import { folderName } from '../../text/folder';
-import { plural } from '../../text/numbers';
+import { formatDollars, formatTokens, plural } from '../../text/numbers';
 import { formatDuration, formatIso, formatMoment } from '../../text/time';
-import { costlyFrom, sizeOf } from '../../turns/compare';
-import { projectKey } from '../../usage/report';
 import { type Column, table } from '../table';
 import { colors, reportWidth, wrap } from '../terminal';
-import { formatShare } from './table';
-import { rounded } from './weekly';
+import { formatShare, NO_BILL } from './table';
 
 /** The table has this many of the latest turns, and every costly one before them. */
 const LATEST = 20;
 
-type MarkedTurn = PricedTurn & { isCostly: boolean };
+type MarkedTurn = PlacedTurn & TurnCost & { sums?: Sums; isCostly: boolean };
 
-function marked(turns: PricedTurn[]): MarkedTurn[] {
-  const threshold = costlyFrom(turns.flatMap(({ cost }) => cost ?? []));
-  return turns.map((turn) => ({ ...turn, isCostly: rounded(sizeOf(turn.cost)) >= rounded(threshold) }));
+function marked(turns: CostedTurn[]): MarkedTurn[] {
+  const threshold = rounded(costlyFrom(turns));
+  return turns.map((costed) => {
+    const { turn, calls, shares, isShared } = costed;
+    const sums = calls.length > 0 ? sumUp(calls) : undefined;
+    return { ...turn, shares, isShared, sums, isCostly: rounded(sizeOfTurn(costed)) >= threshold };
+  });
 }
 
-export function turnsJson(turns: PricedTurn[]): string {
-  const entries = marked(turns).map(({ startedAt, endedAt, cwd, model, cost, isCostly }) => ({
+export function turnsJson(turns: CostedTurn[]): string {
+  const entries = marked(turns).map(({ startedAt, endedAt, project, model, shares, isShared, isCostly, sums }) => ({
     startedAt: formatIso(startedAt),
     seconds: endedAt === undefined ? null : Math.round((endedAt - startedAt) / SECOND),
-    project: projectKey(cwd, homeFolder()),
+    project: projectKey(project, homeFolder()),
     model: model ?? null,
-    quota: Object.fromEntries(Object.entries(cost?.shares ?? {}).map(([bucket, share]) => [bucket, rounded(share)])),
-    shared: cost?.isShared ?? false,
+    quota: roundShares(shares),
+    shared: isShared,
     costly: isCostly,
+    calls: sums?.calls ?? null,
+    tokens: sums?.total ?? null,
+    cost: sums?.cost ?? null,
   }));
   return JSON.stringify({ version: 1, turns: entries }, null, 2);
 }
 
 /** One column for each length of window. The model's name already says whose window it is. */
 function shareColumns(turns: MarkedTurn[]): Column[] {
-  const windowsOf = ({ cost }: MarkedTurn) =>
-    Object.entries(cost?.shares ?? {}).map(([bucket, share]) => ({ ...kindOf(bucket), share }));
+  const windowsOf = ({ shares }: MarkedTurn) =>
+    Object.entries(shares).map(([bucket, share]) => ({ ...kindOf(bucket), share }));
   const kinds = turns.flatMap(windowsOf).sort(shortestFirst);
   const periods = [...new Set(kinds.map(({ period }) => period))];
   return periods.map((period, position) => ({
@@ -57,22 +66,36 @@ function shareColumns(turns: MarkedTurn[]): Column[] {
   }));
 }
 
-export function turnsTable(all: PricedTurn[], config: Config, now: number): string[] {
+export function turnsTable(all: CostedTurn[], config: Config, now: number): string[] {
   const turns = marked(all).filter(({ isCostly }, position) => isCostly || position >= all.length - LATEST);
   const { warn } = glyphsFor(config.glyphs);
   const lengthOf = ({ startedAt, endedAt }: MarkedTurn) =>
     endedAt === undefined ? 'running' : formatDuration(endedAt - startedAt);
   const columns: Column[] = [
     { heading: 'Began', cells: turns.map(({ startedAt }) => formatMoment(startedAt, now)), isFigure: true },
-    { heading: 'Project', cells: turns.map(({ cwd = '' }) => folderName(cwd, homeFolder())), leastCells: 12 },
+    { heading: 'Project', cells: turns.map(({ project = '' }) => folderName(project, homeFolder())), leastCells: 12 },
     { heading: 'Model', cells: turns.map(({ model = '' }) => model), leastCells: 18, importance: 1 },
     { heading: 'Took', cells: turns.map(lengthOf), isFigure: true, importance: 3 },
+    {
+      heading: 'Tokens',
+      cells: turns.map(({ sums }) => (sums ? formatTokens(sums.total) : '')),
+      isFigure: true,
+      importance: 0,
+    },
+    {
+      heading: 'Cost',
+      cells: turns.map(({ sums }) => (sums?.cost ? formatDollars(sums.cost) : '')),
+      isFigure: true,
+      importance: 3,
+    },
     ...shareColumns(turns),
     { heading: '', cells: turns.map(({ isCostly }) => (isCostly ? colors.yellow(`${warn} costly`) : '')) },
-    { heading: '', cells: turns.map(({ cost }) => (cost?.isShared ? colors.dim('shared') : '')), importance: 2 },
+    { heading: '', cells: turns.map(({ isShared }) => (isShared ? colors.dim('shared') : '')), importance: 2 },
   ];
   const lines = table(columns, rulerFor(config));
-  if (turns.length === all.length) return lines;
-  const note = `The latest ${LATEST} and the costly ones, of ${plural(all.length, 'turn')}. --json has them all.`;
-  return [...lines, '', ...wrap(note, reportWidth()).map(colors.dim)];
+  const notes = turns.some(({ sums }) => sums?.cost) ? [NO_BILL] : [];
+  if (turns.length < all.length) {
+    notes.unshift(`The latest ${LATEST} and the costly ones, of ${plural(all.length, 'turn')}. --json has them all.`);
+  }
+  return notes.length > 0 ? [...lines, '', ...wrap(notes.join(' '), reportWidth()).map(colors.dim)] : lines;
 }

@@ -49,7 +49,7 @@ function ceilings(): string[] {
   return folders;
 }
 
-function searchUpwards(start: string): Location | undefined {
+export function searchUpwards(start: string): Location | undefined {
   const limits = ceilings();
   const crossesFileSystems = TRUE_IN_GIT.test(process.env.GIT_DISCOVERY_ACROSS_FILESYSTEM ?? '');
   const device = statSync(start).dev;

@@ -1,98 +1,69 @@
-// Reads one of agy's conversation files. SQLite only ever sees a copy: opening the file itself could block agy.
-import { chmodSync, copyFileSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import type { Database } from 'node-sqlite3-wasm';
-import { errorCode, readBytes, remove } from '../../system/files';
-import { makeScratchFolder } from '../../system/scratch';
+// What we read from agy's databases.
+
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { longKeyOf } from '../../basics/key';
+import { errorCode, readBytes } from '../../system/files';
+import { hideLookalikes } from '../../text/sanitize';
+import type { Rows } from '../../usage/assemble';
+import { assembleConversation } from '../../usage/assemble';
 import type { Conversation, SkipCause } from '../../usage/conversation';
-import { decodeConversation, UnfamiliarFormat } from '../../usage/decode';
+import { decodeGeneration, decodeStep, decodeTrajectory, UnfamiliarFormat } from '../../usage/decode';
+import type { ProjectFinder } from '../git/project';
+import { readTables, TornRead, tableOf } from './live-tables';
+import type { Sqlite } from './sqlite';
 
 const SQLITE_MAGIC = 'SQLite format 3\0';
-const TABLES = ['steps', 'gen_metadata'];
-const COPY_ATTEMPTS = 3;
 
-let scratchFolder: string | undefined;
+function readRows(sqlite: Sqlite, file: string): Rows | SkipCause {
+  const start = readBytes(file, SQLITE_MAGIC.length)?.toString('latin1');
+  if (!start) return 'empty';
+  if (start !== SQLITE_MAGIC) return 'damaged';
 
-/** Changes whenever agy writes. New rows can sit in the `-wal` file while the main one stays as it is. */
-export function stampOf(file: string): string {
-  const stats = [file, `${file}-wal`].map((part) => statSync(part, { throwIfNoEntry: false }));
-  return stats.map((each) => `${each?.size} ${each?.mtimeMs} ${each?.ctimeMs}`).join();
-}
-
-function copyPrivately(from: string, to: string): void {
-  remove(to);
-  if (!statSync(from, { throwIfNoEntry: false })?.isFile()) return;
-  copyFileSync(from, to);
-  chmodSync(to, 0o600);
-}
-
-/** agy may move rows from the one file to the other while we copy. If so, we copy again. */
-function copyWithLog(file: string, copy: string): void {
-  for (let attempt = 0; attempt < COPY_ATTEMPTS; attempt++) {
-    const before = stampOf(file);
-    copyPrivately(file, copy);
-    copyPrivately(`${file}-wal`, `${copy}-wal`);
-    if (stampOf(file) === before) return;
-  }
-}
-
-/** One row at a time, so that memory doesn't grow with the file. */
-function* blobsOf(database: Database, query: string): Generator<Uint8Array> {
-  const statement = database.prepare(query);
-  try {
-    for (const { blob } of statement.iterate()) {
-      if (blob instanceof Uint8Array) yield blob;
-    }
-  } finally {
-    statement.finalize();
-  }
-}
-
-function readTables(database: Database, file: string): Conversation | SkipCause {
-  // Without shared memory, SQLite reads a `-wal` file only in this mode.
-  database.exec('pragma locking_mode = exclusive; pragma synchronous = off');
-  const tables = database.all("select name from sqlite_master where type = 'table'").map(({ name }) => name);
-  if (tables.length === 0) return 'empty';
-  if (!TABLES.every((table) => tables.includes(table))) return 'unfamiliar';
-
-  const hasTrajectory = tables.includes('trajectory_metadata_blob');
-  const [trajectory] = hasTrajectory ? blobsOf(database, 'select data as blob from trajectory_metadata_blob') : [];
-  return decodeConversation({
+  const trajectories = tableOf('trajectory_metadata_blob', 'data', (cells) => decodeTrajectory(cells.blob(1)));
+  const generations = tableOf('gen_metadata', 'data', (cells) => decodeGeneration(cells.blob(1)));
+  const steps = tableOf('steps', 'metadata, step_type, status, idx', (cells) => ({
+    step: decodeStep(cells.blob(1), cells.number(2), cells.number(3)),
+    index: cells.number(4),
+  }));
+  // Steps come last, so that a call that agy adds meanwhile is found with its time.
+  const names = readTables(sqlite, file, [trajectories, generations, steps]);
+  if (names.length === 0) return 'empty';
+  if (!names.includes(steps.name) || !names.includes(generations.name)) return 'unfamiliar';
+  return {
     id: basename(file, '.db'),
-    steps: blobsOf(database, 'select metadata as blob from steps order by idx'),
-    generations: blobsOf(database, 'select data as blob from gen_metadata order by idx'),
-    trajectory,
+    steps: steps.items.sort((a, b) => a.index - b.index).map(({ step }) => step),
+    generations: generations.items,
+    trajectory: trajectories.items[0] ?? {},
     modifiedAt: statSync(file).mtimeMs,
-  });
+  };
 }
 
-function readCopy(file: string, copy: string): Conversation | SkipCause {
-  // Loaded late, because starting SQLite takes longer than a whole report from the cache.
-  const sqlite = require('node-sqlite3-wasm') as typeof import('node-sqlite3-wasm');
-  const database = new sqlite.Database(copy, { fileMustExist: true });
+/** What we keep of a conversation file, or why it can't be used. `unreadable` may be over at the next try. */
+export function readConversation(sqlite: Sqlite, file: string, projectOf: ProjectFinder): Conversation | SkipCause {
   try {
-    return readTables(database, file);
+    const rows = readRows(sqlite, file);
+    if (typeof rows === 'string') return rows;
+    const { folder, gitRoot } = rows.trajectory;
+    const project = projectOf(gitRoot ?? folder);
+    return { ...assembleConversation(rows), folder: folder && hideLookalikes(folder), project };
   } catch (error) {
-    const isUnfamiliar = error instanceof UnfamiliarFormat || /no such column/.test(String(error));
-    return isUnfamiliar ? 'unfamiliar' : 'damaged';
-  } finally {
-    database.close();
+    if (error instanceof UnfamiliarFormat || /no such column/.test(String(error))) return 'unfamiliar';
+    return error instanceof TornRead || errorCode(error) ? 'unreadable' : 'damaged';
   }
 }
 
-/** What we keep of a conversation file, or why it can't be used. */
-export function readConversation(file: string): Conversation | SkipCause {
-  scratchFolder ??= makeScratchFolder();
-  const copy = join(scratchFolder, 'copy.db');
+/** The title of each conversation, by its key. They are read for each report that shows them, and never stored. */
+export function readTitles(sqlite: Sqlite, file: string): [key: number, title: string][] {
+  const text = new TextDecoder();
+  const titles = tableOf('conversation_summaries', 'conversation_id, title', (cells): [number, string] => [
+    longKeyOf(text.decode(cells.blob(1))),
+    hideLookalikes(text.decode(cells.blob(2))).trim(),
+  ]);
   try {
-    const start = readBytes(file, SQLITE_MAGIC.length)?.toString('latin1');
-    if (!start) return 'empty';
-    if (start !== SQLITE_MAGIC) return 'damaged';
-    copyWithLog(file, copy);
-    return readCopy(file, copy);
-  } catch (error) {
-    return errorCode(error) ? 'unreadable' : 'damaged';
-  } finally {
-    for (const ending of ['', '-wal', '.lock']) remove(copy + ending);
+    readTables(sqlite, file, [titles]);
+  } catch {
+    // The report is whole without them.
   }
+  return titles.items;
 }

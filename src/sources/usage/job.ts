@@ -1,20 +1,18 @@
-import { startOfDay } from '../../basics/calendar';
+import type { Summary } from '../../ledger/summary';
+import { summarize } from '../../ledger/summary';
 import type { Renewed } from '../../system/cache';
-import { tokenReport } from '../../usage/report';
-import { conversationFolders, loadLibrary } from './conversations';
-import type { Summary } from './summary';
+import { loadConfig } from '../config-file';
+import { liveSessions } from '../sessions/records';
+import { shelvesBeside } from './conversations';
+import { loadLedger } from './ledger';
 
 /** Runs in the worker. */
 export async function summarizeUsage(settingsFiles: string[]): Promise<Renewed<Summary>> {
-  const startedAt = Date.now();
-  const { conversations, skipped } = await loadLibrary(conversationFolders(settingsFiles));
-  const { rows } = tokenReport(conversations, {
-    by: 'day',
-    since: startOfDay(startedAt, -7),
-    until: Infinity,
-    home: '',
-  });
-  const isUnknown = conversations.length === 0 || (rows.length === 0 && skipped.unfamiliar !== undefined);
-  const days = Object.fromEntries(rows.map(({ key, total }) => [key, total]));
-  return { value: { days: isUnknown ? undefined : days } };
+  const now = Date.now();
+  const options = { prices: loadConfig().prices, now };
+  const { ledger, skipped, hasConversations } = await loadLedger(shelvesBeside(settingsFiles), options);
+  const summary = summarize(ledger, liveSessions(), now);
+  const hasTokens = Object.values(summary.days ?? {}).some(Boolean);
+  const isUnknown = !hasConversations || (!hasTokens && skipped.unfamiliar !== undefined);
+  return { value: isUnknown ? { ...summary, days: undefined } : summary };
 }

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
 import { type Fetch, withJournalLine } from '../../../src/quota/account';
+import { replay } from '../../../src/quota/replay';
 import { reportOn } from '../../../src/quota/report';
-import { withWindowsLeft } from '../../../src/quota/windows-left';
+import { fiveHourWindowsLeft } from '../../../src/quota/windows-left';
 import { NOW, RESET } from '../../support/rules';
 
 type Step = [fiveHours: number, week: number, more?: { resetsAt?: number; plan?: string; name?: string }];
@@ -31,7 +32,7 @@ test.each<[string, Step[], number | undefined]>([
 ])('%s', (_, steps, expected) => {
   const fetches = steps.map(fetchOf);
   const account = fetches.reduce(withJournalLine, { id: 'work', tracks: [] });
-  const { windows } = withWindowsLeft(reportOn(account, NOW + HOUR / 2), fetches);
-  const counts = Object.fromEntries(windows.map((window) => [window.period, window.fiveHourWindowsLeft]));
+  const { windows } = reportOn(account, NOW + HOUR / 2);
+  const counts = Object.fromEntries(windows.map((window) => [window.period, fiveHourWindowsLeft(window, replay(fetches))]));
   expect(counts).toStrictEqual({ '5h': undefined, '7d': expected });
 });

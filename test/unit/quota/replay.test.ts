@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../../src/basics/units';
-import { spendingIn } from '../../../src/quota/spending';
+import type { Fetch } from '../../../src/quota/account';
+import { replay } from '../../../src/quota/replay';
 import { NOW, RESET } from '../../support/rules';
 
 type Reading = [minute: number, remaining: number | undefined, resetsAt?: number];
+const fallsOf = (fetches: Fetch[]) => replay(fetches).changes.filter(({ fall }) => fall > 0);
 const NEXT_RESET = RESET + 5 * HOUR;
 
 test.each<[string, Reading[], number[]]>([
@@ -105,7 +107,7 @@ test.each<[string, Reading[], number[]]>([
     at: NOW + minute * MINUTE,
     buckets: [{ name: 'gemini-5h', remaining, resetsAt }],
   }));
-  expect(spendingIn(fetches).map(({ share }) => Math.round(share * 100))).toEqual(percentages);
+  expect(fallsOf(fetches).map(({ fall }) => Math.round(fall * 100))).toEqual(percentages);
 });
 
 test('each bucket has its own spending, between the two fetches that show it', () => {
@@ -125,5 +127,28 @@ test('each bucket has its own spending, between the two fetches that show it', (
       ],
     },
   ];
-  expect(spendingIn(fetches)).toEqual([{ bucket: 'gemini-5h', from: NOW, to: NOW + MINUTE, share: 0.25 }]);
+  expect(fallsOf(fetches)).toMatchObject([{ bucket: 'gemini-5h', from: NOW, to: NOW + MINUTE, fall: 0.25 }]);
+});
+
+const fetchOf = (minute: number, remaining: number, plan = 'Ultra', resetsAt = RESET) => ({
+  at: NOW + minute * MINUTE,
+  plan,
+  buckets: [{ name: 'gemini-5h', remaining, resetsAt }],
+});
+
+test.each([0.5, 0.9375])('a new plan that has %f left is no spending, and its own falls are', (left) => {
+  const { changes, plan } = replay([fetchOf(0, 0.9), fetchOf(5, left, 'Pro'), fetchOf(10, left - 0.125, 'Pro')]);
+  expect([changes, plan]).toMatchObject([[{ fall: 0.125, plan: 1 }], 1]);
+});
+
+test("a new window's fall is from the last one's reset on, and a rise is noise", () => {
+  const { changes } = replay([
+    fetchOf(0, 0.2),
+    fetchOf(90, 0.5, 'Ultra', NEXT_RESET),
+    fetchOf(95, 0.53125, 'Ultra', NEXT_RESET),
+  ]);
+  expect(changes).toMatchObject([
+    { from: RESET, fall: 0.5, rise: 0 },
+    { fall: 0, rise: 0.03125 },
+  ]);
 });

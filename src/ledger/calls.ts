@@ -1,0 +1,60 @@
+// Turns conversations into priced entries, one for each call.
+
+import { remembering } from '../basics/lists';
+import type { Call, FoundConversation } from '../usage/conversation';
+import { tokensOf } from '../usage/conversation';
+import { modelNamer } from '../usage/model-names';
+import type { OwnPrices } from '../usage/prices';
+import { pricer, standInCost } from '../usage/prices';
+import type { Entry } from './entry';
+import { oldestFirst } from './entry';
+
+function rootOf(conversation: FoundConversation, all: Map<number, FoundConversation>): FoundConversation {
+  const visited = new Set([conversation]);
+  let root = conversation;
+  let parent = all.get(root.parent ?? -1);
+  while (parent && !visited.has(parent)) {
+    visited.add(parent);
+    root = parent;
+    parent = all.get(root.parent ?? -1);
+  }
+  return root;
+}
+
+/**
+ * Every call since a moment, oldest first. A fork holds copies of its original's calls. They count once, for the
+ * conversation in which they were made, and of two copies that differ the larger counts.
+ */
+export function priceCalls(conversations: FoundConversation[], ownPrices: OwnPrices, since = -Infinity): Entry[] {
+  const byKey = new Map(conversations.map((each) => [each.key, each]));
+  const rootFor = remembering((conversation: FoundConversation) => rootOf(conversation, byKey));
+  const nameOf = modelNamer(conversations);
+  const priceOf = pricer(ownPrices);
+  const entries = new Map<number, Entry & { call: Call }>();
+
+  for (const file of conversations) {
+    for (const call of file.calls) {
+      const [id, at, number, origin] = call;
+      if (at < since) continue;
+      const copy = entries.get(id);
+      if (copy && tokensOf(copy.call) >= tokensOf(call)) continue;
+
+      const madeIn = byKey.get(origin) ?? file;
+      const conversation = rootFor(madeIn);
+      const model = nameOf(file, number);
+      const cost = priceOf(model, call);
+      entries.set(id, {
+        at,
+        model,
+        weight: cost || standInCost(call),
+        call,
+        cost,
+        conversation,
+        isSubagent: madeIn !== conversation,
+        limit: file.models[number]?.limit,
+        account: file.account,
+      });
+    }
+  }
+  return [...entries.values()].sort(oldestFirst);
+}

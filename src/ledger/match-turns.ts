@@ -1,0 +1,58 @@
+// Which turn each call belongs to.
+
+import { shortenKey } from '../basics/key';
+import { countWhile, groupBy, remembering } from '../basics/lists';
+import { MINUTE } from '../basics/units';
+import { comparablePath } from '../text/folder';
+import type { Turn } from '../turns/turn';
+import type { Conversation, FoundConversation } from '../usage/conversation';
+import type { Entry, PlacedTurn } from './entry';
+
+/** We see a turn only when agy redraws, and agy names a conversation just after its first turn has ended. */
+const SLACK = MINUTE;
+
+function distance(at: number, { startedAt, endedAt = Infinity }: Turn): number {
+  return Math.max(0, startedAt - at, at - endedAt);
+}
+
+/** Turns of one conversation don't overlap, but those of one folder can. Only so many of them are looked at. */
+const OVERLAPPING = 50;
+
+/** Of the turns that ran at a moment, the one that began last; or else the nearest. `turns` are oldest first. */
+function turnAt(at: number, turns: PlacedTurn[]): PlacedTurn | undefined {
+  const begun = countWhile(turns, ({ startedAt }) => startedAt <= at + SLACK);
+  let nearest: PlacedTurn | undefined;
+  for (const turn of turns.slice(Math.max(0, begun - OVERLAPPING), begun)) {
+    if (distance(at, turn) <= (nearest ? distance(at, nearest) : SLACK)) nearest = turn;
+  }
+  return nearest;
+}
+
+/**
+ * Gives each call its turn, and with that its session's account. A turn finds its calls by its conversation. If it
+ * names none that we have, as in an older journal, it finds them by its folder. Returns the turns that are accounted
+ * for: those with calls, and those whose conversation shows that they made none.
+ */
+export function matchTurns(entries: Entry[], turns: PlacedTurn[], conversations: Conversation[]): Set<PlacedTurn> {
+  const readable = new Set(conversations.map(({ key }) => shortenKey(key)));
+  const isReadable = ({ conversation }: Turn) => readable.has(conversation ?? '');
+  const byConversation = groupBy(turns.filter(isReadable), ({ conversation }) => conversation);
+  const others = turns.filter((turn) => !isReadable(turn) && turn.cwd !== undefined);
+  const byFolder = groupBy(others, ({ cwd = '' }) => comparablePath(cwd));
+
+  const turnsOf = remembering(({ key, folder = '', app }: FoundConversation) => ({
+    own: byConversation.get(shortenKey(key)) ?? [],
+    inFolder: (app === 'cli' && byFolder.get(comparablePath(folder))) || [],
+  }));
+  const accountedFor = new Set(turns.filter(isReadable));
+  for (const entry of entries) {
+    if (!entry.conversation) continue;
+    const { own, inFolder } = turnsOf(entry.conversation);
+    const turn = turnAt(entry.at, own) ?? turnAt(entry.at, inFolder);
+    if (!turn) continue;
+    entry.turn = turn;
+    entry.account = turn.spends?.account ?? entry.account;
+    accountedFor.add(turn);
+  }
+  return accountedFor;
+}

@@ -1,0 +1,132 @@
+// Sums the ledger's entries by day, project, model or anything else.
+
+import { groupBy, remembering } from '../basics/lists';
+import { sum } from '../basics/numbers';
+import { kindOf } from '../quota/families';
+import { comparablePath } from '../text/folder';
+import type { Conversation } from '../usage/conversation';
+import { tokensOf } from '../usage/conversation';
+import type { Entry, Shares } from './entry';
+import { addShares, costOf, projectOfEntry } from './entry';
+import type { Ledger } from './ledger';
+import type { Grouping } from './row-keys';
+import { isByTime, keyFinder } from './row-keys';
+
+/** Output includes thinking, and the total is the sum of the four counts. */
+export interface Sums {
+  calls: number;
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+  total: number;
+  /** Only where some weekly quota was spent in the report's time. */
+  weeklyQuota?: Shares;
+  /** In US dollars, of the calls that have a price; null if none has. */
+  cost: number | null;
+}
+
+export interface ReportRow extends Sums {
+  key: string;
+  /** In a report by conversation. */
+  conversation?: Conversation;
+}
+
+export interface Query {
+  by: Grouping;
+  since: number;
+  /** The first moment that is left out. */
+  until: number;
+  project?: string;
+  home: string;
+}
+
+export interface Report {
+  rows: ReportRow[];
+  total: Sums;
+  /** The weekly quota that no row explains. The rows and this add up to the total. */
+  elsewhere?: Shares;
+  /** The models whose calls are in no cost. */
+  unpriced: string[];
+}
+
+/** agy's figures have seven decimals, and sums of them gather binary noise. */
+export const rounded = (value: number) => Number(value.toFixed(7));
+
+export function roundShares(shares: Shares): Shares {
+  return Object.fromEntries(Object.entries(shares).map(([bucket, share]) => [bucket, rounded(share)]));
+}
+
+const isWeekly = remembering((bucket: string) => kindOf(bucket).period === '7d');
+
+function weeklyPartOf(spenders: { shares?: Shares }[]): Shares {
+  const all = spenders.reduce((total: Shares, { shares }) => addShares(total, shares), {});
+  return roundShares(Object.fromEntries(Object.entries(all).filter(([bucket]) => isWeekly(bucket))));
+}
+
+export function sumUp(entries: Entry[]): Sums {
+  const sums = { calls: 0, input: 0, cacheRead: 0, cacheWrite: 0, output: 0, total: 0 };
+  for (const { call } of entries) {
+    if (!call) continue;
+    const [, , , , input, cacheRead, cacheWrite, output] = call;
+    sums.calls += 1;
+    sums.input += input;
+    sums.cacheRead += cacheRead;
+    sums.cacheWrite += cacheWrite;
+    sums.output += output;
+    sums.total += tokensOf(call);
+  }
+  const cost = costOf(entries);
+  return { ...sums, cost: cost === undefined ? null : rounded(cost) };
+}
+
+export function isInProject(project: string | undefined, query: Pick<Query, 'project'>): boolean {
+  return query.project === undefined || comparablePath(project ?? '') === comparablePath(query.project);
+}
+
+/** Times go oldest first. Anything else goes by its tokens, and then by its quota. */
+function sortRows(rows: ReportRow[], by: Grouping): ReportRow[] {
+  const quotaOf = ({ weeklyQuota = {} }: ReportRow) => sum(Object.values(weeklyQuota));
+  if (isByTime(by)) return rows.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+  return rows.toSorted((a, b) => b.total - a.total || quotaOf(b) - quotaOf(a));
+}
+
+export function reportOnUsage(ledger: Pick<Ledger, 'entries' | 'elsewhere'>, query: Query): Report {
+  const isInTime = ({ at }: { at: number }) => at >= query.since && at < query.until;
+  const isWanted = remembering((project: string | undefined) => isInProject(project, query));
+  // Working time that stands in for calls shows only by its weekly quota.
+  const hasFigures = ({ call, shares = {} }: Entry) => call !== undefined || Object.keys(shares).some(isWeekly);
+  const entries = ledger.entries.filter(
+    (entry) => isInTime(entry) && hasFigures(entry) && isWanted(projectOfEntry(entry)),
+  );
+  const groups = [...groupBy(entries, keyFinder(query.by, query.home))].map(([key, group]) => ({
+    row: { key, ...sumUp(group), conversation: query.by === 'conversation' ? group[0]?.conversation : undefined },
+    weeklyQuota: weeklyPartOf(group),
+  }));
+  const unexplained = weeklyPartOf(query.project === undefined ? ledger.elsewhere.filter(isInTime) : []);
+  const spent = weeklyPartOf([...groups.map(({ weeklyQuota }) => ({ shares: weeklyQuota })), { shares: unexplained }]);
+  const unpriced = [
+    ...new Set(entries.filter(({ call, cost }) => call && cost === undefined).map(({ model }) => model)),
+  ];
+
+  if (Object.keys(spent).length === 0) {
+    return {
+      rows: sortRows(
+        groups.map(({ row }) => row),
+        query.by,
+      ),
+      total: sumUp(entries),
+      unpriced,
+    };
+  }
+  const zeros = Object.fromEntries(Object.keys(spent).map((bucket) => [bucket, 0]));
+  return {
+    rows: sortRows(
+      groups.map(({ row, weeklyQuota }) => ({ ...row, weeklyQuota })),
+      query.by,
+    ),
+    total: { ...sumUp(entries), weeklyQuota: spent },
+    elsewhere: { ...zeros, ...unexplained },
+    unpriced,
+  };
+}

@@ -1,0 +1,74 @@
+// What a call would have cost by API. Google draws quota down by these prices too.
+
+import { remembering } from '../basics/lists';
+import { modelKey } from '../payload/model';
+import type { Call } from './conversation';
+import generated from './list-prices.json';
+
+/** In US dollars for a million tokens. */
+export interface Rates {
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+}
+
+/** A model's rates from a day on. `long` replaces them for a call with more input than `above`. */
+export interface ListPrice extends Rates {
+  from?: string;
+  long?: Rates & { above: number };
+}
+
+/** The user's own, by the name of the model. */
+export type OwnPrices = Record<string, Partial<Rates>>;
+
+const FROM_LIBRARY: Record<string, ListPrice[]> = generated;
+
+/** By `modelKey`, oldest first. */
+const LIST_PRICES = new Map<string, ListPrice[] | undefined>([
+  // The library lacks these three. They are as third parties' tables gave them in December 2026, and not from Google.
+  ['gemini-4-hydrogen', [{ input: 1.5, cacheRead: 0.075, cacheWrite: 1.5, output: 7.5 }]],
+  ['gemini-4-neon', [{ input: 3, cacheRead: 0.15, cacheWrite: 3, output: 15 }]],
+  ['gemini-4-carbon', FROM_LIBRARY['gemini-4-argon']],
+  ...Object.entries(FROM_LIBRARY),
+]);
+
+/** A middling model's, by which a call without a price takes its part of the quota. */
+const STAND_IN: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1, output: 5 };
+
+function costAt(rates: Rates, call: Call): number {
+  const [, , , , input, cacheRead, cacheWrite, output] = call;
+  const inputCost = input * rates.input + cacheRead * rates.cacheRead + cacheWrite * rates.cacheWrite;
+  return (inputCost + output * rates.output) / 1e6;
+}
+
+export const standInCost = (call: Call) => costAt(STAND_IN, call);
+
+/** The user's rates go over the listed ones. A model that isn't listed needs at least its input and output. */
+function withOwn(listed: Rates | undefined, own: Partial<Rates> | undefined): Rates | undefined {
+  if (!own) return listed;
+  const { input, output, cacheRead, cacheWrite } = { ...listed, ...own };
+  if (input === undefined || output === undefined) return undefined;
+  return { input, output, cacheRead: cacheRead ?? input, cacheWrite: cacheWrite ?? input };
+}
+
+/** Gives the dollars that a call cost on its day; undefined for a model without a price. */
+export function pricer(ownPrices: OwnPrices): (model: string, call: Call) => number | undefined {
+  const own = new Map(Object.entries(ownPrices).map(([name, rates]) => [modelKey(name), rates]));
+  const pricesOf = remembering((model: string) => ({
+    own: own.get(modelKey(model)),
+    listed: LIST_PRICES.get(modelKey(model))?.map((price) => ({
+      price,
+      from: price.from ? Date.parse(price.from) : 0,
+    })),
+  }));
+
+  return (model, call) => {
+    const [, at, , , input, cacheRead, cacheWrite] = call;
+    const prices = pricesOf(model);
+    const price = prices.listed?.findLast(({ from }) => from <= at)?.price;
+    const isLong = price?.long !== undefined && input + cacheRead + cacheWrite > price.long.above;
+    const rates = withOwn(isLong ? price.long : price, prices.own);
+    return rates && costAt(rates, call);
+  };
+}

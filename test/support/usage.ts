@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { Command } from 'commander';
+import { expect, vi } from 'vitest';
+import type { Call, Conversation } from '../../scripts/conversations';
+import { writeConversation } from '../../scripts/conversations';
+import { addUsage } from '../../src/cli/usage/command';
+import { inHome } from './machine';
+
+export const FOLDER = '.gemini/antigravity-cli/conversations';
+export const ALWAYS = ['--since', '2020-01-01'];
+export const JUNE = Date.parse('2026-06-10T12:00Z');
+
+export const call = (input: number, fields: Partial<Call> = {}): Call => ({
+  id: randomUUID(),
+  at: JUNE,
+  input,
+  ...fields,
+});
+export const callAt = (time: string, input: number) => call(input, { at: Date.parse(time) });
+
+/** Writes a conversation into this test's home, as agy does. */
+export function converse(calls: Call[], fields: Partial<Conversation> = {}, folder = FOLDER) {
+  const conversation = { id: randomUUID(), workspace: inHome('shop'), calls, ...fields };
+  return { ...conversation, file: writeConversation(inHome(folder), conversation) };
+}
+
+/** Runs `usage` over all time. It runs in this process, because starting SQLite anew would take most of a test's time. */
+export async function usage(flags: string[], env: NodeJS.ProcessEnv = {}) {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  const [stdout, stderr] = [process.stdout, process.stderr].map((stream) =>
+    vi.spyOn(stream, 'write').mockReturnValue(true),
+  );
+  const printed = (spy: typeof stdout) => spy.mock.calls.map(([text]) => text).join('');
+  try {
+    const program = new Command().exitOverride();
+    addUsage(program);
+    await program.parseAsync(['usage', ...ALWAYS, ...flags], { from: 'user' });
+    return { status: process.exitCode ?? 0, stdout: printed(stdout), stderr: printed(stderr) };
+  } finally {
+    stdout.mockRestore();
+    stderr.mockRestore();
+    process.exitCode = undefined;
+  }
+}
+
+export async function report(flags: string[] = [], env?: NodeJS.ProcessEnv) {
+  const { status, stdout, stderr } = await usage([...flags, '--json'], env);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  return JSON.parse(stdout);
+}
+
+export const totalsOf = (rows: { key: string; total: number }[]) => rows.map(({ key, total }) => [key, total]);
+export const totalsBy = async (by: string, env?: NodeJS.ProcessEnv) => totalsOf((await report(['--by', by], env)).rows);

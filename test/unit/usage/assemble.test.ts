@@ -1,0 +1,110 @@
+import { describe, expect, test } from 'vitest';
+import type { Field } from '../../../scripts/conversations';
+import { message, timestamp } from '../../../scripts/conversations';
+import { DAY, HOUR } from '../../../src/basics/units';
+import type { Rows } from '../../../src/usage/assemble';
+import { assembleConversation } from '../../../src/usage/assemble';
+import { tokensOf } from '../../../src/usage/conversation';
+import type { Step } from '../../../src/usage/decode';
+import { decodeGeneration, decodeStep, decodeTrajectory } from '../../../src/usage/decode';
+import { modelNamer } from '../../../src/usage/model-names';
+import { NOW } from '../../support/rules';
+
+const FILE_DATE = NOW + 30 * DAY;
+const usage = (input: number, ...more: Field[]) => message([1, 1016], [2, input], ...more);
+const step = (own: Uint8Array, ...more: Field[]) => decodeStep(message([9, own], ...more), 15, 3);
+const summary = (status = 3) => decodeStep(message(), 23, status);
+const generation = (own: Uint8Array, ...more: Field[]) => decodeGeneration(message([1, message([4, own], ...more)]));
+const timing = (...fields: Field[]): Field => [9, message(...fields)];
+
+const assemble = (rows: Partial<Rows>) =>
+  assembleConversation({ id: 'cart', steps: [], generations: [], trajectory: {}, modifiedAt: FILE_DATE, ...rows });
+
+test.each<[string, Partial<Rows>, number[]]>([
+  [
+    'of two copies that differ, the larger counts',
+    { steps: [step(usage(5, [11, 'a']))], generations: [generation(usage(9, [11, 'a']))] },
+    [9],
+  ],
+  ['in either order', { steps: [step(usage(9, [11, 'a']))], generations: [generation(usage(5, [11, 'a']))] }, [9]],
+  [
+    'a copy may lack the response id',
+    { steps: [step(usage(5, [7, 'm']))], generations: [generation(usage(5, [7, 'm'], [11, 'a']))] },
+    [5],
+  ],
+  [
+    'two responses to one message are two calls',
+    { steps: [step(usage(5, [7, 'm'], [11, 'a'])), step(usage(5, [7, 'm'], [11, 'b']))] },
+    [5, 5],
+  ],
+  ['calls without ids that look alike stay apart', { steps: [step(usage(5)), step(usage(5))] }, [5, 5]],
+  [
+    'but their copies do not',
+    { steps: [step(usage(5), [28, message([2, usage(5)])])], generations: [generation(usage(5))] },
+    [5],
+  ],
+  [
+    'output is thinking and answer, where its own field is missing',
+    { steps: [step(usage(0, [9, 30], [10, 4]))] },
+    [34],
+  ],
+  [
+    'a refused call has no tokens, and is no unfamiliar format',
+    { steps: [step(usage(0))], generations: [generation(usage(0))] },
+    [],
+  ],
+])('%s', (_, rows, totals) => expect(assemble(rows).calls.map(tokensOf)).toEqual(totals));
+
+test('calls without ids that look alike in two conversations stay apart', () => {
+  const [one, other] = ['cart', 'login'].map((id) => assemble({ id, steps: [step(usage(5))] }).calls[0][0]);
+  expect(one).not.toBe(other);
+});
+
+const own = usage(5, [11, 'a']);
+const generated = generation(own, timing([4, timestamp(NOW)]));
+
+test.each<[string, Partial<Rows>, number]>([
+  ['the end of its step', { steps: [step(own, [1, timestamp(NOW - HOUR)], [8, timestamp(NOW)])] }, NOW],
+  [
+    'else its generation',
+    { steps: [step(usage(0), [1, timestamp(NOW - DAY)]), step(own)], generations: [generated] },
+    NOW,
+  ],
+  ['else the step before', { steps: [step(usage(0), [1, timestamp(NOW)]), step(own)] }, NOW],
+  ['else its conversation', { steps: [step(own)], trajectory: decodeTrajectory(message([2, timestamp(NOW)])) }, NOW],
+  ['and only then the file', { steps: [step(own)] }, FILE_DATE],
+])("a call's time is from %s", (_, rows, at) => expect(assemble(rows).calls[0][1]).toBe(at));
+
+describe('compaction', () => {
+  /** A number is a call with that context. */
+  function withContexts(...items: (number | Step)[]) {
+    const usageAt = (position: number) => usage(5, [11, `call ${position}`]);
+    const steps = items.map((item, position) => (typeof item === 'number' ? step(usageAt(position)) : item));
+    const generations = items.flatMap((item, position) =>
+      typeof item === 'number'
+        ? generation(usageAt(position), timing([10, message([1, item], [4, 256_000 + position])]))
+        : [],
+    );
+    return assemble({ steps, generations });
+  }
+
+  test.each<[string, (number | Step)[], number]>([
+    ['is a summary with a fall in the context', [255_000, summary(), 45_000, 250_000, summary(), 40_000], 2],
+    ['is no summary without one', [600, summary(), 26_000], 0],
+    ['is no fall without one, as after a rewind', [600, summary(), 90_000, 20_000], 0],
+    ['is no summary that failed', [255_000, summary(7), 45_000], 0],
+  ])('%s', (_, items, count) => expect(withContexts(...items).compactions).toBe(count));
+
+  test("has the limit of the model's last call", () => expect(withContexts(1, 2).models[1016].limit).toBe(256_001));
+});
+
+test.each([
+  [1016, 'gemini-pro-default', 'Gemini 3.1 Pro (High)'],
+  [7, 'gemini-pro-default', 'Gemini Pro'],
+  [7, 'claude-opus-5-5-medium', 'Claude Opus 5.5 (Medium)'],
+  [7, 'gemini-3.8-flash-n', 'Gemini 3.8 Flash'],
+  [7, 'gpt-oss-120b-medium', 'GPT-OSS 120B (Medium)'],
+])('without a label, the model %i with the slug %s is %s', (number, slug, name) => {
+  const conversation = { ...assemble({}), models: { [number]: { slug } } };
+  expect(modelNamer([conversation])(conversation, number)).toBe(name);
+});

@@ -2,7 +2,7 @@
 
 import { remembering } from '../basics/lists';
 import type { Call, FoundConversation } from '../usage/conversation';
-import { tokensOf } from '../usage/conversation';
+import { CALL, tokensOf } from '../usage/conversation';
 import { modelNamer } from '../usage/model-names';
 import type { OwnPrices } from '../usage/prices';
 import { pricer, standInCost } from '../usage/prices';
@@ -34,16 +34,16 @@ export function priceCalls(conversations: FoundConversation[], ownPrices: OwnPri
 
   for (const file of conversations) {
     for (const call of file.calls) {
-      const [id, at, number, origin] = call;
+      const at = call[CALL.at];
       if (at < since) continue;
-      const copy = entries.get(id);
+      const copy = entries.get(call[CALL.id]);
       if (copy && tokensOf(copy.call) >= tokensOf(call)) continue;
 
-      const madeIn = byKey.get(origin) ?? file;
+      const madeIn = byKey.get(call[CALL.origin]) ?? file;
       const conversation = rootFor(madeIn);
-      const model = nameOf(file, number);
+      const model = nameOf(file, call[CALL.model]);
       const cost = priceOf(model, call);
-      entries.set(id, {
+      entries.set(call[CALL.id], {
         at,
         model,
         weight: cost || standInCost(call),
@@ -51,7 +51,7 @@ export function priceCalls(conversations: FoundConversation[], ownPrices: OwnPri
         cost,
         conversation,
         isSubagent: madeIn !== conversation,
-        limit: file.models[number]?.limit,
+        limit: file.models[call[CALL.model]]?.limit,
         account: file.account,
       });
     }

@@ -1,6 +1,5 @@
 // The ledger is a list of entries. Every report is a grouping of them.
 
-import { sum } from '../basics/numbers';
 import type { LoggedTurn } from '../turns/turn';
 import type { Call, FoundConversation } from '../usage/conversation';
 import { hasResponseId } from '../usage/conversation';
@@ -47,7 +46,7 @@ export function addShares(total: Shares, shares: Shares | undefined): Shares {
 /** The dollars of the entries that have a price; undefined if there are some, but none with a price. */
 export function costOf(entries: Entry[]): number | undefined {
   const isUnknown = entries.length > 0 && entries.every(({ cost }) => cost === undefined);
-  return isUnknown ? undefined : sum(entries.map(({ cost = 0 }) => cost));
+  return isUnknown ? undefined : entries.reduce((total, { cost = 0 }) => total + cost, 0);
 }
 
 export const oldestFirst = (a: { at: number }, b: { at: number }) => a.at - b.at;

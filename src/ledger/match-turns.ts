@@ -20,6 +20,7 @@ const OVERLAPPING = 50;
 
 /** Of the turns that ran at a moment, the one that began last; or else the nearest. `turns` are oldest first. */
 function turnAt(at: number, turns: PlacedTurn[]): PlacedTurn | undefined {
+  if (turns.length === 0) return undefined;
   const begun = countWhile(turns, ({ startedAt }) => startedAt <= at + SLACK);
   let nearest: PlacedTurn | undefined;
   for (const turn of turns.slice(Math.max(0, begun - OVERLAPPING), begun)) {

@@ -5,7 +5,7 @@ import { sum } from '../basics/numbers';
 import { kindOf } from '../quota/families';
 import { comparablePath } from '../text/folder';
 import type { Conversation } from '../usage/conversation';
-import { tokensOf } from '../usage/conversation';
+import { CALL, tokensOf } from '../usage/conversation';
 import type { Entry, Shares } from './entry';
 import { addShares, costOf, projectOfEntry } from './entry';
 import type { Ledger } from './ledger';
@@ -68,12 +68,11 @@ export function sumUp(entries: Entry[]): Sums {
   const sums = { calls: 0, input: 0, cacheRead: 0, cacheWrite: 0, output: 0, total: 0 };
   for (const { call } of entries) {
     if (!call) continue;
-    const [, , , , input, cacheRead, cacheWrite, output] = call;
     sums.calls += 1;
-    sums.input += input;
-    sums.cacheRead += cacheRead;
-    sums.cacheWrite += cacheWrite;
-    sums.output += output;
+    sums.input += call[CALL.input];
+    sums.cacheRead += call[CALL.cacheRead];
+    sums.cacheWrite += call[CALL.cacheWrite];
+    sums.output += call[CALL.output];
     sums.total += tokensOf(call);
   }
   const cost = costOf(entries);
@@ -95,7 +94,7 @@ export function reportOnUsage(ledger: Pick<Ledger, 'entries' | 'elsewhere'>, que
   const isInTime = ({ at }: { at: number }) => at >= query.since && at < query.until;
   const isWanted = remembering((project: string | undefined) => isInProject(project, query));
   // Working time that stands in for calls shows only by its weekly quota.
-  const hasFigures = ({ call, shares = {} }: Entry) => call !== undefined || Object.keys(shares).some(isWeekly);
+  const hasFigures = ({ call, shares }: Entry) => call !== undefined || Object.keys(shares ?? {}).some(isWeekly);
   const entries = ledger.entries.filter(
     (entry) => isInTime(entry) && hasFigures(entry) && isWanted(projectOfEntry(entry)),
   );
@@ -109,24 +108,10 @@ export function reportOnUsage(ledger: Pick<Ledger, 'entries' | 'elsewhere'>, que
     ...new Set(entries.filter(({ call, cost }) => call && cost === undefined).map(({ model }) => model)),
   ];
 
-  if (Object.keys(spent).length === 0) {
-    return {
-      rows: sortRows(
-        groups.map(({ row }) => row),
-        query.by,
-      ),
-      total: sumUp(entries),
-      unpriced,
-    };
-  }
+  const hasQuota = Object.keys(spent).length > 0;
+  const rows = groups.map(({ row, weeklyQuota }) => (hasQuota ? { ...row, weeklyQuota } : row));
+  const report = { rows: sortRows(rows, query.by), total: sumUp(entries), unpriced };
+  if (!hasQuota) return report;
   const zeros = Object.fromEntries(Object.keys(spent).map((bucket) => [bucket, 0]));
-  return {
-    rows: sortRows(
-      groups.map(({ row, weeklyQuota }) => ({ ...row, weeklyQuota })),
-      query.by,
-    ),
-    total: { ...sumUp(entries), weeklyQuota: spent },
-    elsewhere: { ...zeros, ...unexplained },
-    unpriced,
-  };
+  return { ...report, total: { ...report.total, weeklyQuota: spent }, elsewhere: { ...zeros, ...unexplained } };
 }

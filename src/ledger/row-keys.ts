@@ -5,6 +5,7 @@ import { remembering } from '../basics/lists';
 import { MINUTE } from '../basics/units';
 import { abbreviateHome, comparablePath, evenPath } from '../text/folder';
 import type { Conversation } from '../usage/conversation';
+import { CALL } from '../usage/conversation';
 import type { Entry } from './entry';
 import { projectOfEntry } from './entry';
 
@@ -29,7 +30,8 @@ function conversationNamer(home: string): (conversation: Conversation | undefine
   return remembering((conversation) => {
     if (!conversation) return '(no conversation)';
     const { calls, project } = conversation;
-    const [, began] = calls.find(([, , , origin]) => origin === 0) ?? calls[0] ?? [];
+    const first = calls.find((call) => call[CALL.origin] === 0) ?? calls[0];
+    const began = first?.[CALL.at];
     const time = began === undefined ? '' : `${formatDay(began)} ${new Date(began).toTimeString().slice(0, 5)}`;
     const name = `${time} ${projectKey(project, home)}`.trim();
     const count = (timesUsed.get(name) ?? 0) + 1;

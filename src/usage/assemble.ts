@@ -3,6 +3,7 @@
 
 import { longKeyOf } from '../basics/key';
 import { sum } from '../basics/numbers';
+import { hideLookalikes } from '../text/sanitize';
 import type { Call, Conversation } from './conversation';
 import type { Generation, Row, Step, Trajectory, Usage } from './decode';
 import { UnfamiliarFormat } from './decode';
@@ -31,6 +32,7 @@ interface Draft {
 
 /** A summary made the context shrink to less than this share of what it was. */
 const SHRUNK = 0.9;
+const MAX_NAME_LENGTH = 100;
 
 /** Gathers the copies of each call. */
 class Drafts {
@@ -98,12 +100,18 @@ function countCompactions(steps: Step[], calls: (Draft | undefined)[]): number {
   return count;
 }
 
+const safeName = (name?: string) => name && hideLookalikes(name).slice(0, MAX_NAME_LENGTH);
+
 function modelsIn(generations: Generation[]): Conversation['models'] {
   const models: Conversation['models'] = {};
   for (const { model, label, slug, limit } of generations) {
     if (model === undefined) continue;
     const known = models[model];
     models[model] = { label: label ?? known?.label, slug: slug ?? known?.slug, limit: limit ?? known?.limit };
+  }
+  for (const record of Object.values(models)) {
+    record.label = safeName(record.label);
+    record.slug = safeName(record.slug);
   }
   return models;
 }

@@ -18,6 +18,19 @@ export type Call = [
   hasResponseId: 0 | 1,
 ];
 
+/** The place of each part. Taking the tuple apart instead would make garbage for every call. */
+export const CALL = {
+  id: 0,
+  at: 1,
+  model: 2,
+  origin: 3,
+  input: 4,
+  cacheRead: 5,
+  cacheWrite: 6,
+  output: 7,
+  hasResponseId: 8,
+} as const;
+
 /** What a file tells of one model. */
 export interface ModelRecord {
   label?: string;
@@ -59,5 +72,8 @@ export interface FoundConversation extends Conversation {
 export const SKIP_CAUSES = ['damaged', 'empty', 'encrypted', 'unfamiliar', 'unreadable'] as const;
 export type SkipCause = (typeof SKIP_CAUSES)[number];
 
-export const tokensOf = (call: Call) => call[4] + call[5] + call[6] + call[7];
-export const hasResponseId = (call: Call) => call[8] === 1;
+export const tokensOf = (call: Call) => inputOf(call) + call[CALL.output];
+export const hasResponseId = (call: Call) => call[CALL.hasResponseId] === 1;
+
+/** All that the model read, cached or not. */
+export const inputOf = (call: Call) => call[CALL.input] + call[CALL.cacheRead] + call[CALL.cacheWrite];

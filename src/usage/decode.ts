@@ -3,7 +3,6 @@
 import { sum } from '../basics/numbers';
 import { SECOND } from '../basics/units';
 import { pathOfUri } from '../text/folder';
-import { hideLookalikes } from '../text/sanitize';
 import type { ModelRecord } from './conversation';
 import { Message } from './message';
 
@@ -13,6 +12,7 @@ const TIMING = { created: 4, context: 10 };
 const CONTEXT = { size: 1, limit: 4 };
 const USAGE = { model: 1, input: 2, output: 3, cacheWrite: 4, cacheRead: 5, thinking: 9, answer: 10 };
 const USAGE_IDS = { response: 11, provider: 12, message: 7 };
+const ID_FIELDS = Object.values(USAGE_IDS);
 const TRAJECTORY = { workspace: 1, created: 2, parent: 5, workspaceUri: 7 };
 const WORKSPACE = { uri: 1, gitRoot: 2 };
 const ATTEMPT_USAGE = 2;
@@ -23,7 +23,6 @@ const SUMMARY_STEP = { type: 23, status: 3 };
 /** Far above any context window. A larger count is a field that now means something else. */
 const MAX_TOKENS = 1e9;
 const YEARS = { first: Date.UTC(2020, 0), last: Date.UTC(2200, 0) };
-const MAX_NAME_LENGTH = 100;
 
 /** Thrown when the blobs don't hold what we know, so that a changed format can't pass for no usage. */
 export class UnfamiliarFormat extends Error {}
@@ -74,7 +73,7 @@ function decodeUsage(usage: Message): Usage {
   const output = usage.number(USAGE.output) ?? count(USAGE.thinking) + count(USAGE.answer);
   const tokens: Usage['tokens'] = [count(USAGE.input), count(USAGE.cacheRead), count(USAGE.cacheWrite), output];
   // A number in the place of an id means that the fields have moved, and the counts are not what they seem.
-  const hasMoved = Object.values(USAGE_IDS).some((field) => usage.number(field) !== undefined);
+  const hasMoved = ID_FIELDS.some((field) => usage.number(field) !== undefined);
   if (hasMoved || sum(tokens) > MAX_TOKENS) throw new UnfamiliarFormat();
   return {
     responseId: usage.text(USAGE_IDS.response),
@@ -85,11 +84,12 @@ function decodeUsage(usage: Message): Usage {
 }
 
 /** A call that was refused or cancelled has a usage that names only its model. */
-const isRefused = (usage: Message) => usage.fields.every((field) => field === USAGE.model);
+const isRefused = (usage: Message) => usage.hasOnly(USAGE.model);
 
 /** The attempts at a call, and the call itself, which is usually the last attempt again. */
 function usagesIn(holder: Message, usageField: number, attemptsField: number): Message[] {
-  const attempts = holder.messages(attemptsField).flatMap((attempt) => attempt.messages(ATTEMPT_USAGE));
+  const tried = holder.messages(attemptsField).map((attempt) => attempt.message(ATTEMPT_USAGE));
+  const attempts = tried.filter((usage) => usage !== undefined);
   const own = holder.message(usageField);
   const last = attempts.at(-1);
   const isRepeat = own !== undefined && last !== undefined && own.equals(last);
@@ -98,12 +98,12 @@ function usagesIn(holder: Message, usageField: number, attemptsField: number): M
 
 const withTokens = (usages: Message[]) => usages.map(decodeUsage).filter(({ tokens }) => sum(tokens) > 0);
 
-export function decodeStep(blob: Uint8Array, type: number, status: number): Step {
+export function decodeStep(blob: Buffer, type: number, status: number): Step {
   const step = new Message(blob);
   const usages = usagesIn(step, STEP.usage, STEP.attempts);
   return {
     usages: withTokens(usages),
-    isAnswer: usages.some((usage) => Object.values(USAGE_IDS).some((field) => usage.fields.includes(field))),
+    isAnswer: usages.some((usage) => ID_FIELDS.some((field) => usage.has(field))),
     at: timeOf(step.message(STEP.completed)) ?? timeOf(step.message(STEP.created)),
     model: step.number(STEP.model),
     source: usages.length > 0 ? step.message(STEP.source)?.text(SOURCE_CONVERSATION) : undefined,
@@ -111,26 +111,25 @@ export function decodeStep(blob: Uint8Array, type: number, status: number): Step
   };
 }
 
-export function decodeGeneration(blob: Uint8Array): Generation {
+export function decodeGeneration(blob: Buffer): Generation {
   const chat = new Message(blob).message(GENERATION.chat);
   if (!chat) return { usages: [], isAnswer: true };
   const usages = usagesIn(chat, GENERATION.usage, GENERATION.attempts);
   const timing = chat.message(GENERATION.timing);
   const context = timing?.message(TIMING.context);
-  const nameIn = (field: number) => hideLookalikes(chat.text(field) ?? '').slice(0, MAX_NAME_LENGTH) || undefined;
   return {
     usages: withTokens(usages),
     isAnswer: usages.length === 0 || !usages.every(isRefused),
     at: timeOf(timing?.message(TIMING.created)),
     model: usages.at(-1)?.number(USAGE.model) ?? chat.number(GENERATION.model),
-    label: nameIn(GENERATION.label),
-    slug: nameIn(GENERATION.slug),
+    label: chat.text(GENERATION.label),
+    slug: chat.text(GENERATION.slug),
     limit: context?.number(CONTEXT.limit),
     context: context?.number(CONTEXT.size),
   };
 }
 
-export function decodeTrajectory(blob: Uint8Array): Trajectory {
+export function decodeTrajectory(blob: Buffer): Trajectory {
   const trajectory = new Message(blob);
   const workspace = trajectory.messages(TRAJECTORY.workspace)[0];
   const folder = workspace?.text(WORKSPACE.uri) ?? trajectory.text(TRAJECTORY.workspaceUri);

@@ -3,6 +3,7 @@
 import { remembering } from '../basics/lists';
 import { modelKey } from '../payload/model';
 import type { Call } from './conversation';
+import { CALL, inputOf } from './conversation';
 import generated from './list-prices.json';
 
 /** In US dollars for a million tokens. */
@@ -37,9 +38,8 @@ const LIST_PRICES = new Map<string, ListPrice[] | undefined>([
 const STAND_IN: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1, output: 5 };
 
 function costAt(rates: Rates, call: Call): number {
-  const [, , , , input, cacheRead, cacheWrite, output] = call;
-  const inputCost = input * rates.input + cacheRead * rates.cacheRead + cacheWrite * rates.cacheWrite;
-  return (inputCost + output * rates.output) / 1e6;
+  const cacheCost = call[CALL.cacheRead] * rates.cacheRead + call[CALL.cacheWrite] * rates.cacheWrite;
+  return (call[CALL.input] * rates.input + cacheCost + call[CALL.output] * rates.output) / 1e6;
 }
 
 export const standInCost = (call: Call) => costAt(STAND_IN, call);
@@ -64,10 +64,9 @@ export function pricer(ownPrices: OwnPrices): (model: string, call: Call) => num
   }));
 
   return (model, call) => {
-    const [, at, , , input, cacheRead, cacheWrite] = call;
     const prices = pricesOf(model);
-    const price = prices.listed?.findLast(({ from }) => from <= at)?.price;
-    const isLong = price?.long !== undefined && input + cacheRead + cacheWrite > price.long.above;
+    const price = prices.listed?.findLast(({ from }) => from <= call[CALL.at])?.price;
+    const isLong = price?.long !== undefined && inputOf(call) > price.long.above;
     const rates = withOwn(isLong ? price.long : price, prices.own);
     return rates && costAt(rates, call);
   };

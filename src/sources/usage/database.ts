@@ -55,10 +55,9 @@ export function readConversation(sqlite: Sqlite, file: string, projectOf: Projec
 
 /** The title of each conversation, by its key. They are read for each report that shows them, and never stored. */
 export function readTitles(sqlite: Sqlite, file: string): [key: number, title: string][] {
-  const text = new TextDecoder();
   const titles = tableOf('conversation_summaries', 'conversation_id, title', (cells): [number, string] => [
-    longKeyOf(text.decode(cells.blob(1))),
-    hideLookalikes(text.decode(cells.blob(2))).trim(),
+    longKeyOf(cells.blob(1).toString()),
+    hideLookalikes(cells.blob(2).toString()).trim(),
   ]);
   try {
     readTables(sqlite, file, [titles]);

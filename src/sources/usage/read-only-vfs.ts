@@ -3,6 +3,7 @@
 
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import type { Sqlite3Static } from '@sqlite.org/sqlite-wasm';
+import { remembering } from '../../basics/lists';
 
 export const VFS_NAME = 'read-only';
 /** SQLite asks for 4 kB at a time, and mostly in order. */
@@ -17,11 +18,13 @@ export const DATABASE_NAME = 'conversation';
 class OpenFile {
   private readonly descriptor?: number;
   readonly size: number = 0;
-  private readonly ahead = Buffer.allocUnsafe(READ_AHEAD);
   private aheadFrom = 0;
   private aheadLength = 0;
 
-  constructor(path: string) {
+  constructor(
+    path: string,
+    private readonly ahead: Buffer,
+  ) {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return;
     this.descriptor = openSync(path, 'r');
     this.size = fstatSync(this.descriptor).size;
@@ -43,6 +46,9 @@ class OpenFile {
     if (this.descriptor !== undefined) closeSync(this.descriptor);
   }
 }
+
+/** A buffer for each of the two files, by its ending. Every database uses the same ones. */
+const bufferFor = remembering((_ending: string) => Buffer.allocUnsafe(READ_AHEAD));
 
 /** The files of the one database that is open, by SQLite's name and by its handle. */
 const byName = new Map<string, OpenFile>();
@@ -102,7 +108,8 @@ export function installReadOnlyVfs({ capi, wasm, vfs }: Sqlite3Static): void {
 /** Lets SQLite see a database and its `-wal` file while `use` runs. */
 export function withFiles<Result>(file: string, use: () => Result): Result {
   try {
-    for (const ending of ['', '-wal']) byName.set(DATABASE_NAME + ending, new OpenFile(file + ending));
+    for (const ending of ['', '-wal'])
+      byName.set(DATABASE_NAME + ending, new OpenFile(file + ending, bufferFor(ending)));
     return use();
   } finally {
     for (const open of byName.values()) open.close();

@@ -1,6 +1,11 @@
 import type { Database, Sqlite3Static } from '@sqlite.org/sqlite-wasm';
 import { DATABASE_NAME, installReadOnlyVfs, VFS_NAME, withFiles } from './read-only-vfs';
 
+type RowFunctions = Record<
+  `sqlite3_${'step' | 'column_double' | 'column_blob' | 'column_bytes'}`,
+  (statement: number, column?: number) => number
+>;
+
 export class Sqlite {
   private constructor(private readonly library: Sqlite3Static) {}
 
@@ -35,18 +40,22 @@ export class Sqlite {
   /** Calls `take` for each row, until it returns false. A blob is lent from SQLite's memory, and only for that call. */
   eachRow(database: Database, query: string, take: (row: Cells) => boolean): void {
     const { capi, wasm } = this.library;
+    // The library's own wrappers check and convert every argument, which takes longer than SQLite's work.
+    const direct: RowFunctions = wasm.exports;
     const statement = database.prepare(query);
     const pointer = statement.pointer as number;
     const row: Cells = {
-      number: (column) => capi.sqlite3_column_double(pointer, column),
+      number: (column) => direct.sqlite3_column_double(pointer, column),
       blob(column) {
-        const start = capi.sqlite3_column_blob(pointer, column);
-        const length = capi.sqlite3_column_bytes(pointer, column);
-        return wasm.heap8u().subarray(start, start + length);
+        const start = direct.sqlite3_column_blob(pointer, column);
+        const length = direct.sqlite3_column_bytes(pointer, column);
+        return Buffer.from(wasm.heap8u().buffer, start, length);
       },
     };
     try {
-      while (statement.step() && take(row));
+      let status = direct.sqlite3_step(pointer);
+      while (status === capi.SQLITE_ROW && take(row)) status = direct.sqlite3_step(pointer);
+      if (status !== capi.SQLITE_ROW && status !== capi.SQLITE_DONE) throw new Error(capi.sqlite3_errstr(status));
     } finally {
       statement.finalize();
     }
@@ -55,5 +64,5 @@ export class Sqlite {
 
 export interface Cells {
   number(column: number): number;
-  blob(column: number): Uint8Array;
+  blob(column: number): Buffer;
 }

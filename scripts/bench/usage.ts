@@ -44,7 +44,6 @@ interface Case {
   conversations: number;
   /** Multiplies the text, and leaves the calls as they are. */
   textScale?: number;
-  /** ccusage is several times quicker when no call is on Flash. */
   isAllPro?: boolean;
 }
 

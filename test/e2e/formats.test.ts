@@ -35,6 +35,16 @@ describe('format 1', () => {
     expect(cli(['render'], { input }).stdout).toContain('▲ 5h 68% used · 2 under pace · out ~13:02');
   });
 
+  test('the turn journal opens, and each turn keeps its share', () => {
+    cpSync(join(PROJECT, 'test/formats/1-with-turns'), inHome(STATE), { recursive: true });
+    const { turns } = json('usage', '--turns', '--since', '2026-11-01');
+    expect(turns).toMatchObject([
+      { startedAt: '2026-11-03T09:05:00Z', seconds: 300, quota: { 'gemini-5h': 0.08, 'gemini-weekly': 0.02 } },
+      { project: '/home/user/shop', quota: { 'gemini-5h': 0.04, 'gemini-weekly': 0.01 }, shared: false },
+      { model: 'Gemini 3.1 Pro (High)', quota: { 'gemini-5h': 0.2, 'gemini-weekly': 0.05 } },
+    ]);
+  });
+
   test('the previous statusline comes back', { tags: 'posix' }, () => {
     const record = readFileSync(stored('install.json'), 'utf8').replaceAll('/home/user', inHome());
     write(`${DATA}/install.json`, record);

@@ -80,14 +80,14 @@ const DONE = 3;
 export type Field = [number: number, value: number | string | Uint8Array | undefined];
 
 /** A protobuf message. As in proto3, a zero is left out. */
-export function message(...fields: Field[]): Uint8Array {
+export function message(...fields: Field[]): Buffer {
   const writer = new BinaryWriter();
   for (const [number, value] of fields) {
     if (!value) continue;
     if (typeof value === 'number') writer.tag(number, WireType.Varint).uint64(value);
     else writer.tag(number, WireType.LengthDelimited).bytes(Buffer.from(value));
   }
-  return writer.finish();
+  return Buffer.from(writer.finish());
 }
 
 export const timestamp = (at: number) => message([1, Math.floor(at / 1000)], [2, (at % 1000) * 1_000_000]);

@@ -1,6 +1,7 @@
 // Feeds refreshes to the product's own code, and counts the warnings.
 import { type Account, withFetch } from '../../src/quota/account';
 import { assess, isKnown, levelOf, type Work } from '../../src/quota/window';
+import type { Habits } from '../../src/quota/working-time';
 import type { Case } from './cases';
 import { seeded } from './patterns';
 import { type Run, simulate } from './simulate';
@@ -14,6 +15,9 @@ export interface Alerts {
   alarm?: number;
 }
 
+/** The last ones used. The work clock is built once for each such object, which is most of a backtest's time. */
+let habits: Habits = {};
+
 /** The alerts so far, and those that the bar has up for an account's one bucket. */
 export function alertsAfter(
   alerts: Alerts,
@@ -23,7 +27,10 @@ export function alertsAfter(
 ): Alerts {
   const [track] = account.tracks;
   if (!track || (alerts.forecast !== undefined && alerts.alarm !== undefined)) return alerts;
-  const window = assess(track, now, { busySince, habits: { workDays, workedHours: account.workedHours } });
+  if (habits.workDays !== workDays || habits.workedHours !== account.workedHours) {
+    habits = { workDays, workedHours: account.workedHours };
+  }
+  const window = assess(track, now, { busySince, habits });
   const isAlarm = isKnown(window) && levelOf(window, now) === 'alarm';
   return {
     forecast: alerts.forecast ?? (window.runsOutAt === undefined ? undefined : now),

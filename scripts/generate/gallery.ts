@@ -11,8 +11,10 @@ import type { Scenario } from '../../src/payload/samples';
 import { sampleBar } from '../../src/render/sample';
 import { LANGUAGES } from '../../src/text/words';
 import { LINE, picture } from './picture';
+import { drawSituation, SITUATIONS } from './situations';
 
 const COLUMNS = 120;
+const HERO_COLUMNS = 100;
 const REPORT_COLUMNS = 84;
 /** A Wednesday noon in the local zone, so that the pictures are the same everywhere. */
 const NOW = new Date(2026, 5, 10, 12, 30).getTime();
@@ -55,17 +57,13 @@ export async function galleryFiles(): Promise<Record<string, string>> {
       ([title, setting]) => `## ${title}\n\n\`agy-glance config set ${setting}\`\n\n![${title}](${fileOf(title)})\n`,
     ),
   ];
+  const { calm, context, week, turn, low, spent } = SITUATIONS;
   const hero = await picture(
-    [
-      ['All is well, at 120 columns', bar({})],
-      ['At 80 columns', bar({}, 'calm', 80)],
-      ['Something needs you', bar({}, 'alarmed')],
-      [
-        'With a second row, in Catppuccin and in Chinese',
-        bar({ preset: 'two-row', theme: 'catppuccin-mocha', language: 'zh' }),
-      ],
-    ],
-    COLUMNS,
+    [calm, context, week, turn, low, spent].map((situation) => [
+      situation.caption,
+      drawSituation(situation, HERO_COLUMNS),
+    ]),
+    HERO_COLUMNS,
   );
   return {
     'docs/gallery.md': page.join('\n'),

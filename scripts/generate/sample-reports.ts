@@ -2,7 +2,7 @@
 
 import { startOfDay } from '../../src/basics/calendar';
 import { DAY, HOUR, MINUTE } from '../../src/basics/units';
-import { drawAccount } from '../../src/cli/quota/table';
+import { drawReport } from '../../src/cli/quota/report';
 import { usageTable } from '../../src/cli/usage/table';
 import { defaultConfig } from '../../src/config/config';
 import { priceCalls } from '../../src/ledger/calls';
@@ -34,7 +34,7 @@ function sampleAccount(): Account {
       { name: 'gemini-5h', ...short },
       { name: 'gemini-weekly', remaining: weekly, resetsAt: monday + 7 * DAY },
       { name: '3p-5h', remaining: 1, resetsAt: at + 5 * HOUR },
-      { name: '3p-weekly', remaining: 0.74, resetsAt: monday + 6 * DAY },
+      { name: '3p-weekly', remaining: 1, resetsAt: at + 7 * DAY },
     ];
     account = withFetch(account, { at, plan: 'Google AI Pro', buckets });
   }
@@ -43,8 +43,7 @@ function sampleAccount(): Account {
 
 function quota(): string[] {
   const report = reportOn(sampleAccount(), NOW);
-  const windows = report.windows.filter(({ family }) => family === 'gemini');
-  return ['$ agy-glance quota', ...drawAccount({ ...report, windows }, config, NOW)];
+  return ['$ agy-glance quota', ...drawReport([report], 'Gemini', config, NOW)];
 }
 
 function usage(): string[] {

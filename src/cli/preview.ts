@@ -11,6 +11,7 @@ import { ownTracks } from '../quota/newest';
 import { type Bar, MAX_WIDTH, renderBar } from '../render/bar';
 import { loadConfig, localized } from '../sources/config-file';
 import { gather } from '../sources/gather';
+import { occasionOf } from '../sources/occasion';
 import { parseHere } from '../sources/payload';
 import { colorDepth } from '../system/environment';
 import { clean } from '../text/clean';
@@ -48,8 +49,8 @@ async function readPayloadFile(file: string): Promise<RawPayload> {
 async function barForFile(file: string, config: Config, width?: number): Promise<Bar> {
   const parsed = parseHere(await readPayloadFile(file));
   const { session, now } = parsed;
-  const habits = { workDays: config.workDays };
-  const facts = await gather(needsOf(config), { parsed, tracks: ownTracks(session, now), habits, isPreview: true });
+  const occasion = occasionOf(parsed, ownTracks(session, now), { workDays: config.workDays });
+  const facts = await gather(needsOf(config), { ...occasion, isPreview: true });
   return renderBar({ ...session, width: width ?? session.width }, config, facts, colorDepth());
 }
 

@@ -1,11 +1,13 @@
 import type { Node } from 'jsonc-parser';
 import type { Needs } from '../segments/facts';
 import { COMMON, fallbacksOf, type Options, type Values } from '../segments/option';
+import type { QuotaOptions } from '../segments/quota-options';
+import { QUOTA_OPTIONS } from '../segments/quota-options';
 import { SEGMENTS } from '../segments/registry';
 import type { Segment } from '../segments/segment';
 import { clean } from '../text/clean';
-import type { Catalogue } from '../text/languages/en';
 import { findName } from '../text/names';
+import type { OwnWords } from '../text/words';
 import { type Words, wordsIn } from '../text/words';
 import type { OwnPrices } from '../usage/prices';
 import {
@@ -49,7 +51,7 @@ export interface Config extends Look, Values<typeof FORECAST> {
   segments: Record<string, Record<string, unknown>>;
   colors: Partial<Values<typeof COLORS>>;
   /** The user's own text for words of the catalogue. */
-  words: Partial<Catalogue>;
+  words: OwnWords;
   /** The user's names for accounts, by their ids. */
   accounts: Record<string, string>;
   prices: OwnPrices;
@@ -72,6 +74,14 @@ export function givenOptions(config: Config, item: RowItem): Record<string, unkn
 /** An item's options as its segment gets them: the segment's own defaults, and over them the user's. */
 export function optionsFor(config: Config, item: RowItem, segment: Segment): Record<string, unknown> {
   return { ...fallbacksOf(segment.options ?? {}), ...givenOptions(config, item) };
+}
+
+/** The options of the first `quota` segment, which the commands and notifications follow too. */
+export function quotaOptionsOf(config: Config): QuotaOptions {
+  const item = rowsOf(config)
+    .flat()
+    .find((each) => typeOf(each) === 'quota');
+  return { ...fallbacksOf(QUOTA_OPTIONS), ...givenOptions(config, item ?? 'quota') };
 }
 
 /** The facts that each segment in the rows asks for. */

@@ -21,6 +21,7 @@ import {
   type Values,
 } from '../segments/option';
 import { ENGLISH, type Word } from '../text/languages/en';
+import { FORMER_WORDS } from '../text/words';
 import { PRESET_NAMES } from './presets';
 import { CONFIG_VERSION } from './version';
 
@@ -66,8 +67,11 @@ export const COLORS = Object.fromEntries(
 ) as Record<Role, Option<string | undefined>>;
 
 /** One option for each word of the catalogue. Built on demand, because few configs have any. */
-export function wordOptions(): Record<Word, Option<string | undefined>> {
-  const entries = Object.entries(ENGLISH).map(([word, english]) => [word, template(english)]);
+export function wordOptions(): Record<string, Option<string | undefined>> {
+  const entries = Object.entries(ENGLISH).flatMap(([word, english]) => {
+    const names = [word, FORMER_WORDS[word as Word] ?? word];
+    return names.map((name) => [name, template(english)]);
+  });
   return Object.fromEntries(entries);
 }
 

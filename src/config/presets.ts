@@ -1,18 +1,20 @@
 /** A segment in a row, as the config has it. */
 export type RowItem = string | { type: string; [option: string]: unknown };
 
+/** For a bar with `turn`, which tells what every turn took. */
+const QUOTA_BESIDE_TURN = { type: 'quota', costlyTurn: false };
 const WHAT = ['state', 'model', 'mode', 'vim'];
 
 export const PRESETS = {
   minimal: [['state', 'model', { type: 'quota', window: 'binding' }]],
   default: [[...WHAT, 'project', 'git', 'context', 'cache', 'quota', 'subagents', 'tasks', 'sessions', 'title']],
   quota: [
-    ['state', 'model', 'quota'],
+    ['state', 'model', QUOTA_BESIDE_TURN],
     [{ type: 'quota', family: 'others' }, 'spacer', 'turn'],
   ],
   'two-row': [
     [...WHAT, 'project', 'git', 'subagents', 'tasks', 'sessions', 'spacer', 'title'],
-    ['quota', 'spacer', 'turn', 'context', 'cache'],
+    [QUOTA_BESIDE_TURN, 'spacer', 'turn', 'context', 'cache'],
   ],
   everything: [
     [...WHAT, 'agent', 'sandbox', 'path', { type: 'git', counts: true, lines: true }, 'spacer', 'sessions', 'title'],

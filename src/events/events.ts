@@ -1,14 +1,14 @@
 // Every event that the user can be told of. The config, the editor, the reference and the sending all follow from this.
 
 import { findForecast, findLowQuota } from './quota-events';
-import { findApproval, findEndOfTurn } from './session-events';
+import { findApproval, findCompaction, findEndOfTurn } from './session-events';
 import type { Occurrence, Situation, Triggers } from './situation';
 
 interface Definition {
   /** Completes "Tell when …". */
   when: string;
-  /** An event of an account is remembered for weeks, and one of a session for minutes. */
-  about: 'session' | 'quota';
+  /** An event of a session is remembered for minutes, and the others, which can hold for long, for weeks. */
+  about: 'session' | 'conversation' | 'quota';
   isOnByDefault: boolean;
   /** agy's own `notifications` setting tells of it too. */
   isAnnouncedByAgy: boolean;
@@ -29,6 +29,13 @@ export const EVENTS = {
     isOnByDefault: true,
     isAnnouncedByAgy: true,
     find: findEndOfTurn,
+  },
+  compaction: {
+    when: 'agy will soon compact the conversation',
+    about: 'conversation',
+    isOnByDefault: false,
+    isAnnouncedByAgy: false,
+    find: findCompaction,
   },
   quota: {
     when: 'quota falls to 25%, 10% and nothing',

@@ -23,8 +23,9 @@ function windowsUnderWay({ session, windows, tracks }: Situation) {
   });
 }
 
-function describe(word: Word, window: KnownWindow, { now, accountName, words }: Situation): string {
-  const moment = (time: number) => formatMoment(time, now, '24h', words);
+function describe(word: Word, window: KnownWindow, { now, accountName, words, clock }: Situation): string {
+  // A notice stays on the screen, where a countdown would soon be wrong.
+  const moment = (time: number) => formatMoment(time, now, clock === 'countdown' ? '24h' : clock, words);
   const news = words(word, {
     window: windowLabel(window, words),
     share: formatPercent(window.remaining),

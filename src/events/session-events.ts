@@ -1,6 +1,8 @@
 import { MINUTE, SECOND } from '../basics/units';
+import { formatTokens } from '../text/numbers';
 import { formatDuration } from '../text/time';
 import { turnKey } from '../turns/turn';
+import { NEAR_LIMIT, shareOfLimit } from '../usage/context-limit';
 import type { Occurrence, Situation, Triggers } from './situation';
 
 /** After this long, a wait or the end of a turn is old news. */
@@ -24,4 +26,13 @@ export function findEndOfTurn(situation: Situation, { turnSeconds }: Triggers): 
   const values = { subject: subjectOf(situation), time: formatDuration(length, words) };
   const text = words(state === 'error' ? 'noticeError' : 'noticeFinished', values);
   return [{ identity: turnKey(id, turn), text }];
+}
+
+export function findCompaction(situation: Situation): Occurrence[] {
+  const { session, record, words } = situation;
+  const { tokens = 0 } = session.context;
+  const limit = situation.contextLimit() ?? 0;
+  if ((shareOfLimit(tokens, limit) ?? 0) < NEAR_LIMIT.warn) return [];
+  const values = { subject: subjectOf(situation), tokens: formatTokens(tokens), limit: formatTokens(limit) };
+  return [{ identity: `${record.id} ${record.contextRun?.startedAt}`, text: words('noticeCompaction', values) }];
 }

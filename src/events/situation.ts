@@ -3,6 +3,7 @@ import type { Session } from '../payload/session';
 import type { Track } from '../quota/track';
 import type { KnownWindow } from '../quota/window';
 import type { SessionRecord } from '../sessions/record';
+import type { ClockStyle } from '../text/time';
 import type { Words } from '../text/words';
 
 /** What one refresh knows. */
@@ -13,10 +14,13 @@ export interface Situation {
   windows: KnownWindow[];
   tracks: Track[];
   now: number;
+  /** The tokens at which agy compacts. Finding that out costs a little, so it is done only when asked. */
+  contextLimit(): number | undefined;
   /** The name of the session's folder. */
   project: string;
   accountName?: string;
   words: Words;
+  clock: ClockStyle;
 }
 
 /** The user's settings for when an event is due. */

@@ -38,6 +38,9 @@ export interface Entry {
 
 export const projectOfEntry = ({ conversation, turn }: Entry) => (conversation ?? turn)?.project;
 
+/** agy's figures have seven decimals, and sums of them gather binary noise. */
+export const rounded = (value: number) => Number(value.toFixed(7));
+
 export function addShares(total: Shares, shares: Shares | undefined): Shares {
   for (const bucket in shares) total[bucket] = (total[bucket] ?? 0) + (shares[bucket] ?? 0);
   return total;

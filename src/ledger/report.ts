@@ -7,7 +7,7 @@ import { comparablePath } from '../text/folder';
 import type { Conversation } from '../usage/conversation';
 import { CALL, tokensOf } from '../usage/conversation';
 import type { Entry, Shares } from './entry';
-import { addShares, costOf, projectOfEntry } from './entry';
+import { addShares, costOf, projectOfEntry, rounded } from './entry';
 import type { Ledger } from './ledger';
 import type { Grouping } from './row-keys';
 import { isByTime, keyFinder } from './row-keys';
@@ -49,9 +49,6 @@ export interface Report {
   /** The models whose calls are in no cost. */
   unpriced: string[];
 }
-
-/** agy's figures have seven decimals, and sums of them gather binary noise. */
-export const rounded = (value: number) => Number(value.toFixed(7));
 
 export function roundShares(shares: Shares): Shares {
   return Object.fromEntries(Object.entries(shares).map(([bucket, share]) => [bucket, rounded(share)]));

@@ -24,7 +24,7 @@ export interface AccountSummary {
   fetchedAt?: number;
   /** The share of each bucket that a recent turn took, by its model. */
   usualTurns: Record<string, Shares>;
-  costlyFrom: number;
+  costlyFrom?: number;
 }
 
 export interface Summary {
@@ -34,7 +34,7 @@ export interface Summary {
   limits: Record<string, number>;
   /** The latest conversations and those of running sessions, by their keys. */
   conversations: Record<string, ConversationSummary>;
-  /** The last turn of each running session, by `turnKey`. */
+  /** The last two turns of each running session, by `turnKey`. */
   turns: Record<string, TurnCost>;
   accounts: Record<string, AccountSummary>;
 }
@@ -72,7 +72,7 @@ function summarizeConversations(entries: Entry[], running: (string | undefined)[
 /** `sessions` are the running ones. */
 export function summarize(ledger: Ledger, sessions: { id: string; conversation?: string }[], now: number): Summary {
   const costed = costTurns(ledger);
-  const lastTurns = sessions.flatMap(({ id }) => costed.findLast(({ turn }) => turn.session === id) ?? []);
+  const lastTurns = sessions.flatMap(({ id }) => costed.filter(({ turn }) => turn.session === id).slice(-2));
   const accounts = [...ledger.accounts].map(([id, { fetchedAt }]): [string, AccountSummary] => {
     const recent = recentTurns(costed, id, now);
     const usual = Object.fromEntries(usualTurns(recent).map(({ model, shares }) => [model, shares]));

@@ -4,12 +4,11 @@ import { groupBy } from '../basics/lists';
 import { median } from '../basics/numbers';
 import { DAY } from '../basics/units';
 import { spentBy } from '../quota/families';
-import { roomIn } from '../quota/limits';
 import type { KnownWindow, QuotaWindow } from '../quota/window';
-import { isKnown } from '../quota/window';
+import { isKnown, roomIn } from '../quota/window';
 import type { Turn } from '../turns/turn';
 import type { Entry, PlacedTurn, Shares } from './entry';
-import { addShares } from './entry';
+import { addShares, rounded } from './entry';
 import type { Ledger } from './ledger';
 
 export interface TurnCost {
@@ -43,12 +42,14 @@ export function costTurns({ entries, turns, shared }: Ledger): CostedTurn[] {
 /** The largest share that a turn took of any window. */
 export const sizeOfTurn = ({ shares }: TurnCost) => Math.max(0, ...Object.values(shares));
 
-/** The size from which a turn among these is unusually costly. */
-export function costlyFrom(turns: TurnCost[]): number {
+/** The size from which a turn among these is unusually costly; undefined if they are too few to tell. */
+export function costlyFrom(turns: TurnCost[]): number | undefined {
   const sizes = turns.map(sizeOfTurn).filter((size) => size > 0);
-  if (sizes.length < RECENT.fewest) return COSTLY_AT_FIRST;
+  if (sizes.length < RECENT.fewest) return undefined;
   return Math.max(COSTLY.atLeast, COSTLY.timesUsual * (median(sizes) ?? 0));
 }
+
+export const isCostly = (turn: TurnCost, from = COSTLY_AT_FIRST) => rounded(sizeOfTurn(turn)) >= rounded(from);
 
 /** An account's ended turns of the last days whose cost a fetch has told. */
 export function recentTurns(turns: CostedTurn[], account: string, now: number): CostedTurn[] {

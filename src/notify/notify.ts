@@ -25,7 +25,6 @@ export function claimFileOf({ kind, identity }: Event): string {
 
 /** Starts a job for each event that no refresh has told of yet. */
 export function notify(situation: Situation, options: NotifyOptions): void {
-  if (!hasRoute(options)) return;
   const { session, record, project, accountName } = situation;
   const { run, desktop, timeout } = options;
   const about = { project, session: record.id, account: accountName ?? session.account };

@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '../basics/units';
+import { DAY, HOUR, MINUTE } from '../basics/units';
 import type { Bucket } from '../payload/session';
 import type { Trail } from './forecast';
 import { follow, type Track } from './track';
@@ -41,11 +41,14 @@ export function withFetch(account: Account, { at, plan, buckets }: Fetch): Accou
   // A fetch alone is no work: a script may ask all night.
   const hasMoved = buckets.some(({ name, remaining }) => remaining !== 1 && remaining !== earlier.get(name)?.remaining);
   const { workedHours = [] } = account;
+  // The work lay between two fetches, so one on the stroke of five makes no working hour of the next.
+  const gap = at - (fetchedAt(account) ?? at);
+  const workedAt = Math.abs(gap) < HOUR ? at - gap / 2 : at;
   return {
     id: account.id,
     plan: plan ?? account.plan,
     tracks,
-    workedHours: hasMoved ? withWorkAt(workedHours, at) : workedHours,
+    workedHours: hasMoved ? withWorkAt(workedHours, workedAt) : workedHours,
   };
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../basics/lists';
 import { DAY, HOUR } from '../basics/units';
 import { ENGLISH_WORDS, type Words } from '../text/words';
 
@@ -74,4 +75,8 @@ export function spentBy<T extends { family: string; disabled?: boolean }>(modelI
     return name.length > 2 && slug.includes(name);
   };
   return enabled.filter(({ family }) => family === shared || isNamedAfterModel(family));
+}
+
+export function groupByFamily<T extends { family: string }>(windows: T[]): T[][] {
+  return [...groupBy(windows, ({ family }) => family).values()];
 }

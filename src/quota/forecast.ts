@@ -1,3 +1,4 @@
+import { clamp } from '../basics/numbers';
 import { DAY, HOUR, MINUTE } from '../basics/units';
 import { type Habits, workClock } from './working-time';
 
@@ -11,19 +12,23 @@ interface Method {
   shortestSpan: number;
   /** Running out within this long is an alarm. */
   imminent: number;
+  /** A recent rate within this share of the window's average is steady, and must not move the forecast. */
+  steady: number;
+  /** How far ahead, as a share of the window, the rate must leave little. */
+  soon: number;
 }
 
-// Chosen by scripts/backtest. A week's spans are on the work clock, where 10 hours are 6% of a usual week's work.
-const HOURS: Method = { lookBack: 15 * MINUTE, shortestSpan: 10 * MINUTE, imminent: 40 * MINUTE };
-const DAYS: Method = { lookBack: 10 * HOUR, shortestSpan: 10 * HOUR, imminent: DAY };
+// Chosen by scripts/backtest. A week's spans are on the work clock, where 7 hours are 4% of a usual week's work.
+const HOURS: Method = { lookBack: 15 * MINUTE, shortestSpan: 10 * MINUTE, imminent: 40 * MINUTE, steady: 0, soon: 0.1 };
+const DAYS: Method = { lookBack: 7 * HOUR, shortestSpan: 7 * HOUR, imminent: DAY, steady: 0.3, soon: 0.11 };
 /** A single day is too short to have working time, so its rate is over all of it. */
-const ONE_DAY: Method = { lookBack: DAY, shortestSpan: DAY, imminent: DAY };
+const ONE_DAY: Method = { lookBack: DAY, shortestSpan: DAY, imminent: DAY, steady: 0, soon: 0.1 };
 
 /**
- * A forecast is shown only with evidence: the rate would leave `low` or less within the next `soon` of the window, or
+ * A forecast is shown only with evidence: the rate would leave `low` or less soon, or
  * spending is `overPace` ahead of time. A window younger than `age` has none.
  */
-const EVIDENCE = { low: 0.2, soon: 0.1, overPace: 0.3, age: 10 * MINUTE };
+const EVIDENCE = { low: 0.2, overPace: 0.3, age: 10 * MINUTE };
 
 export function methodFor(length: number): Method {
   if (length < DAY) return HOURS;
@@ -39,49 +44,110 @@ export function levelAt(trail: Trail, moment: number): number | undefined {
   return before[1] + ((after[1] - before[1]) * (moment - before[0])) / (after[0] - before[0]);
 }
 
-interface Reading {
+export interface Reading {
   remaining: number;
   resetsAt: number;
   length: number;
   at: number;
 }
 
-/** When the window runs out at the recent rate, by whichever clock the reading and the trail are dated. */
-function project(reading: Reading, trail: Trail, method: Method): number | undefined {
-  const { remaining, resetsAt, length, at } = reading;
-  const began = resetsAt - length;
-  if (remaining <= 0 || at - began < EVIDENCE.age) return undefined;
+/** Where a rate of spending leads. */
+export interface Trend {
+  /** Only if that comes before the reset. */
+  runsOutAt?: number;
+  leftAtReset: number;
+}
 
+/** A week's forecast that is further off than this names only the hour, because it knows no more. */
+const EXACT_WITHIN = 3 * HOUR;
+
+/** A window's reading and trail by its own clock, which for a week is working time. */
+interface Course extends Reading {
+  trail: Trail;
+  method: Method;
+  /** Turns a time by that clock into the moment to tell the user. */
+  momentOf(time: number): number;
+}
+
+function courseOf(reading: Reading, trail: Trail, habits: Habits): Course {
+  const { remaining, resetsAt, length, at } = reading;
+  const method = methodFor(length);
+  if (method !== DAYS) return { ...reading, trail, method, momentOf: Math.round };
+
+  const { workAt, momentAt, lastWorkingHour } = workClock(habits, at);
+  // Every refresh comes here, so only the points that the rate needs are dated anew.
+  const lookBackFrom = momentAt(workAt(at) - method.lookBack);
+  const lastBefore = trail.findLastIndex((point) => point[0] < lookBackFrom);
+  return {
+    remaining,
+    resetsAt: workAt(resetsAt),
+    length: workAt(resetsAt) - workAt(resetsAt - length),
+    at: workAt(at),
+    trail: trail.slice(Math.max(0, lastBefore)).map(([moment, left]) => [workAt(moment), left]),
+    method,
+    momentOf(time) {
+      const hour = lastWorkingHour(momentAt(time));
+      return hour - at > EXACT_WITHIN ? hour : Math.round(momentAt(time));
+    },
+  };
+}
+
+function averageRate({ remaining, resetsAt, length, at, method }: Course): number {
+  return (1 - remaining) / Math.max(at - (resetsAt - length), method.shortestSpan);
+}
+
+function recentRate(course: Course): number {
+  const { remaining, resetsAt, length, at, trail, method } = course;
+  const began = resetsAt - length;
   // Until we have watched for long enough, the window's average stands in for what we missed.
   const seen = trail.filter((point) => point[0] > began && point[0] < at);
   const firstSeen = seen[0]?.[0] ?? at;
   const from = Math.max(at - method.lookBack, at - firstSeen >= method.shortestSpan ? firstSeen : began);
   const spent = (levelAt([[began, 1], ...seen, [at, remaining]], from) ?? remaining) - remaining;
-  if (spent <= 0) return undefined;
-
-  const rate = spent / Math.max(at - from, method.shortestSpan);
-  const isLowSoon = remaining - rate * EVIDENCE.soon * length <= EVIDENCE.low;
-  const isFarOverPace = 1 - remaining - (at - began) / length >= EVIDENCE.overPace;
-  const runsOutAt = at + remaining / rate;
-  return (isLowSoon || isFarOverPace) && runsOutAt < resetsAt ? runsOutAt : undefined;
+  return Math.max(0, spent) / Math.max(at - from, method.shortestSpan);
 }
 
-function projectInWorkingTime(reading: Reading, trail: Trail, habits: Habits): number | undefined {
-  const { remaining, resetsAt, length, at } = reading;
-  const { workAt, momentAt } = workClock(habits, at);
-  const ends = workAt(resetsAt);
-  const workReading = { remaining, resetsAt: ends, length: ends - workAt(resetsAt - length), at: workAt(at) };
-  // Every refresh comes here, so only the points that the rate needs are dated anew.
-  const lookBackFrom = momentAt(workReading.at - DAYS.lookBack);
-  const lastBefore = trail.findLastIndex((point) => point[0] < lookBackFrom);
-  const workTrail: Trail = trail.slice(Math.max(0, lastBefore)).map(([moment, left]) => [workAt(moment), left]);
-  const runsOutAt = project(workReading, workTrail, DAYS);
-  return runsOutAt === undefined ? undefined : momentAt(runsOutAt);
+function trendAt(rate: number, { remaining, resetsAt, at, momentOf }: Course): Trend {
+  const leftAtReset = remaining - rate * (resetsAt - at);
+  return leftAtReset < 0 ? { runsOutAt: momentOf(at + remaining / rate), leftAtReset: 0 } : { leftAtReset };
+}
+
+/** Where the recent rate leads. If that is near the average, and both run out, the average names the moment. */
+function recentTrend(rate: number, course: Course): Trend {
+  const recent = trendAt(rate, course);
+  const isSteady = Math.abs(rate / averageRate(course) - 1) < course.method.steady;
+  if (!isSteady || recent.runsOutAt === undefined) return recent;
+  const average = trendAt(averageRate(course), course);
+  return average.runsOutAt === undefined ? recent : average;
+}
+
+/** The share of a window that even spending would have used by the time of a reading; for a week, by working time. */
+export function evenShare({ resetsAt, length, at }: Omit<Reading, 'remaining'>, habits: Habits = {}): number {
+  const timeAt = methodFor(length) === DAYS ? workClock(habits, at).workAt : (moment: number) => moment;
+  const began = timeAt(resetsAt - length);
+  return clamp((timeAt(at) - began) / (timeAt(resetsAt) - began), 0, 1);
 }
 
 /** When the window runs out; undefined if it lasts until its reset, or it is too early to say. */
 export function forecast(reading: Reading, trail: Trail, habits: Habits = {}): number | undefined {
-  const method = methodFor(reading.length);
-  const runsOutAt = method === DAYS ? projectInWorkingTime(reading, trail, habits) : project(reading, trail, method);
-  return runsOutAt === undefined ? undefined : Math.round(runsOutAt);
+  const course = courseOf(reading, trail, habits);
+  const { remaining, resetsAt, length, at } = course;
+  const age = at - (resetsAt - length);
+  if (remaining <= 0 || age < EVIDENCE.age) return undefined;
+
+  const rate = recentRate(course);
+  const isLowSoon = remaining - rate * course.method.soon * length <= EVIDENCE.low;
+  const isFarOverPace = 1 - remaining - age / length >= EVIDENCE.overPace;
+  return isLowSoon || isFarOverPace ? recentTrend(rate, course).runsOutAt : undefined;
+}
+
+/** Where the present rate leads, however little the evidence. After a pause, that is the window's average until now. */
+export function trendOf(reading: Reading, trail: Trail, now: number, habits: Habits = {}): Trend {
+  const course = courseOf(reading, trail, habits);
+  const rate = recentRate(course);
+  const recent = recentTrend(rate, course);
+  const isPresent = rate > 0 && now - reading.at < course.method.lookBack && (recent.runsOutAt ?? Infinity) > now;
+  if (isPresent) return recent;
+  const untilNow = courseOf({ ...reading, at: now }, trail, habits);
+  return trendAt(averageRate(untilNow), untilNow);
 }

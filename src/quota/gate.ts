@@ -1,15 +1,16 @@
 import { formatPercent } from '../text/numbers';
+import type { ClockStyle } from '../text/time';
 import { formatDuration, formatMoment } from '../text/time';
 import { spentBy, windowLabel } from './families';
-import { roomIn } from './limits';
 import { isFromTheFuture } from './newest';
-import { isKnown, type KnownWindow, percentLeft, type QuotaWindow } from './window';
+import { isKnown, type KnownWindow, percentLeft, type QuotaWindow, roomIn } from './window';
 
 export interface Question {
   model: string;
   /** The percentage that each of the model's windows must have left. */
   min: number;
   maxAge: number;
+  clock?: ClockStyle;
 }
 
 export interface Verdict {
@@ -41,7 +42,7 @@ function tightestFirst(a: KnownWindow, b: KnownWindow): number {
 }
 
 /** Whether each of a model's windows has enough left, by readings that are fresh enough. */
-export function judge(all: QuotaWindow[], { model, min, maxAge }: Question, now: number): Verdict {
+export function answerGate(all: QuotaWindow[], { model, min, maxAge, clock }: Question, now: number): Verdict {
   const windows = spentBy(model, all);
   const [tightest] = windows.filter((window) => isFresh(window, maxAge, now)).sort(tightestFirst);
   const stale = windows.find((window) => !isFresh(window, maxAge, now));
@@ -53,7 +54,7 @@ export function judge(all: QuotaWindow[], { model, min, maxAge }: Question, now:
 
   const { status, remaining, resetsAt, readAt } = tightest;
   const left = status === 'expired' ? 'has reset since its reading' : `has ${formatPercent(remaining)} left`;
-  const reset = isShort && resetsAt !== undefined ? `, resets ${formatMoment(resetsAt, now)}` : '';
+  const reset = isShort && resetsAt !== undefined ? `, resets ${formatMoment(resetsAt, now, clock)}` : '';
   return {
     answer: isShort ? 'not enough' : 'enough',
     reason: `${windowLabel(tightest)} ${left}${reset} (read ${formatDuration(now - readAt)} ago)`,

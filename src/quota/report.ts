@@ -1,20 +1,30 @@
 import { type Account, fetchedAt } from './account';
-import type { Trail } from './forecast';
+import type { Trail, Trend } from './forecast';
+import { trendOf } from './forecast';
+import type { Work } from './window';
 import { assess, type QuotaWindow } from './window';
 import type { Habits } from './working-time';
 
-/** A window as it stood when it was fetched, marked `expired` if it has reset since. */
-export type StoredWindow = QuotaWindow & { trail: Trail; fiveHourWindowsLeft?: number; worth?: number };
+export interface ReportedWindow extends QuotaWindow {
+  trail: Trail;
+  trend?: Trend;
+  /** The same window as it stood when it was fetched. */
+  asRead: QuotaWindow;
+  fiveHourWindowsLeft?: number;
+  worth?: number;
+}
 
 /** How an account stands, for the commands that no payload reaches. */
 export interface AccountReport {
   id: string;
   plan?: string;
   readAt?: number;
-  windows: StoredWindow[];
+  windows: ReportedWindow[];
   /** The models used lately, the latest first. */
   models?: { model: string; turnsLeft?: number }[];
 }
+
+type Use = Pick<Habits, 'workDays'> & Pick<Work, 'busySince'>;
 
 const FAMILY_ORDER = ['3p', 'argon', 'gemini'];
 
@@ -26,12 +36,20 @@ function geminiFirst(a: QuotaWindow, b: QuotaWindow): number {
   );
 }
 
-export function reportOn(account: Account, now: number, workDays?: Habits['workDays']): AccountReport {
+function trendIn(window: QuotaWindow, trail: Trail, now: number, habits: Habits): Trend | undefined {
+  const { status, remaining = 0, resetsAt = 0, length = 0, readAt, elapsed, runsOutAt } = window;
+  if (status !== 'running' || elapsed === undefined) return undefined;
+  if (runsOutAt !== undefined) return { runsOutAt, leftAtReset: 0 };
+  return trendOf({ remaining, resetsAt, length, at: Math.min(readAt, now) }, trail, now, habits);
+}
+
+export function reportOn(account: Account, now: number, { workDays, busySince }: Use = {}): AccountReport {
   const habits = { workDays, workedHours: account.workedHours };
-  const windows = account.tracks.map((track): StoredWindow => {
-    const window = assess(track, Math.min(track.confirmedAt, now), { habits });
-    const hasReset = (window.resetsAt ?? Infinity) <= now;
-    return { ...window, status: hasReset ? 'expired' : window.status, trail: track.trail };
+  const windows = account.tracks.map((track): ReportedWindow => {
+    const { trail, confirmedAt } = track;
+    const window = assess(track, now, { habits, busySince });
+    const asRead = assess(track, Math.min(confirmedAt, now), { habits });
+    return { ...window, trail, trend: trendIn(window, trail, now, habits), asRead };
   });
   return { id: account.id, plan: account.plan, readAt: fetchedAt(account), windows: windows.sort(geminiFirst) };
 }

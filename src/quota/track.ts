@@ -1,6 +1,6 @@
 import { HOUR } from '../basics/units';
-import type { Bucket } from '../payload/session';
-import { kindOf } from './families';
+import type { Bucket, Model } from '../payload/session';
+import { kindOf, spentBy } from './families';
 import type { Trail } from './forecast';
 
 /** A bucket exactly as it was last fetched, and how it got there. */
@@ -61,4 +61,11 @@ export function follow(track: Track | undefined, bucket: Bucket, at: number): Tr
   if (remaining > lowest + NOISE) return { ...fetched, epoch: track.epoch + 1, trail: [[at, remaining]] };
   const trail = extend(track.trail, at, Math.min(lowest, remaining), kindOf(bucket.name).length);
   return { ...fetched, epoch: track.epoch, trail };
+}
+
+/** The names of the buckets with a figure that a model spends. */
+export function bucketsSpentBy(model: Model | undefined, tracks: Track[]): string[] {
+  const buckets = tracks.map((track) => ({ ...track, ...kindOf(track.name) }));
+  const spent = model ? spentBy(model.id, buckets) : [];
+  return spent.filter(({ remaining }) => remaining !== undefined).map(({ name }) => name);
 }

@@ -1,8 +1,10 @@
 import { clamp } from '../basics/numbers';
 import { MINUTE } from '../basics/units';
-import type { Bucket, Model } from '../payload/session';
-import { type BucketKind, kindOf, spentBy } from './families';
-import { forecast, methodFor } from './forecast';
+import type { Bucket } from '../payload/session';
+import type { Budget } from './budget';
+import { budgetOf } from './budget';
+import { type BucketKind, kindOf } from './families';
+import { evenShare, forecast, methodFor } from './forecast';
 import type { Track } from './track';
 import type { Habits } from './working-time';
 
@@ -16,7 +18,11 @@ export interface QuotaWindow extends Bucket, BucketKind {
   readAt: number;
   /** Share of the window's time that has passed. */
   elapsed?: number;
+  /** The share that even spending would have used by now. For a week that goes by working time. */
+  evenShare?: number;
   runsOutAt?: number;
+  /** Only for a week. */
+  budget?: Budget;
 }
 
 /** A window with a figure to show. */
@@ -52,27 +58,33 @@ export function assess(track: Track, now: number, work: Work = {}): QuotaWindow 
   if (resetsAt === undefined || length === undefined || resetsAt - now > length + CLOCK_SLACK) return started;
 
   const elapsed = clamp(1 - (resetsAt - now) / length, 0, 1);
-  const runsOutAt = forecast({ remaining, resetsAt, length, at: readAt }, track.trail, work.habits);
+  const reading = { remaining, resetsAt, length, at: readAt };
+  const { habits = {} } = work;
+  const runsOutAt = forecast(reading, track.trail, habits);
   // agy doesn't fetch during a turn, so quota may really have run out at a forecast time that fell in the running turn.
   // Nothing is spent while the user is idle, so a forecast time that passed before the turn began is dropped.
   const stands = (runsOutAt ?? 0) > (work.busySince ?? now);
-  return { ...started, elapsed, runsOutAt: stands ? runsOutAt : undefined };
-}
-
-/** The windows with a figure that a model spends. */
-export function windowsOfModel(model: Model | undefined, tracks: Track[], now: number, work?: Work): KnownWindow[] {
-  if (!model) return [];
-  const windows = tracks.map((track) => assess(track, now, work));
-  return spentBy(model.id, windows).filter(isKnown);
+  return {
+    ...started,
+    elapsed,
+    evenShare: evenShare({ ...reading, at: now }, habits),
+    runsOutAt: stands ? runsOutAt : undefined,
+    budget: window.period === '7d' ? budgetOf(reading, track.trail, now, habits) : undefined,
+  };
 }
 
 /** Points of the window by which spending is ahead of time: positive is over pace. */
-export function paceOf({ remaining, elapsed, status }: QuotaWindow): number | undefined {
-  if (status !== 'running' || remaining === undefined || elapsed === undefined) return undefined;
-  return Math.round((1 - remaining - elapsed) * 100);
+export function paceOf({ remaining, evenShare: even, status }: QuotaWindow): number | undefined {
+  if (status !== 'running' || remaining === undefined || even === undefined) return undefined;
+  return Math.round((1 - remaining - even) * 100);
 }
 
+/** The share that can be spent now: a window that has reset since its reading is full again. */
+export const roomIn = (window: KnownWindow) => (window.status === 'expired' ? 1 : window.remaining);
+
+/** The shares left, in percent, from which a window is an alert. */
 export const DEFAULT_THRESHOLDS = { warn: 25, alarm: 10 };
+export type Thresholds = typeof DEFAULT_THRESHOLDS;
 
 /** The share left in percent, without the binary noise that would put 0.07 above 7. */
 export const percentLeft = (remaining: number) => Math.round(remaining * 1e8) / 1e6;

@@ -1,6 +1,7 @@
 // When a user works, and a clock that runs by it: fast in their working hours, and hardly at all in between.
 
 import { WEEKDAYS, type Weekday } from '../basics/calendar';
+import { remembering } from '../basics/lists';
 import { DAY, HOUR } from '../basics/units';
 
 /** What is known of when a user works. */
@@ -15,6 +16,8 @@ export interface Habits {
 export interface WorkClock {
   workAt(moment: number): number;
   momentAt(work: number): number;
+  /** The start of the last usual working hour that began by a moment. */
+  lastWorkingHour(moment: number): number;
 }
 
 export const DEFAULT_WORK_DAYS: readonly Weekday[] = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday'];
@@ -24,8 +27,15 @@ const HOURS_IN_WEEK = WEEK / HOUR;
 const REMEMBERED_HOURS = 4 * HOURS_IN_WEEK;
 /** Counted in entries and not by date, so that a wrong clock can't empty the list. */
 const KEPT_HOURS = 400;
-/** The chance of work in an hour before there is any history, and how many weeks of history that guess is worth. */
-const GUESS = { workDay: 0.35, dayOff: 0.12, weeks: 0.5 };
+/** The chance of work in an hour of the day before there is any history, and how many days of history that is worth. */
+const GUESS_OF_HOUR = { chance: 0.35, days: 0.1 };
+/**
+ * Until the weeks tell otherwise, a working day is like the days so far. A day off has a share of their work, or all of
+ * it once the user has worked on one.
+ */
+const GUESS_OF_DAY = { dayOff: 0.35, weeks: 0.5 };
+/** A usual working hour has at least this share of the work of the busiest. */
+const USUAL_HOUR = 0.4;
 /** 1970 began on a Thursday, and `WEEKDAYS` begins on a Sunday. */
 const HOURS_SINCE_SUNDAY = 4 * 24;
 
@@ -36,30 +46,49 @@ export function withWorkAt(workedHours: number[], at: number): number[] {
   return workedHours.includes(hour) ? workedHours : [...workedHours.slice(1 - KEPT_HOURS), hour];
 }
 
+/** The chance of work in each hour of a day on which there is any. Hours are local, and watched from `from` to `end`. */
+function usualDay(worked: number[], from: number, end: number): number[] {
+  const days = new Set(worked.map((hour) => Math.floor(hour / 24)));
+  const timesWorked = new Uint8Array(24);
+  for (const hour of worked) timesWorked[hour % 24] = (timesWorked[hour % 24] ?? 0) + 1;
+  const hasWorkedToday = days.has(Math.floor(end / 24));
+  return Array.from(timesWorked, (times, hourOfDay) => {
+    const wasBeforeFirst = days.size > 0 && hourOfDay < from % 24;
+    const isStillToCome = hasWorkedToday && hourOfDay >= end % 24;
+    const timesSeen = days.size - Number(wasBeforeFirst) - Number(isStillToCome);
+    return (times + GUESS_OF_HOUR.chance * GUESS_OF_HOUR.days) / (timesSeen + GUESS_OF_HOUR.days);
+  });
+}
+
 /**
  * The hours of work to expect in a week that begins with `firstHour`, as a running total from 0. It is the week that
  * has just ended, so hours that a wrong clock put after it, or long before, have no part in it.
  */
 function expectedWork({ workDays = DEFAULT_WORK_DAYS, workedHours = [] }: Habits, firstHour: number): Float64Array {
-  const end = firstHour + HOURS_IN_WEEK;
+  // From here on, hours are counted by the local clock from a Sunday's midnight.
+  const offset = HOURS_SINCE_SUNDAY - Math.round(new Date((firstHour + HOURS_IN_WEEK) * HOUR).getTimezoneOffset() / 60);
+  const first = firstHour + offset;
+  const end = first + HOURS_IN_WEEK;
   const oldest = end - REMEMBERED_HOURS;
+  const worked = workedHours.map((hour) => hour + offset).filter((hour) => hour >= oldest && hour < end);
+  const watchedFrom = Math.min(end, ...worked);
+
   const timesWorked = new Uint8Array(HOURS_IN_WEEK);
-  let watchedFrom = end;
-  for (const hour of workedHours) {
-    if (hour < oldest || hour >= end) continue;
-    if (hour < watchedFrom) watchedFrom = hour;
+  for (const hour of worked) {
     const slot = (hour - oldest) % HOURS_IN_WEEK;
     timesWorked[slot] = (timesWorked[slot] ?? 0) + 1;
   }
-
-  const guesses = WEEKDAYS.map((day) => GUESS.weeks * (isAmong(workDays, day) ? GUESS.workDay : GUESS.dayOff));
-  const localHour = firstHour + HOURS_SINCE_SUNDAY - Math.round(new Date(end * HOUR).getTimezoneOffset() / 60);
+  const chances = usualDay(worked, watchedFrom, end);
+  const workingDays = WEEKDAYS.map((day) => isAmong(workDays, day));
+  const isOnWorkingDay = (hour: number) => workingDays[Math.floor(hour / 24) % 7];
+  const dayOff = worked.every(isOnWorkingDay) ? GUESS_OF_DAY.dayOff : 1;
   const totals = new Float64Array(HOURS_IN_WEEK + 1);
   let total = 0;
   for (let slot = 0; slot < HOURS_IN_WEEK; slot++) {
-    const timesSeen = Math.floor((firstHour + slot - watchedFrom) / HOURS_IN_WEEK) + 1;
-    const guess = guesses[Math.floor((localHour + slot) / 24) % 7] ?? 0;
-    total += ((timesWorked[slot] ?? 0) + guess) / (timesSeen + GUESS.weeks);
+    const hour = first + slot;
+    const timesSeen = Math.floor((hour - watchedFrom) / HOURS_IN_WEEK) + 1;
+    const guess = (chances[hour % 24] ?? 0) * (isOnWorkingDay(hour) ? 1 : dayOff);
+    total += ((timesWorked[slot] ?? 0) + guess * GUESS_OF_DAY.weeks) / (timesSeen + GUESS_OF_DAY.weeks);
     totals[slot + 1] = total;
   }
   return totals;
@@ -91,17 +120,21 @@ function buildClock(habits: Habits, thisHour: number): WorkClock {
       }
       return hour * HOUR + (work - workAtHour(hour)) / speedIn(hour);
     },
+    lastWorkingHour(moment) {
+      let busiest = 0;
+      for (let hour = firstHour; hour <= thisHour; hour++) busiest = Math.max(busiest, speedIn(hour));
+      let hour = Math.floor(moment / HOUR);
+      while (speedIn(hour) < USUAL_HOUR * busiest) hour -= 1;
+      return hour * HOUR;
+    },
   };
 }
 
 /** A refresh needs the clock several times, and building it is too slow to repeat. */
-const built = new WeakMap<Habits, { hour: number; clock: WorkClock }>();
+const built = new WeakMap<Habits, (hour: number) => WorkClock>();
 
 export function workClock(habits: Habits, now: number): WorkClock {
-  const hour = Math.floor(now / HOUR);
-  const known = built.get(habits);
-  if (known?.hour === hour) return known.clock;
-  const clock = buildClock(habits, hour);
-  built.set(habits, { hour, clock });
-  return clock;
+  const clockAt = built.get(habits) ?? remembering((hour: number) => buildClock(habits, hour));
+  built.set(habits, clockAt);
+  return clockAt(Math.floor(now / HOUR));
 }

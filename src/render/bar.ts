@@ -1,22 +1,18 @@
-import { accountNameIn, type Config, rowsOf, SPACER, typeOf, wordsOf } from '../config/config';
+import { accountNameIn, type Config, rowsOf, SPACER, typeOf } from '../config/config';
 import type { RowItem } from '../config/presets';
 import type { Depth } from '../look/color';
 import { frameFor } from '../look/frames';
-import { glyphsFor } from '../look/glyphs';
-import { drawMeter } from '../look/meter';
-import { joinText } from '../look/pieces';
 import { paletteFor } from '../look/theme';
-import { type Ruler, rulerFor } from '../look/width';
 import type { Session } from '../payload/session';
 import type { FactName, Facts } from '../segments/facts';
 import { RUNG } from '../segments/ladder';
 import type { Context } from '../segments/segment';
 import { blocksOf, configHint, type StyledBlock } from './blocks';
 import { type Canvas, drawRow, type Shown } from './row';
+import { toolsFor } from './tools';
 
 const DEFAULT_WIDTH = 80;
 export const MAX_WIDTH = 2000;
-const METER_CELLS = 8;
 
 /** agy leaves the area blank without output, which would look like a fault. */
 const SIGN_OF_LIFE: StyledBlock = { tone: 'muted', forms: [{ rung: RUNG.last, text: 'agy' }] };
@@ -33,20 +29,6 @@ export interface Bar {
   text: string;
   segments: DrawnSegment[];
   shown: Shown;
-}
-
-function contextFor(session: Session, facts: Facts, config: Config, ruler: Ruler): Context<FactName> {
-  const glyphs = glyphsFor(config.glyphs);
-  return {
-    ...ruler,
-    session,
-    facts,
-    accountName: accountNameIn(config, session.account),
-    glyphs,
-    words: wordsOf(config),
-    meter: (share, mark) => drawMeter(config, METER_CELLS, share, mark),
-    list: (...parts) => joinText(glyphs.dot, parts),
-  };
 }
 
 /** A segment that fails costs only itself. */
@@ -69,8 +51,8 @@ function splitAtSpacers(row: DrawnSegment[]): StyledBlock[][] {
 
 /** The whole bar, as a pure function. The refresh, `preview`, `configure` and the tests all draw with it. */
 export function renderBar(session: Session, config: Config, facts: Facts, depth: Depth): Bar {
-  const ruler = rulerFor(config);
-  const context = contextFor(session, facts, config, ruler);
+  const tools = toolsFor(config);
+  const context = { ...tools, session, facts, accountName: accountNameIn(config, session.account) };
   const rows = rowsOf(config).map((row) => row.map((item) => drawSegment(item, config, context)));
 
   const visible = rows.map(splitAtSpacers).filter((groups) => groups.flat().length > 0);
@@ -84,7 +66,7 @@ export function renderBar(session: Session, config: Config, facts: Facts, depth:
     palette: paletteFor(config.theme, config.colors, depth),
     fill: config.fill,
     depth,
-    ruler,
+    ruler: tools,
   };
   const drawn = visible.map((groups) => drawRow(groups, canvas));
   return {

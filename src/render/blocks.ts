@@ -5,7 +5,7 @@ import type { Tone } from '../look/theme';
 import type { FactName } from '../segments/facts';
 import { RUNG, TOP_PRIORITY } from '../segments/ladder';
 import type { CommonOptions } from '../segments/option';
-import type { Block, Context, Form, Segment } from '../segments/segment';
+import type { Block, Context, Form, Segment, Tools } from '../segments/segment';
 import { clean } from '../text/clean';
 
 /** A segment's block with the user's options applied, ready to be fitted. */
@@ -24,14 +24,14 @@ const ALERT_RUNGS = { warn: RUNG.warning, alarm: RUNG.alarm };
 const MAX_LABEL_CELLS = 40;
 
 /** What stands before the value. An alert is never told by colour alone, so it gets a mark. */
-function prefixOf(block: Block, segment: Segment, options: Options, config: Config, context: Context): RichText {
+function prefixOf(block: Block, segment: Segment, options: Options, config: Config, tools: Tools): RichText {
   const { level = 'calm', isAside } = block;
-  const mark = level === 'calm' ? '' : context.glyphs[level];
+  const mark = level === 'calm' ? '' : tools.glyphs[level];
   if (isAside) return mark;
 
-  const own = (text?: string) => text && context.cut(clean(text), MAX_LABEL_CELLS);
+  const own = (text?: string) => text && tools.cut(clean(text), MAX_LABEL_CELLS);
   const usualIcon = config.icons && config.glyphs === 'powerline' ? segment.icon : undefined;
-  const usualLabel = segment.label && context.words(segment.label);
+  const usualLabel = segment.label && tools.words(segment.label);
   return joinText(' ', [mark, own(options.icon) ?? usualIcon, own(options.label) ?? usualLabel]);
 }
 
@@ -40,7 +40,7 @@ function moved(rung: number, segment: Segment, { priority = segment.priority }: 
   return rung > TOP_PRIORITY ? rung : Math.min(TOP_PRIORITY, rung + priority - segment.priority);
 }
 
-function formsOf(block: Block, segment: Segment, options: Options, prefix: RichText, context: Context) {
+function formsOf(block: Block, segment: Segment, options: Options, prefix: RichText, tools: Tools) {
   const { level = 'calm', text, reserve, wider = [] } = block;
   const { maxWidth = Infinity } = options;
   const usualRung = level === 'calm' ? segment.priority : ALERT_RUNGS[level];
@@ -49,10 +49,10 @@ function formsOf(block: Block, segment: Segment, options: Options, prefix: RichT
     text: joinText(' ', [prefix, form.text]),
     reserve: form.reserve && plainText(joinText(' ', [prefix, form.reserve])),
   });
-  const isAllowed = (form: Form) => maxWidth === Infinity || context.width(plainText(form.text)) <= maxWidth;
+  const isAllowed = (form: Form) => maxWidth === Infinity || tools.width(plainText(form.text)) <= maxWidth;
 
   const shortest = complete({ rung: block.rung ?? usualRung, text, reserve });
-  if (!isAllowed(shortest)) shortest.text = cutText(shortest.text, maxWidth, context);
+  if (!isAllowed(shortest)) shortest.text = cutText(shortest.text, maxWidth, tools);
   const forms: StyledBlock['forms'] = [shortest];
   let lowest = shortest.rung;
   for (const form of wider.map(complete).filter(isAllowed)) {
@@ -67,14 +67,16 @@ export function blocksOf(item: RowItem, config: Config, context: Context<FactNam
   const segment = segmentById(typeOf(item));
   if (!segment) return [];
   const options: Options = optionsFor(config, item, segment);
-  const blocks = [segment.render(context, options) ?? []].flat();
+  return styleBlocks([segment.render(context, options) ?? []].flat(), segment, options, config, context);
+}
 
+export function styleBlocks(blocks: Block[], segment: Segment, options: Options, config: Config, tools: Tools) {
   const styled = blocks.map((block): StyledBlock => {
     const { tone, level = 'calm', link } = block;
-    const prefix = prefixOf(block, segment, options, config, context);
+    const prefix = prefixOf(block, segment, options, config, tools);
     return {
       tone: level === 'calm' ? tone : level,
-      forms: formsOf(block, segment, options, prefix, context),
+      forms: formsOf(block, segment, options, prefix, tools),
       fg: options.fg,
       bg: options.bg,
       link: config.links ? link : undefined,
@@ -85,7 +87,7 @@ export function blocksOf(item: RowItem, config: Config, context: Context<FactNam
 }
 
 /** Points to `config check`. It is muted, so that it doesn't nag, but has a high rung, so that a narrow bar keeps it. */
-export function configHint({ problems }: Config, { glyphs, words, list }: Context): StyledBlock[] {
+export function configHint({ problems }: Config, { glyphs, words, list }: Tools): StyledBlock[] {
   const [first] = problems;
   if (!first) return [];
   const where = `${glyphs.warn} ${words('configLine', { line: first.line })}`;

@@ -35,7 +35,7 @@ export function sampleBar(
 ): Bar {
   const { session, now } = parsePayload(samplePayload(scenario, machineTime), { machineTime, hidesPlan });
   const commands = needsOf(config).flatMap((needs) => needs.commands ?? []);
-  const facts: Required<Facts> = {
+  const facts: Required<Omit<Facts, 'costlyTurn'>> = {
     now,
     home: '/home/user',
     quota: ownTracks(session, now).map((track) => assess(track, now)),
@@ -47,9 +47,10 @@ export function sampleBar(
     turnCost: { shares: { 'gemini-5h': 0.03 }, isShared: false },
     ledger: {
       usualTurn: { 'gemini-5h': 0.03, 'gemini-weekly': 0.006 },
+      contextLimit: 256_000,
       tokensByDay: { [formatDay(now)]: 4_200_000 },
     },
-    otherSessions: [],
+    otherSessions: { count: 0, inNeed: [] },
     machine: { name: 'devbox', isRemote: true },
   };
   return renderBar({ ...session, width }, config, facts, depth);

@@ -1,19 +1,33 @@
-import { formatPercent } from '../text/numbers';
+import { formatPercent, formatTokens } from '../text/numbers';
 import { RUNG } from './ladder';
 import { defineSegment } from './segment';
 
+/** A conversation's first request is some 20,000 tokens, and is never cached. A miss is larger, and mostly uncached. */
+const MISS = { uncached: 50_000, hit: 0.2 };
+
 export const cache = defineSegment({
   id: 'cache',
-  summary: 'The share of the last request that came from the prompt cache, or a cold start',
-  hiddenWhen: 'the last request neither read nor filled the cache',
+  summary: 'The share of the last request that came from the prompt cache, or a cold start. A large miss is news',
+  hiddenWhen: 'nothing has been sent to the model yet',
   priority: RUNG.cache,
   label: 'cache',
   icon: '\uf1c0',
-  render({ session: { lastRequest }, words }) {
+  render({ session: { lastRequest }, words, list }) {
     if (!lastRequest) return undefined;
     const { uncached, cacheRead, cacheWritten } = lastRequest;
-    if (cacheRead > 0) return { tone: 'cache', text: formatPercent(cacheRead / (uncached + cacheRead)) };
-    if (cacheWritten === 0) return undefined;
-    return { tone: 'special', text: words('cold'), wider: [{ rung: RUNG.detail, text: words('coldStart') }] };
+    if (uncached + cacheRead + cacheWritten === 0) return undefined;
+
+    const hit = cacheRead / Math.max(1, uncached + cacheRead);
+    if (uncached >= MISS.uncached && hit < MISS.hit) {
+      const withCost = list(words('miss'), words('atFullPrice', { tokens: formatTokens(uncached) }));
+      return {
+        tone: 'special',
+        rung: RUNG.cacheMiss,
+        text: words('miss'),
+        wider: [{ rung: RUNG.cache, text: withCost }],
+      };
+    }
+    if (cacheRead > 0) return { tone: 'cache', text: formatPercent(hit) };
+    return { tone: 'cache', text: words('cold'), wider: [{ rung: RUNG.detail, text: words('coldStart') }] };
   },
 });

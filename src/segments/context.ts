@@ -1,44 +1,100 @@
 import { joinText } from '../look/pieces';
+import type { Session } from '../payload/session';
 import type { Level } from '../quota/window';
 import { formatPercent, formatTokens } from '../text/numbers';
+import { NEAR_LIMIT, shareOfLimit } from '../usage/context-limit';
 import { RUNG } from './ladder';
+import type { Values } from './option';
 import { flag, number } from './option';
+import type { Form, Tools } from './segment';
 import { defineSegment } from './segment';
+
+const OPTIONS = {
+  meter: flag('Show a meter of the share used', false),
+  warn: number('Warn from this share of the whole window, in percent, and not from 80% of the limit', 0, 100),
+  alarm: number('Alarm from this share of the whole window, in percent, and not from 95% of the limit', 0, 100),
+  warnTokens: number('Also warn from this many tokens', 1, 100_000_000),
+};
+type Options = Values<typeof OPTIONS>;
+type Used = Session['context'];
+
+/** The percentages of the whole window that count while we know no limit. */
+const WITHOUT_LIMIT = { warn: 75, alarm: 90 };
+/** From this share of the limit, the count alone would say too little. */
+const IN_SIGHT = 0.5;
+
+const isLong = ({ tokens = 0 }: Used, { warnTokens = Infinity }: Options) => tokens >= warnTokens;
+
+function levelOf(used: Used, ofLimit: number | undefined, options: Options): Level {
+  const reaches = (level: 'warn' | 'alarm') => {
+    if (options[level] === undefined && ofLimit !== undefined) return ofLimit >= NEAR_LIMIT[level];
+    return used.share !== undefined && used.share >= (options[level] ?? WITHOUT_LIMIT[level]) / 100;
+  };
+  if (reaches('alarm')) return 'alarm';
+  return reaches('warn') || isLong(used, options) ? 'warn' : 'calm';
+}
+
+type Forms = [shortest: Form['text'], ...wider: Form[]];
+
+/** agy's own percentage, which is of the model's whole window. */
+function formsOfWindow(used: Used, options: Options, { meter }: Tools): Forms {
+  const { share, tokens, size } = used;
+  const percent = share === undefined ? undefined : formatPercent(share);
+  const count = tokens === undefined ? undefined : formatTokens(tokens);
+  const countOfSize = size ? `${count}/${formatTokens(size)}` : count;
+  const gauge = options.meter && share !== undefined ? meter(share) : undefined;
+  // The count is the news when it caused the warning, or when it is all that we know.
+  const earlyCount = isLong(used, options) || !percent ? count : undefined;
+  return [
+    joinText(' ', [percent, earlyCount]),
+    { rung: RUNG.contextMeter, text: joinText(' ', [gauge, percent, earlyCount]) },
+    { rung: RUNG.contextTokens, text: joinText(' ', [gauge, percent, count]) },
+    { rung: RUNG.moreDetail, text: joinText(' ', [gauge, percent, countOfSize]) },
+  ];
+}
+
+/** Tokens, because a percentage of the limit would contradict the one that agy shows. */
+function formsOfLimit(tokens: number, limit: number, level: Level, options: Options, tools: Tools): Forms {
+  const { meter, words, list } = tools;
+  const count = formatTokens(tokens);
+  const ofLimit = `${count}/${formatTokens(limit)}`;
+  const isNear = level !== 'calm' && tokens / limit >= NEAR_LIMIT.warn;
+  const cause = isNear ? words('compactsSoon') : undefined;
+  const withMeter = joinText(' ', [options.meter ? meter(Math.min(1, tokens / limit)) : undefined, ofLimit]);
+  const calmRung = tokens / limit >= IN_SIGHT ? RUNG.contextLimitInSight : RUNG.contextLimit;
+  return [
+    isNear ? ofLimit : count,
+    { rung: isNear ? RUNG.alertCause : calmRung, text: list(ofLimit, cause) },
+    { rung: RUNG.contextMeter, text: list(withMeter, cause) },
+  ];
+}
 
 export const context = defineSegment({
   id: 'context',
-  summary: 'How much of the context window is used, as a share and in tokens',
+  summary:
+    "The tokens in the context, against the limit at which agy compacts it, and how often it has. Until that limit is known, agy's share of the whole window, with a warning from 75% and an alarm from 90%",
   hiddenWhen: 'nothing has been sent to the model yet',
   priority: RUNG.context,
   label: 'context',
   icon: '\uf200',
-  options: {
-    meter: flag('Show a meter of the share used', false),
-    warn: number('Warn from this share used, in percent', 0, 100, 75),
-    alarm: number('Alarm from this share used, in percent', 0, 100, 90),
-    warnTokens: number('Also warn from this many tokens', 1, 100_000_000),
-  },
-  render({ session, meter }, options) {
-    const { share, tokens, size } = session.context;
+  options: OPTIONS,
+  needs: () => ({ ledger: 'as the context grows' as const }),
+  render(tools, options) {
+    const { session, facts, words, list } = tools;
+    const { share, tokens } = session.context;
     if (share === undefined && tokens === undefined) return undefined;
 
-    const reaches = (percent: number) => share !== undefined && share >= percent / 100;
-    const isLong = (tokens ?? 0) >= (options.warnTokens ?? Infinity);
-    let level: Level = 'calm';
-    if (reaches(options.warn) || isLong) level = 'warn';
-    if (reaches(options.alarm)) level = 'alarm';
+    const { contextLimit: limit = 0, conversation } = facts.ledger ?? {};
+    const ofLimit = shareOfLimit(tokens, limit);
+    const level = levelOf(session.context, ofLimit, options);
+    const [text, ...wider] =
+      ofLimit === undefined
+        ? formsOfWindow(session.context, options, tools)
+        : formsOfLimit(tokens ?? 0, limit, level, options, tools);
 
-    const percent = share === undefined ? undefined : formatPercent(share);
-    const count = tokens === undefined ? undefined : formatTokens(tokens);
-    const countOfSize = size ? `${count}/${formatTokens(size)}` : count;
-    const gauge = options.meter && share !== undefined ? meter(share) : undefined;
-    // The count is the news when it caused the warning, or when it is all that we know.
-    const earlyCount = isLong || !percent ? count : undefined;
-    const wider = [
-      { rung: RUNG.contextMeter, text: joinText(' ', [gauge, percent, earlyCount]) },
-      { rung: RUNG.contextTokens, text: joinText(' ', [gauge, percent, count]) },
-      { rung: RUNG.moreDetail, text: joinText(' ', [gauge, percent, countOfSize]) },
-    ];
-    return { tone: 'info', level, text: joinText(' ', [percent, earlyCount]), wider };
+    const count = conversation?.compactions;
+    const widest = wider.at(-1)?.text;
+    if (count) wider.push({ rung: RUNG.contextCompactions, text: list(widest, words('compacted', { count })) });
+    return { tone: 'info', level, text, wider };
   },
 });

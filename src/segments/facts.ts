@@ -4,9 +4,9 @@ import type { Shares } from '../ledger/entry';
 import type { ConversationSummary } from '../ledger/summary';
 import type { TurnCost } from '../ledger/turn-costs';
 import type { Piece } from '../look/pieces';
-import type { AgentState } from '../payload/session';
 import type { LockOuts } from '../quota/lock-outs';
-import type { QuotaWindow } from '../quota/window';
+import type { QuotaWindow, Thresholds } from '../quota/window';
+import type { Need } from '../sessions/needs';
 import type { Turn } from '../turns/turn';
 import type { GitFacts } from './git-facts';
 
@@ -28,10 +28,10 @@ export interface UserCommand {
 }
 
 /**
- * Reading agy's files takes a process of its own, so it happens after every turn only where a segment shows each turn's
- * figures, or while a window is low by these limits.
+ * Reading agy's files takes a process of its own, so a segment says how often it needs that. With thresholds, it is after
+ * every turn while a window is low by them.
  */
-export type LedgerRequest = 'after every turn' | { warn: number; alarm: number };
+export type LedgerRequest = 'after every turn' | 'as the context grows' | Thresholds;
 
 export interface LedgerFacts {
   /** The tokens of each of the last local days, by its date. */
@@ -39,6 +39,8 @@ export interface LedgerFacts {
   conversation?: ConversationSummary;
   /** The share of each bucket that a recent turn of this model took. */
   usualTurn?: Shares;
+  /** The tokens at which agy compacts this model's context. */
+  contextLimit?: number;
 }
 
 /** The facts that cost something, and so are fetched only for a segment that asks: how it asks, and what it gets. */
@@ -50,9 +52,11 @@ interface Catalogue {
   /** The last output of each command, by its text. */
   commands: { request: UserCommand; value: Map<string, Piece[]> };
   turnCost: { request: true; value: TurnCost };
+  /** The last finished turn, while its cost is news. */
+  costlyTurn: { request: true; value: TurnCost };
   /** What the ledger knows of this session. */
   ledger: { request: LedgerRequest; value: LedgerFacts };
-  otherSessions: { request: true; value: { state: AgentState; cwd?: string }[] };
+  otherSessions: { request: true; value: { count: number; inNeed: { need: Need; cwd?: string }[] } };
   machine: { request: true; value: { name: string; isRemote: boolean } };
 }
 

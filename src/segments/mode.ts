@@ -10,6 +10,8 @@ export const mode = defineSegment({
   render({ session: { mode }, cut }) {
     if (!mode) return undefined;
     const lastWord = mode.split('-').at(-1) || mode;
-    return { tone: 'special', text: cut(lastWord, 10), wider: [{ rung: RUNG.modeName, text: cut(mode, 20) }] };
+    // In plan mode the agent changes nothing, which is easy to forget.
+    const rung = mode === 'plan' ? RUNG.modePlan : undefined;
+    return { tone: 'special', rung, text: cut(lastWord, 10), wider: [{ rung: RUNG.modeName, text: cut(mode, 20) }] };
   },
 });

@@ -9,18 +9,22 @@ import type { Words } from '../text/words';
 import type { FactName, Facts, Needs } from './facts';
 import type { CommonOptions, Options, Values } from './option';
 
-/** What a segment draws from, and with. */
-export interface Context<Names extends FactName = never> extends Ruler {
-  session: Session;
-  facts: Facts<Names>;
-  /** The user's name for the session's account. */
-  accountName?: string;
+/** What blocks are drawn with. */
+export interface Tools extends Ruler {
   glyphs: Glyphs;
   words: Words;
   /** `mark` is where even spending would be. */
   meter(share: number, mark?: number): Piece[];
   /** The parts that are there, with a dot between them. */
   list(...parts: (RichText | undefined)[]): RichText;
+}
+
+/** What a segment draws from, and with. */
+export interface Context<Names extends FactName = never> extends Tools {
+  session: Session;
+  facts: Facts<Names>;
+  /** The user's name for the session's account. */
+  accountName?: string;
 }
 
 /** One way to word a block. */

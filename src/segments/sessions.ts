@@ -1,28 +1,42 @@
+import type { Need } from '../sessions/needs';
 import { folderName } from '../text/folder';
+import type { Word } from '../text/languages/en';
 import { RUNG } from './ladder';
+import type { Tools } from './segment';
 import { defineSegment } from './segment';
+
+const WORDS = {
+  approval: 'waitsForYou',
+  error: 'sessionFailed',
+  review: 'sessionAwaitsReview',
+  finished: 'sessionFinished',
+} satisfies Record<Need, Word>;
+const MOST_NAMED = 3;
+
+/** What a session needs, by the name of its folder. */
+export function describeNeed({ need, cwd }: { need: Need; cwd?: string }, home: string, { words, cut }: Tools): string {
+  return words(WORDS[need], { name: cwd ? cut(folderName(cwd, home), 20) : 'agy' });
+}
 
 export const sessions = defineSegment({
   id: 'sessions',
-  summary: 'Another agy that waits for your approval or answer',
-  hiddenWhen: 'no other session is waiting',
+  summary: 'Another agy that waits for you, has failed, awaits review, or finished in the last ten minutes',
+  hiddenWhen: 'no other session needs you',
   priority: RUNG.sessions,
   icon: '\uf2d2',
   needs: () => ({ otherSessions: true }),
-  render({ facts, words, cut }) {
-    const waiting = (facts.otherSessions ?? []).filter(({ state }) => state === 'approval');
-    const [first] = waiting;
-    if (!first) return undefined;
-    const count = waiting.length;
-    const name = first.cwd ? cut(folderName(first.cwd, facts.home), 20) : 'agy';
-    const inFull = count === 1 ? words('waitsForYou', { name }) : words('sessionsWait', { count });
-    return {
-      tone: 'text',
-      level: 'warn',
-      // Loud, but never at the cost of this session's own state and quota.
-      rung: RUNG.sessions,
-      text: words('waiting', { count }),
-      wider: [{ rung: RUNG.sessionsName, text: inFull }],
-    };
+  render(context) {
+    const { facts, words, list } = context;
+    const inNeed = facts.otherSessions?.inNeed ?? [];
+    const waiting = inNeed.filter(({ need }) => need === 'approval').length;
+    const each = inNeed.map((session) => describeNeed(session, facts.home, context));
+    const remarks = waiting > 1 ? [words('sessionsWait', { count: waiting }), ...each.slice(waiting)] : each;
+    const [text] = remarks;
+    if (text === undefined) return undefined;
+
+    const wider = [{ rung: RUNG.sessionsMore, text: list(...remarks.slice(0, MOST_NAMED)) }];
+    // A wait is loud, but never at the cost of this session's own state and quota.
+    if (waiting > 0) return { tone: 'text', level: 'warn', rung: RUNG.sessions, text, wider };
+    return { tone: 'special', rung: RUNG.sessionsNews, text, wider };
   },
 });

@@ -5,6 +5,7 @@ import { recentLockOuts } from '../quota/lock-outs';
 import type { Track } from '../quota/track';
 import type { Output, Turn } from '../turns/turn';
 import { advanceTurn, hasWrittenSince, isOpen } from '../turns/turn';
+import { advanceContextRun } from './context-run';
 import type { SessionRecord } from './record';
 import { hasExpired } from './record';
 
@@ -75,6 +76,8 @@ export function advanceSession(before: SessionRecord | undefined, sighting: Sigh
     seenAt,
     clock,
     turn,
+    previousTurn: turn?.number === before?.turn?.number ? before?.previousTurn : before?.turn,
+    contextRun: advanceContextRun(before?.contextRun, session, seenAt),
     turnEndedAt: hasEndedTurn ? seenAt : before?.turnEndedAt,
     spentAt: hasEndedTurn || hasFetchedAfterTurn ? seenAt : before?.spentAt,
     // Inside a turn the count says nothing new, and leaving it out spares a write for each piece of a reply.

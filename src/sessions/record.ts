@@ -9,6 +9,7 @@ import type { LockOuts } from '../quota/lock-outs';
 import type { Sent } from '../quota/newest';
 import type { Output, Turn } from '../turns/turn';
 import { isTurn } from '../turns/turn';
+import type { ContextRun } from './context-run';
 
 /** `startedAt` tells a process from a later one with the same id. Only Linux gives it. */
 export interface ProcessId {
@@ -35,6 +36,9 @@ export interface SessionRecord {
   /** The payload's clock at `seenAt`. */
   clock?: number;
   turn?: Turn;
+  /** The turn before it. */
+  previousTurn?: Turn;
+  contextRun?: ContextRun;
   /** What was cached before this may lack the last turn's work. */
   turnEndedAt?: number;
   /** When the ledger last had something to add: a turn's end, or the fetch that tells its cost. */
@@ -48,7 +52,8 @@ export interface SessionRecord {
 const SILENCE = { withoutProcess: 2 * HOUR, withoutStartTime: 7 * DAY };
 
 /** Whether a stored record is whole enough to use. */
-export function isSessionRecord({ id, host, cwd, title, model, state, since, seenAt, turn }: JsonObject): boolean {
+export function isSessionRecord(record: JsonObject): boolean {
+  const { id, host, cwd, title, model, state, since, seenAt, turn, previousTurn } = record;
   return (
     typeof id === 'string' &&
     isObject(host ?? {}) &&
@@ -56,7 +61,7 @@ export function isSessionRecord({ id, host, cwd, title, model, state, since, see
     AGENT_STATES.includes(state as AgentState) &&
     typeof since === 'number' &&
     typeof seenAt === 'number' &&
-    (turn === undefined || isTurn(turn))
+    [turn, previousTurn].every((each) => each === undefined || isTurn(each))
   );
 }
 

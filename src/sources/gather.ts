@@ -1,44 +1,22 @@
 // The one step between the payload and drawing: it fetches the facts that the config's segments ask for.
 
-import type { Parsed } from '../payload/parse';
-import { fetchedAt } from '../quota/account';
-import { recentLockOuts } from '../quota/lock-outs';
-import type { Track } from '../quota/track';
-import { assess, levelOf, type Work, windowsOfModel } from '../quota/window';
-import type { Habits } from '../quota/working-time';
-import type { Fact, FactName, Facts, LedgerRequest, Needs, Request, UserCommand } from '../segments/facts';
-import type { SessionRecord } from '../sessions/record';
+import type { Fact, FactName, Facts, Needs, Request, UserCommand } from '../segments/facts';
+import { sessionsInNeed } from '../sessions/needs';
 import { noteError } from '../system/last-error';
 import { os } from '../system/node';
 import { homeFolder } from '../system/paths';
 import { commandOutput } from './commands';
 import { gitFacts } from './git/facts';
 import { branchPage } from './git/remote';
+import type { Occasion } from './occasion';
 import { liveSessions } from './sessions/records';
-import { readSummary, renewSummaryIfDue } from './usage/summary';
-import { costOfTurn } from './usage/turn-cost';
-
-/** What is known before any fact is fetched. */
-export interface Occasion {
-  parsed: Parsed;
-  tracks: Track[];
-  habits?: Habits;
-  /** Only for a refresh that a running agy waits for. Without it, nothing may be written or left running. */
-  live?: { record: SessionRecord; commandInput(): string };
-  /** A preview has the time to ask git directly. */
-  isPreview?: boolean;
-}
+import { costlyTurn, ledgerFacts, turnCost } from './usage/facts';
 
 /** Fetches one fact, given the request of each segment that asked for it. */
 type Source<Name extends FactName> = (
   occasion: Occasion,
   requests: Request<Name>[],
 ) => Fact<Name> | undefined | Promise<Fact<Name> | undefined>;
-
-function workOf({ habits, live }: Occasion): Work {
-  const turn = live?.record.turn;
-  return { habits, busySince: turn?.endedAt === undefined ? turn?.startedAt : undefined };
-}
 
 const SOURCES: { [Name in FactName]: Source<Name> } = {
   git({ parsed, live, isPreview }, requests) {
@@ -54,24 +32,14 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
     return new Map(commands.map((command) => [command.run, outputOf(command)]));
   },
 
-  turnCost: ({ live, tracks }) => live && costOfTurn(live.record, readSummary(), fetchedAt({ tracks }) ?? 0),
+  turnCost,
+  costlyTurn,
+  ledger: ledgerFacts,
 
-  ledger(occasion, requests) {
-    const { parsed, tracks, live } = occasion;
-    const { session, now } = parsed;
-    const summary = readSummary();
-    const windows = windowsOfModel(session.model, tracks, now, workOf(occasion));
-    const isEager = (request: LedgerRequest) =>
-      request === 'after every turn' || windows.some((window) => levelOf(window, now, request) !== 'calm');
-    if (live) renewSummaryIfDue(summary, Date.now(), requests.some(isEager) ? live.record.spentAt : undefined);
-    return {
-      tokensByDay: summary?.value.days,
-      conversation: summary?.value.conversations[session.conversation ?? ''],
-      usualTurn: summary?.value.accounts[session.account]?.usualTurns[session.model?.label ?? ''],
-    };
+  otherSessions({ live }) {
+    const others = live ? liveSessions().filter(({ id }) => id !== live.record.id) : [];
+    return { count: others.length, inNeed: sessionsInNeed(others, Date.now()) };
   },
-
-  otherSessions: ({ live }) => live && liveSessions().filter(({ id }) => id !== live.record.id),
 
   machine: ({ parsed }) => ({
     name: parsed.sanitize(os().hostname()),
@@ -92,14 +60,8 @@ async function fetchFact<Name extends FactName>(name: Name, needs: Needs[], occa
 }
 
 export async function gather(needs: Needs[], occasion: Occasion): Promise<Facts> {
-  const { parsed, tracks, live } = occasion;
-  const facts: Facts = {
-    now: parsed.now,
-    home: homeFolder(),
-    quota: tracks.map((track) => assess(track, parsed.now, workOf(occasion))),
-    lockOuts: live?.record.lockOuts ?? recentLockOuts({}, tracks, parsed.now),
-    turn: live?.record.turn,
-  };
+  const { parsed, quota, lockOuts, live } = occasion;
+  const facts: Facts = { now: parsed.now, home: homeFolder(), quota, lockOuts, turn: live?.record.turn };
   for (const name of Object.keys(SOURCES) as FactName[]) {
     Object.assign(facts, { [name]: await fetchFact(name, needs, occasion) });
   }

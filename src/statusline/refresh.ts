@@ -1,26 +1,49 @@
 // One refresh: record what the payload says, tell the user of any event, gather the facts, and draw once.
 
-import { accountNameIn, type Config, needsOf, wordsOf } from '../config/config';
-import { notify } from '../notify/notify';
+import { accountNameIn, type Config, needsOf, quotaOptionsOf, wordsOf } from '../config/config';
+import type { Situation } from '../events/situation';
+import { hasRoute, notify } from '../notify/notify';
 import { watchForReset } from '../notify/watch';
 import type { RawPayload } from '../payload/decode';
 import type { Parsed } from '../payload/parse';
 import { withoutPersonalFields } from '../payload/personal';
+import { judge } from '../quota/judgement';
 import { ownTracks } from '../quota/newest';
-import { windowsOfModel } from '../quota/window';
+import type { Track } from '../quota/track';
+import { bucketsSpentBy } from '../quota/track';
 import { renderBar } from '../render/bar';
-import { gather, type Occasion } from '../sources/gather';
+import type { SessionRecord } from '../sessions/record';
+import { gather } from '../sources/gather';
+import { type Occasion, occasionOf } from '../sources/occasion';
 import { parseHere } from '../sources/payload';
 import { observeQuota } from '../sources/quota';
 import { identifySession } from '../sources/sessions/identity';
 import { observeSession } from '../sources/sessions/observe';
+import { ledgerFacts } from '../sources/usage/facts';
 import { colorDepth, hidesPlan } from '../system/environment';
 import { attempt, noteError } from '../system/last-error';
 import { homeFolder } from '../system/paths';
 import { folderName } from '../text/folder';
 
 function unrecorded(parsed: Parsed, { workDays }: Config): Occasion {
-  return { parsed, tracks: ownTracks(parsed.session, parsed.now), habits: { workDays } };
+  return occasionOf(parsed, ownTracks(parsed.session, parsed.now), { workDays });
+}
+
+function tellOfEvents(occasion: Occasion, record: SessionRecord, tracks: Track[], config: Config): void {
+  const { session, now } = occasion.parsed;
+  const situation: Situation = {
+    session,
+    record,
+    windows: judge(occasion.quota, session.model?.id, now).own,
+    tracks,
+    now,
+    contextLimit: () => ledgerFacts(occasion, ['as the context grows']).contextLimit,
+    project: session.cwd ? folderName(session.cwd, homeFolder()) : 'agy',
+    accountName: accountNameIn(config, session.account),
+    words: wordsOf(config),
+    clock: quotaOptionsOf(config).time,
+  };
+  notify(situation, config.notify);
 }
 
 /** Any step may fail: the bar shows without it. */
@@ -33,19 +56,16 @@ function recordAndNotify(payload: RawPayload, parsed: Parsed, config: Config, pa
   const quota = attempt('keeping quota history', () => observeQuota(session, identity.before?.sent, now));
   const tracks = quota?.tracks ?? ownTracks(session, now);
   const habits = { workDays: config.workDays, workedHours: quota?.workedHours };
-  const windows = windowsOfModel(session.model, tracks, now, { habits });
-  const buckets = windows.map(({ name }) => name);
+  const buckets = bucketsSpentBy(session.model, tracks);
   const record = observeSession(identity, parsed, { sent: quota?.sent, tracks, buckets });
+  const commandInput = () => withoutPersonalFields(payload, hidesPlan());
+  const occasion = occasionOf(parsed, tracks, habits, { record, commandInput });
 
   attempt('notifying', () => {
-    const project = session.cwd ? folderName(session.cwd, homeFolder()) : 'agy';
-    const accountName = accountNameIn(config, session.account);
-    notify({ session, record, windows, tracks, now, project, accountName, words: wordsOf(config) }, config.notify);
+    if (hasRoute(config.notify)) tellOfEvents(occasion, record, tracks, config);
     watchForReset(session.account, tracks, config.notify, record.host?.pid);
   });
-
-  const commandInput = () => withoutPersonalFields(payload, hidesPlan());
-  return { parsed, tracks, habits, live: { record, commandInput } };
+  return occasion;
 }
 
 /** The bar for a payload. `parent` is the process that ran us; without one, nothing is recorded or started. */

@@ -8,7 +8,7 @@ const LIFETIMES: [name: RegExp, lifetime: number][] = [
   [/\.tmp$/, 10 * SECOND],
   [/\.(job|session-event)$/, 10 * MINUTE],
   [/^(git|command|usage|turn)-/, 2 * DAY],
-  [/\.quota-event$/, 40 * DAY],
+  [/\.(quota|conversation)-event$/, 40 * DAY],
 ];
 
 /** Removes what killed runs left behind, and caches and markers that nothing reads any more. */

@@ -86,7 +86,7 @@ describe('preview', () => {
     const { stdout } = cli(['preview', fixtureFile('locked-out'), '--preset', 'Minimal', '--width', '40'], {
       env: { AGY_GLANCE_DEBUG: '1' },
     });
-    expect(stdout).toBe('○ │ Sonnet │ ▲ 7d spent │ → Gemini 64%\n');
+    expect(stdout).toBe('○ │ Sonnet │ ▲ 7d spent │ → try Gemini\n');
     expect(filesIn('.')).toEqual([CONFIG]);
   });
 

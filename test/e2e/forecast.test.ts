@@ -20,9 +20,10 @@ test('the work days decide whether a week lasts, in the bar and in every command
     return [...shown, json('quota').accounts[0].buckets[0].runsOutAt !== null];
   };
 
-  const shortInCapitals = daysFromNow([-2, -1]).map((day) => day.slice(0, 3).toUpperCase());
+  // Today is a working day in both, as the payload tells of work on it.
+  const shortInCapitals = daysFromNow([-3, -2, -1, 0]).map((day) => day.slice(0, 3).toUpperCase());
   expect(forecastsWith(shortInCapitals)).toEqual([false, false, false]);
-  expect(forecastsWith(daysFromNow([1, 2, 3]))).toEqual([true, true, true]);
+  expect(forecastsWith(daysFromNow([0, 1, 2, 3]))).toEqual([true, true, true]);
 });
 
 test('a work day that is no day is named', () => {

@@ -154,8 +154,8 @@ describe('--line', () => {
     write(CONFIG, { segments: { quota: { pace: false, label: '#<Q>' } } });
     const readings = { 'gemini-5h': [0.9, Date.now() + HOUR], '3p-5h': [0, Date.now() + HOUR] };
     refresh(withQuota(readings as never, { model: model('Claude Opus 4.6') }, Date.now()));
-    expect(line('plain')).toMatch(/^▲ #<Q> spent · resets \d\d:\d\d │ → try Gemini 90%\n$/);
-    expect(line('plain', '--model', 'flash')).toMatch(/^#<Q> 90% left · \d\d:\d\d │ Claude back \d\d:\d\d\n$/);
+    expect(line('plain')).toMatch(/^▲ #<Q> spent · resets \d\d:\d\d │ → try Gemini · 90% left\n$/);
+    expect(line('plain', '--model', 'flash')).toMatch(/^#<Q> 90% left · resets \d\d:\d\d │ Claude back \d\d:\d\d\n$/);
     expect(line('ansi')).toMatch(/^\x1b\[1;31m▲ .*\x1b\[0m\n$/);
     expect(line('tmux')).toMatch(/^#\[fg=brightwhite,bg=red,bold\]▲ ##<Q> spent.*#\[default\] │/);
     expect(JSON.parse(line('waybar'))).toMatchObject({
@@ -168,7 +168,7 @@ describe('--line', () => {
   test('is right after a reset, with agy closed', () => {
     const before = Date.now() - HOUR;
     refresh(withQuota({ 'gemini-5h': [0, before + MINUTE], 'gemini-weekly': [0.8, before + DAY] }, {}, before));
-    expect(line('plain')).toMatch(/^5h has reset │ 7d 80% │ 1h0\dm old\n$/);
+    expect(line('plain')).toMatch(/^5h has reset │ 7d 80% │ quota as of 1h0\dm ago\n$/);
     expect(JSON.parse(line('waybar'))).toMatchObject({ class: 'calm', percentage: 80 });
   });
 });

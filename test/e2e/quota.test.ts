@@ -71,7 +71,7 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
 
   const { stdout } = cli(['quota']);
   expect(stdout).toMatch(/Gemini 5h ▲ .* 15% +15 over .*~/);
-  expect(stdout).toMatch(/^ +0% │ ?█{15,}.?░+ *·+/m);
+  expect(stdout).toMatch(/^ +0% │ ?█{15,}.? ?[⡀⠄⠂⠁]? /m);
   expect(Math.max(...stdout.split('\n').map((line) => stringWidth(line)))).toBeLessThan(80);
   expect(cli(['quota', '--ascii']).stdout).toMatch(/^[\0-\x7f]+0% \| ?#{15,}[\0-\x7f]+$/);
 
@@ -88,7 +88,7 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
 
 test('a window that has reset since its reading says so, and counts as full', () => {
   refresh(withQuota({ 'gemini-5h': [0, NOW - MINUTE], 'gemini-weekly': [0.8, NOW + DAY] }, {}, NOW - 10 * MINUTE));
-  expect(cli(['quota']).stdout).toMatch(/read 1\dm ago.*Gemini 5h +reset since read/s);
+  expect(cli(['quota']).stdout).toMatch(/read 1\dm ago.*Gemini 5h +has reset/s);
   expect(gate('gemini', 50).status).toBe(0);
 });
 
@@ -150,16 +150,16 @@ describe('one session', () => {
   });
 
   test('has a figure as old as its fetch, however often it is drawn', () => {
-    expect(refresh(weekly(0.7, 48))).not.toContain('old');
-    expect(refresh(weekly(0.7, 0))).toMatch(/70% left.* 48m old/);
+    expect(refresh(weekly(0.7, 48))).not.toContain('ago');
+    expect(refresh(weekly(0.7, 0))).toMatch(/70% left.* as of 48m ago/);
     expect(gate('flash', 10)).toMatchObject({ status: 3, stdout: expect.stringMatching(/last read (48|49|5\d)m ago/) });
     expect(json('quota').accounts[0].readAt).toBe(formatIso(NOW - 48 * MINUTE));
-    expect(refresh(weekly(0.69, 0))).not.toContain('old');
+    expect(refresh(weekly(0.69, 0))).not.toContain('ago');
   });
 
   test('is known to be locked out until the reset, however old the reading', () => {
     refresh(weekly(0, 40));
-    expect(refresh(weekly(0, 0))).not.toContain('old');
+    expect(refresh(weekly(0, 0))).not.toContain('ago');
     expect(gate('flash', 10).status).toBe(1);
   });
 

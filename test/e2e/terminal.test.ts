@@ -44,7 +44,7 @@ describe.runIf(hasTmux)('configure', () => {
     await press('Down d a Enter', '> -- new row --');
     await press('a Down Down Down Down Down Down Down Down Down', '> quota');
     await press('Enter Enter Down Down Right', '38% used');
-    await press('Down Down Down Down Enter C-u x Enter', 'Expected a number from 0 to 100');
+    await press('Down Down Down Down Down Enter C-u x Enter', 'Expected a number from 0 to 100');
     await press('BSpace 7 0 Enter', '△ 5h');
     await press('s', 'exit 0');
     expect(read(CONFIG)).toBe(

@@ -65,7 +65,7 @@ test('when quota is low, the bar says how many turns like the recent ones are le
   const start = Date.now() - 5 * HOUR;
   const session = openSession(start + DAY);
   const bars = [0.2, 0.2, 0.2].map((cost, hour) => session.turn(start + hour * HOUR, cost));
-  expect(bars[1]).not.toContain('turn');
+  expect(bars[1]).not.toMatch(/turns? left/);
   session.turn(start + 3 * HOUR, 0.15);
   await expect.poll(() => session.idle(start + 4 * HOUR)).toContain('~1 turn');
   expect(session.turn(start + 4.5 * HOUR, 0.1)).toContain('<1 turn');

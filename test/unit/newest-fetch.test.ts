@@ -7,10 +7,11 @@ import { keyOf } from '../../src/basics/key';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/units';
 import { defaultConfig } from '../../src/config/config';
 import { eventsIn } from '../../src/events/events';
-import { judge } from '../../src/quota/gate';
+import { answerGate } from '../../src/quota/gate';
+import { judge } from '../../src/quota/judgement';
 import { reportOn } from '../../src/quota/report';
 import type { Track } from '../../src/quota/track';
-import { windowsOfModel } from '../../src/quota/window';
+import { assess } from '../../src/quota/window';
 import { loadAccount } from '../../src/sources/history';
 import { ENGLISH_WORDS } from '../../src/text/words';
 import { cases } from '../support/effort';
@@ -85,7 +86,11 @@ function play(count: number, steps: Step[]): void {
   /** Each notice is due once in a run of a window. Its identity is what keeps it from being sent twice. */
   const noteEvents = (tracks: Track[], figure: Figure, clock: number) => {
     const { session } = parse(payload({ email: figure.email }));
-    const windows = windowsOfModel(session.model, tracks, clock);
+    const windows = judge(
+      tracks.map((track) => assess(track, clock)),
+      session.model?.id,
+      clock,
+    ).own;
     const record = { id: '', state: 'idle', since: 0, seenAt: 0 } as const;
     const events = eventsIn(
       { session, record, windows, tracks, now: clock, project: 'shop', words: ENGLISH_WORDS },
@@ -141,7 +146,7 @@ function play(count: number, steps: Step[]): void {
     if (!hasClockErred) noteEvents(tracks, shown, clock);
 
     const { windows } = reportOn(loadAccount(keyOf(session.email), now), now);
-    const { answer } = judge(windows, { model: 'flash', min: 30, maxAge: 100 * DAY }, now);
+    const { answer } = answerGate(windows, { model: 'flash', min: 30, maxAge: 100 * DAY }, now);
     const isEnough = Math.round(newest.left * 1000) >= 300 || newest.resetsAt <= now;
     const allowed = [isEnough ? 'enough' : 'not enough', ...(hasClockErred ? ['no fresh reading'] : [])];
     expect(allowed, 'the gate agrees with the newest fetch').toContain(answer);

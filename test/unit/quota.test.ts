@@ -8,7 +8,7 @@ const claude = { model: model('Claude Opus 4.6 (Thinking)') };
 
 test('shows the share left, the meter with its mark, the pace and the reset', () => {
   expect(segment('quota', payload())).toBe(
-    '5h ███┃█░░░ 62% left · 22 under pace · resets 14:00 │ 7d ██┃███▏░ 77% left · 48 under pace · resets Thu 12:00',
+    '5h ███┃█░░░ 62% left · 22 under pace · resets 14:00 │ 7d ██┃███▏░ 77% left · 42 under pace · resets Thu 12:00',
   );
 });
 
@@ -18,7 +18,7 @@ test.each<[string, object, string]>([
   [
     "an alarm in Claude's own bucket, with the way round",
     withQuota({ 'gemini-5h': 0.9, 'gemini-weekly': 0.6, '3p-5h': 0.05 }, claude),
-    '▲ 5h 5% left · out ~12:12 · resets 13:00 │ → try Gemini · 60% left',
+    '▲ 5h 5% left · runs out ~12:12 · resets 13:00 │ → try Gemini · 60% left',
   ],
   [
     'no alert for Flash from a low Argon bucket',
@@ -34,8 +34,8 @@ test.each<[string, object, string]>([
   ],
   [
     'no way round through a family that is out too',
-    withQuota({ 'gemini-5h': 0, '3p-5h': 1, '3p-weekly': 0.03 }),
-    '▲ 5h spent · resets 13:00',
+    withQuota({ 'gemini-5h': 0, '3p-5h': 1, '3p-weekly': 0 }),
+    '▲ 5h spent · resets 13:00 │ Claude back Wed 12:00',
   ],
   ['no reset for an untouched bucket', withQuota({ 'gemini-5h': [1, NOON + 5 * HOUR] }), '5h 100% left · untouched'],
   ['no alert or time after the reset', withQuota({ 'gemini-5h': [0.04, NOON - HOUR], '3p-weekly': 1 }), '5h has reset'],
@@ -48,7 +48,7 @@ test.each<[string, object, string]>([
   [
     'a forecast from the average, well over pace',
     withQuota({ 'gemini-5h': [0.5, NOON + 4 * HOUR] }),
-    '△ 5h 50% left · out ~13:00 · resets 16:00',
+    '△ 5h 50% left · runs out ~13:00 · resets 16:00',
   ],
   [
     "no forecast in a window's first minutes",

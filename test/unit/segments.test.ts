@@ -67,7 +67,7 @@ test('the home folder never shows the user name', () => {
 });
 
 test('a segment that throws costs only itself', () => {
-  const otherSessions = [{ state: 'approval', cwd: 5 }] as never;
+  const otherSessions = { count: 1, inNeed: [{ need: 'approval', cwd: 5 }] } as never;
   const { text, segments } = render(payload(), { rows: [['state', 'sessions', 'project']] }, 0, { otherSessions });
   expect([text, segments[1].error]).toEqual(['● working │ shop', expect.any(TypeError)]);
 });

@@ -29,8 +29,8 @@ test('with every word blanked, only names and figures are left', () => {
 });
 
 test.each([
-  ['zh', '5时 剩 62% · 比匀速省 22 · 14:00 重置 │ 7天 剩 77% · 比匀速省 48 · 周四 12:00 重置'],
-  ['de-AT', '5h 62% übrig · 22 unter Plan · neu 14:00 │ 7T 77% übrig · 48 unter Plan · neu Do 12:00'],
+  ['zh', '5时 剩 62% · 比匀速省 22 · 14:00 重置 │ 7天 剩 77% · 比匀速省 42 · 周四 12:00 重置'],
+  ['de-AT', '5h 62% übrig · 22 unter Plan · Reset 14:00 │ 7T 77% übrig · 42 unter Plan · Reset Do 12:00'],
 ])('the quota in %s, weekday included', (language, expected) => expect(quotaRow({ language })).toBe(expected));
 
 test.each([

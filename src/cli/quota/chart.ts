@@ -1,12 +1,12 @@
 import { clamp } from '../../basics/numbers';
 import type { Config } from '../../config/config';
+import { quotaOptionsOf } from '../../config/config';
 import { rulerFor } from '../../look/width';
 import { windowLabel } from '../../quota/families';
 import { levelAt } from '../../quota/forecast';
-import type { StoredWindow } from '../../quota/report';
-import { levelOf } from '../../quota/window';
 import { formatMoment } from '../../text/time';
 import { colors, LEVEL_COLORS, pad } from '../terminal';
+import type { Row } from './table';
 
 const ROWS = 6;
 const AXIS_CELLS = 6;
@@ -14,48 +14,43 @@ const GAP = 3;
 const MIN_COLUMNS = 26;
 const MAX_COLUMNS = 50;
 const CELLS_FOR_TWO_CHARTS = 70;
-const UNICODE = { fill: ' ▁▂▃▄▅▆▇█', forecast: '░', even: '·', axis: '│', corner: '└', floor: '─' };
-const ASCII = { fill: ' ___=====#', forecast: '~', even: '.', axis: '|', corner: '+', floor: '-' };
+/** `fill` grows from the bottom of a cell, and `trend` is a dot at each height in it. */
+const UNICODE = { fill: ' ▁▂▃▄▅▆▇█', trend: '⡀⠄⠂⠁', axis: '│', corner: '└', floor: '─' };
+const ASCII = { fill: ' ___=====#', trend: ".-'", axis: '|', corner: '+', floor: '-' };
 
-type Charted = StoredWindow & { remaining: number; resetsAt: number; length: number };
+type Charted = Row & { remaining: number; resetsAt: number; length: number };
 type Pen = typeof UNICODE;
 
-const isCharted = (window: StoredWindow): window is Charted =>
+const isCharted = (window: Row): window is Charted =>
   (window.status === 'running' || window.status === 'spent') && window.elapsed !== undefined;
 
-/** The share that was left at the end of a stretch of time; 0 where there was no reading. */
-function shareSeen({ trail, readAt, remaining }: Charted, start: number, step: number): number {
+/** The share that was left at the end of a stretch of time; 0 before the first reading and after now. */
+function shareSeen({ trail, readAt, remaining }: Charted, start: number, step: number, now: number): number {
   const firstReadAt = trail[0]?.[0] ?? readAt;
-  const isSeen = start <= readAt && start + step > firstReadAt;
-  if (!isSeen) return 0;
-  return levelAt(trail, Math.min(start + step, readAt)) ?? remaining;
+  if (start > now || start + step <= firstReadAt) return 0;
+  return start + step >= readAt ? remaining : (levelAt(trail, start + step) ?? remaining);
 }
 
-/** The share forecast for the middle of a stretch of time; above 0 until the quota runs out. */
-function shareExpected({ readAt, remaining, runsOutAt = readAt }: Charted, start: number, step: number): number {
-  const isForecast = start > readAt && start < runsOutAt;
-  if (!isForecast) return 0;
-  const middle = start + step / 2;
-  return Math.max(0.001, (remaining * (runsOutAt - middle)) / (runsOutAt - readAt));
+/** The share that the present rate leaves at a moment to come; undefined once it has run out. */
+function shareExpected({ remaining, resetsAt, trend }: Charted, moment: number, now: number): number | undefined {
+  const end = trend?.runsOutAt ?? resetsAt;
+  if (!trend || moment > end) return undefined;
+  return remaining + ((trend.leftAtReset - remaining) * (moment - now)) / (end - now);
 }
 
-/** One column of the chart, top cell first: the share left, or its forecast, against the even-spending line. */
-function column(window: Charted, position: number, columns: number, pen: Pen): string[] {
-  const { readAt, resetsAt, length } = window;
-  const step = length / columns;
-  const start = resetsAt - length + position * step;
-  const seen = shareSeen(window, start, step);
-  const expected = shareExpected(window, start, step);
-  const evenRow = Math.floor(((position + 0.5) / columns) * ROWS);
-  const paint = LEVEL_COLORS[levelOf(window, readAt)];
+/** One column of the chart, top cell first: the share that was left, or a dot where the present rate leads. */
+function column(window: Charted, start: number, step: number, pen: Pen, now: number): string[] {
+  const seen = shareSeen(window, start, step, now);
+  const expected = start > now ? shareExpected(window, start, now) : undefined;
+  const paint = LEVEL_COLORS[window.level];
+  const paintTrend = window.level === 'calm' && window.trend?.runsOutAt !== undefined ? LEVEL_COLORS.warn : paint;
 
   return Array.from({ length: ROWS }, (_, row) => {
-    const filled = (share: number) => clamp(share * ROWS - (ROWS - 1 - row), 0, 1);
-    const fill = pen.fill.charAt(Math.ceil(filled(seen) * (pen.fill.length - 1)));
-    if (row === evenRow && filled(seen) === 1) return paint(colors.inverse(pen.even));
+    const heightIn = (share: number) => share * ROWS - (ROWS - 1 - row);
+    const fill = pen.fill.charAt(Math.ceil(clamp(heightIn(seen), 0, 1) * (pen.fill.length - 1)));
     if (fill !== ' ') return paint(fill);
-    if (filled(expected) > (row === ROWS - 1 ? 0 : 0.4)) return paint(pen.forecast);
-    return row === evenRow ? colors.dim(pen.even) : ' ';
+    const dot = expected === undefined ? '' : pen.trend.charAt(Math.floor(heightIn(expected) * pen.trend.length));
+    return dot === '' ? ' ' : paintTrend(dot);
   });
 }
 
@@ -64,33 +59,41 @@ function scaleLabel(row: number): string {
   return row === ROWS - 1 ? '0%' : '';
 }
 
-function chart(window: Charted, columns: number, pen: Pen, now: number): string[] {
-  const cells = Array.from({ length: columns }, (_, position) => column(window, position, columns, pen));
+/** `now` under the present, and the reset at the right end. */
+function timeAxis(window: Charted, columns: number, config: Config, now: number): string {
+  const time = formatMoment(window.resetsAt, now, quotaOptionsOf(config).time);
+  const reset = `resets ${time}`;
+  const present = 'now'.padStart(Math.round((window.elapsed ?? 0) * columns) + 1);
+  const room = columns - reset.length;
+  return (present.length + GAP <= room ? present : '').padEnd(room) + reset;
+}
+
+function chart(window: Charted, columns: number, config: Config, now: number): string[] {
+  // Block characters are of ambiguous width.
+  const pen = config.glyphs === 'ascii' || config.ambiguousWidth === 2 ? ASCII : UNICODE;
+  const step = window.length / columns;
+  const began = window.resetsAt - window.length;
+  const cells = Array.from({ length: columns }, (_, position) =>
+    column(window, began + position * step, step, pen, now),
+  );
   const rows = Array.from({ length: ROWS }, (_, row) => {
     const axis = colors.dim(`${scaleLabel(row).padStart(AXIS_CELLS - 2)} ${pen.axis}`);
     return axis + cells.map((columnCells) => columnCells[row]).join('');
   });
-  // A week starts and ends on the same weekday. Formatting the start as seen from the reset gives it a date instead.
-  const began = formatMoment(window.resetsAt - window.length, window.resetsAt);
-  const ends = formatMoment(window.resetsAt, now);
   const margin = ' '.repeat(AXIS_CELLS - 1);
   return [
-    `${margin} ${colors.bold(windowLabel(window).slice(0, columns))}`,
+    `${margin} ${colors.bold(`${windowLabel(window)} left`.slice(0, columns))}`,
     ...rows,
     colors.dim(margin + pen.corner + pen.floor.repeat(columns)),
-    colors.dim(`${margin} ${began}${ends.padStart(columns - began.length)}`),
+    colors.dim(`${margin} ${timeAxis(window, columns, config, now)}`),
   ];
 }
 
 /** The windows under way, from start to reset, two abreast where they fit. */
-export function drawCharts(windows: StoredWindow[], config: Config, now: number, room: number): string[] {
-  const charted = windows.filter(isCharted);
-  if (charted.length === 0) return [];
-  // Block characters are of ambiguous width.
-  const pen = config.glyphs === 'ascii' || config.ambiguousWidth === 2 ? ASCII : UNICODE;
+export function drawCharts(windows: Row[], config: Config, now: number, room: number): string[] {
   const abreast = room >= CELLS_FOR_TWO_CHARTS ? 2 : 1;
   const columns = clamp(Math.floor((room + GAP) / abreast) - GAP - AXIS_CELLS, MIN_COLUMNS, MAX_COLUMNS);
-  const charts = charted.map((window) => chart(window, columns, pen, now));
+  const charts = windows.filter(isCharted).map((window) => chart(window, columns, config, now));
   const ruler = rulerFor(config);
 
   const lines: string[] = [];
@@ -99,6 +102,5 @@ export function drawCharts(windows: StoredWindow[], config: Config, now: number,
     const joined = left.map((line, row) => pad(line, AXIS_CELLS + columns + GAP, ruler) + (right[row] ?? ''));
     lines.push('', ...joined.map((line) => line.trimEnd()));
   }
-  const legend = `${pen.fill.at(-1)} left   ${pen.forecast} forecast   ${pen.even} even spending`;
-  return [...lines, '', ' '.repeat(AXIS_CELLS) + colors.dim(legend)];
+  return lines.slice(1);
 }

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { Failure, USAGE } from '../../basics/failure';
 import type { Config } from '../../config/config';
+import { readInstallations } from '../../install/record';
 import { withOutlook } from '../../ledger/outlook';
-import { type AccountReport, reportOn } from '../../quota/report';
+import type { AccountReport } from '../../quota/report';
 import { loadConfig } from '../../sources/config-file';
 import { loadAccounts } from '../../sources/history';
 import { hidesPlan } from '../../system/environment';
@@ -14,7 +15,8 @@ import { answerIfUnrecorded, type GateOptions, refuseUnknownModel, runGate } fro
 import { importAnswer } from './import';
 import { quotaJson } from './json';
 import { LINE_FORMATS, type LineFormat, quotaLine } from './line';
-import { drawAccount } from './table';
+import { drawReport } from './report';
+import { modelLastUsedOn, standingOf } from './standing';
 
 interface Options extends Partial<GateOptions> {
   json?: boolean;
@@ -40,7 +42,7 @@ async function loadReports(only: string | undefined, now: number, config: Config
   const accounts = loadAccounts(now).filter(({ id }) => only === undefined || id === only);
   if (accounts.length === 0) return [];
   const { ledger } = await loadLedgerWithProgress(config, now, now);
-  const reports = accounts.map((account) => withOutlook(reportOn(account, now, config.workDays), ledger, now));
+  const reports = accounts.map((account) => withOutlook(standingOf(account, now, config), ledger, now));
   return hidesPlan() ? reports.map((report) => ({ ...report, plan: undefined })) : reports;
 }
 
@@ -52,12 +54,13 @@ async function showAccounts(only: string | undefined, options: Options, config: 
   } else if (reports.length === 0 && only !== undefined) {
     say(`Account ${accountLabel(only, config)} has no reading yet.`);
   } else if (reports.length === 0) {
+    const firstStep = readInstallations().length > 0 ? 'Start agy' : 'Run `agy-glance init`, then start agy';
     say(
-      'No readings yet. Run `agy-glance init`, then start agy and sign in:',
+      `No readings yet. ${firstStep} and sign in:`,
       'the bar records your quota as it refreshes. API keys have no quota.',
     );
   } else {
-    say(reports.map((report) => drawAccount(report, config, now).join('\n')).join('\n\n'));
+    say(...drawReport(reports, modelLastUsedOn(reports[0]?.id), config, now));
   }
 }
 

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, USAGE } from '../../basics/failure';
 import { HOUR, MINUTE, SECOND } from '../../basics/units';
 import type { Config } from '../../config/config';
+import { quotaOptionsOf } from '../../config/config';
 import { isKnownModel } from '../../quota/families';
-import { judge, type Question, type Verdict } from '../../quota/gate';
+import { answerGate, type Question, type Verdict } from '../../quota/gate';
 import { reportOn } from '../../quota/report';
 import { loadAccount } from '../../sources/history';
 import { stateFolderFault } from '../../system/state-folder';
@@ -42,7 +43,7 @@ export function refuseUnknownModel(model: string, account: string | undefined): 
 /** The reading gets older while we wait, so its age is no longer checked. */
 async function waitForEnough(account: string, question: Question, timeout: number): Promise<Verdict> {
   const deadline = Date.now() + timeout;
-  const look = () => judge(windowsOf(account), { ...question, maxAge: Infinity }, Date.now());
+  const look = () => answerGate(windowsOf(account), { ...question, maxAge: Infinity }, Date.now());
   let verdict = look();
   while (verdict.answer !== 'enough' && Date.now() < deadline) {
     await sleep(Math.min(NAP, deadline - Date.now()));
@@ -68,9 +69,10 @@ export async function runGate(account: string | undefined, options: GateOptions,
   const { model, min, wait, timeout = DEFAULT_TIMEOUT } = options;
   if (account === undefined) return answerUnknown('no account has been seen under this HOME');
 
-  const question = { model, min, maxAge: options.maxAge ?? (wait ? Infinity : DEFAULT_MAX_AGE) };
+  const maxAge = options.maxAge ?? (wait ? Infinity : DEFAULT_MAX_AGE);
+  const question = { model, min, maxAge, clock: quotaOptionsOf(config).time };
   const describe = ({ reason }: Verdict) => `${reason}, on account ${accountLabel(account, config)}`;
-  let verdict = judge(windowsOf(account), question, Date.now());
+  let verdict = answerGate(windowsOf(account), question, Date.now());
   if (wait && verdict.answer === 'not enough') {
     if (process.stderr.isTTY) process.stderr.write(`Waiting: ${describe(verdict)}\n`);
     verdict = await waitForEnough(account, question, timeout);

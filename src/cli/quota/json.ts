@@ -4,6 +4,8 @@ import { formatIso } from '../../text/time';
 
 const isoOrNull = (moment?: number) => (moment === undefined ? null : formatIso(moment));
 
+const shareOrNull = (share?: number) => (share === undefined ? null : Number(share.toFixed(4)));
+
 const toJson = ({ id, plan, readAt, windows, models = [] }: AccountReport, config: Config) => ({
   id,
   name: accountNameIn(config, id) ?? null,
@@ -13,13 +15,15 @@ const toJson = ({ id, plan, readAt, windows, models = [] }: AccountReport, confi
     name: window.name,
     family: window.family,
     remaining: window.remaining ?? null,
-    elapsed: window.elapsed === undefined ? null : Number(window.elapsed.toFixed(4)),
+    elapsed: shareOrNull(window.asRead.elapsed),
     resetsAt: isoOrNull(window.resetsAt),
-    runsOutAt: isoOrNull(window.runsOutAt),
+    runsOutAt: isoOrNull(window.asRead.runsOutAt),
     fiveHourWindowsLeft: window.fiveHourWindowsLeft ?? null,
     status: window.status,
     readAt: formatIso(window.readAt),
     worth: window.worth === undefined ? null : Number(window.worth.toFixed(2)),
+    perDay: shareOrNull(window.budget?.perDay),
+    spentToday: shareOrNull(window.budget?.spentToday),
   })),
   models: models.map(({ model, turnsLeft = null }) => ({ model, turnsLeft })),
 });

@@ -1,20 +1,23 @@
 // The quota segment as one line for another bar.
 import type { Config } from '../../config/config';
+import { quotaOptionsOf } from '../../config/config';
 import { glyphsFor } from '../../look/glyphs';
 import { plainText } from '../../look/pieces';
 import { escapeMarkup } from '../../notify/routes';
-import { familyLabel, spentBy } from '../../quota/families';
-import { roomIn } from '../../quota/limits';
+import { judge } from '../../quota/judgement';
 import { recentLockOuts } from '../../quota/lock-outs';
-import { assess, isKnown, type Level } from '../../quota/window';
-import { renderBar } from '../../render/bar';
+import { type Level, roomIn } from '../../quota/window';
 import type { StyledBlock } from '../../render/blocks';
+import { styleBlocks } from '../../render/blocks';
+import { toolsFor } from '../../render/tools';
 import { RUNG } from '../../segments/ladder';
+import { fallbacksOf } from '../../segments/option';
+import { quota, quotaBlocks } from '../../segments/quota';
+import { QUOTA_OPTIONS } from '../../segments/quota-options';
 import { localized } from '../../sources/config-file';
 import { loadAccount } from '../../sources/history';
-import { lastSeen } from '../../sources/last-seen';
-import { parseHere } from '../../sources/payload';
 import { accountLabel } from './account';
+import { modelLastUsedOn, standingOf } from './standing';
 
 export const LINE_FORMATS = ['plain', 'ansi', 'tmux', 'waybar'] as const;
 export type LineFormat = (typeof LINE_FORMATS)[number];
@@ -32,7 +35,7 @@ const STYLES = {
 };
 const CALM_IN_ANSI = '\x1b[32m';
 
-/** Another bar's width is unknown, so each block says what ours would at about 80 columns. */
+/** Another bar's width is unknown, so each block says what ours would at about 100 columns. */
 function partOf({ forms, tone }: StyledBlock): Part[] {
   const brief = forms.findLast(({ rung }) => rung >= RUNG.quotaReset);
   if (!brief) return [];
@@ -53,20 +56,19 @@ export function quotaLine(format: LineFormat, account: string | undefined, model
   const now = Date.now();
   const stored = account === undefined ? undefined : loadAccount(account, now);
   const tracks = stored?.tracks ?? [];
-  const habits = { workDays: config.workDays, workedHours: stored?.workedHours };
-  const quota = tracks.map((track) => assess(track, now, { habits }));
-  const seen = lastSeen();
-  const modelId = model ?? (seen?.account === account ? seen?.model : undefined) ?? familyLabel('gemini');
+  const windows = stored ? standingOf(stored, now, config).windows : [];
+  const modelId = model ?? modelLastUsedOn(account);
 
-  const segments = { quota: { ...config.segments.quota, priority: RUNG.quota, meter: false } };
-  const onlyQuota = { ...localized(config), rows: [['quota']], segments, problems: [] };
-  const facts = { now, home: '', quota, lockOuts: recentLockOuts({}, tracks, now) };
-  const bar = renderBar(parseHere({ model: { id: modelId } }).session, onlyQuota, facts, 0);
-  const parts = bar.segments.flatMap(({ blocks }) => blocks).flatMap(partOf);
+  const { warn, alarm, time } = quotaOptionsOf(config);
+  const options = { ...fallbacksOf(QUOTA_OPTIONS), warn, alarm, time, ...config.segments.quota, meter: false };
+  const tools = toolsFor(localized(config));
+  const facts = { now, home: '', quota: windows, lockOuts: recentLockOuts({}, tracks, now) };
+  const blocks = quotaBlocks(modelId, options, { ...tools, facts });
+  const parts = styleBlocks(blocks, quota, { ...options, priority: RUNG.quota }, config, tools).flatMap(partOf);
   const divider = ` ${glyphsFor(config.glyphs).divider} `;
   if (format !== 'waybar') return parts.map((part) => styled(part, format)).join(divider);
 
-  const rooms = spentBy(modelId, quota).filter(isKnown).map(roomIn);
+  const rooms = judge(windows, modelId, now).own.map(roomIn);
   const heading = account === undefined ? [] : [accountLabel(account, config)];
   return JSON.stringify({
     text: escapeMarkup(parts.map(({ text }) => text).join(divider)),

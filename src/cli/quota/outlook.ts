@@ -1,18 +1,27 @@
-// What the ledger adds to the quota report, in sentences.
+// The sentences under an account's table.
 
-import { familyLabel, windowLabel } from '../../quota/families';
-import { groupByFamily } from '../../quota/limits';
-import type { AccountReport, StoredWindow } from '../../quota/report';
-import { plural } from '../../text/numbers';
+import { isOverBudget } from '../../quota/budget';
+import { familyLabel, groupByFamily, windowLabel } from '../../quota/families';
+import type { AccountReport, ReportedWindow } from '../../quota/report';
+import { formatPercent, plural } from '../../text/numbers';
 
-function describeWorth(windows: StoredWindow[]): string[] {
+function describeBudgets(windows: ReportedWindow[]): string[] {
+  return windows.flatMap(({ family, status, budget }) => {
+    if (!budget || status !== 'running') return [];
+    const spent = `${formatPercent(budget.spentToday)} of its week today`;
+    const relation = isOverBudget(budget) ? 'over' : 'within';
+    return `${familyLabel(family)} has used ${spent}, ${relation} today's budget of ${formatPercent(budget.perDay)}.`;
+  });
+}
+
+function describeWorth(windows: ReportedWindow[]): string[] {
   return groupByFamily(windows.filter(({ worth }) => worth)).map((family) => {
     const worths = family.map((window) => `a full ${windowLabel(window)} buys about $${Math.round(window.worth ?? 0)}`);
     return `At API prices, ${worths.join(', and ')}.`;
   });
 }
 
-function describeWindowsLeft(windows: StoredWindow[]): string[] {
+function describeWindowsLeft(windows: ReportedWindow[]): string[] {
   return windows.flatMap(({ family, status, fiveHourWindowsLeft: count }) => {
     if (count === undefined || status === 'spent') return [];
     return `${familyLabel(family)} has about ${count.toFixed(1)} full 5-hour windows left this week.`;
@@ -28,5 +37,11 @@ function describeTurnsLeft({ models = [] }: AccountReport): string[] {
 }
 
 export function outlookSentences(report: AccountReport): string[] {
-  return [...describeTurnsLeft(report), ...describeWindowsLeft(report.windows), ...describeWorth(report.windows)];
+  const { windows } = report;
+  return [
+    describeBudgets(windows),
+    describeTurnsLeft(report),
+    describeWindowsLeft(windows),
+    describeWorth(windows),
+  ].flat();
 }

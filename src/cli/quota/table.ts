@@ -1,91 +1,87 @@
-import { accountNameIn, type Config } from '../../config/config';
+import { type Config, quotaOptionsOf } from '../../config/config';
 import { glyphsFor } from '../../look/glyphs';
 import { drawMeter } from '../../look/meter';
-import { plainText } from '../../look/pieces';
 import { rulerFor } from '../../look/width';
 import { windowLabel } from '../../quota/families';
-import { isFromTheFuture } from '../../quota/newest';
-import type { AccountReport, StoredWindow } from '../../quota/report';
-import { isKnown, levelOf, paceOf } from '../../quota/window';
+import type { ReportedWindow } from '../../quota/report';
+import type { Level } from '../../quota/window';
+import { paceOf } from '../../quota/window';
 import { formatPercent } from '../../text/numbers';
 import { formatDuration, formatMoment } from '../../text/time';
 import type { Column } from '../table';
 import { table } from '../table';
-import { colors, LEVEL_COLORS, reportWidth, terminalWidth, wrap } from '../terminal';
-import { drawCharts } from './chart';
-import { outlookSentences } from './outlook';
+import { colors, LEVEL_COLORS } from '../terminal';
 
-const METER_CELLS = 12;
+export type Row = ReportedWindow & { level: Level };
+
+const METER_CELLS = 16;
 const NAME_CELLS = 28;
 
-const COLUMNS: Omit<Column, 'cells'>[] = [
-  { heading: '', leastCells: 14 },
-  { heading: 'Left' },
-  { heading: 'Pace', importance: 1 },
-  { heading: 'Resets', importance: 3 },
-  { heading: 'Runs out', importance: 2 },
-];
+const hasFigure = ({ status }: Row) => status === 'running' || status === 'spent' || status === 'untouched';
 
-const dimUnlessEmpty = (cell: string) => (cell === '' ? '' : colors.dim(cell));
+/** Full blocks, like the bar's tall mark, would run into those of the next row. */
+const meterStyleOf = ({ meter }: Config) => (meter === 'bar' ? 'line' : meter);
 
-function paceCell(pace: number | undefined): string {
+function meterCell(row: Row, config: Config): string {
+  if (!hasFigure(row)) return '';
+  const { remaining = 0, evenShare, level } = row;
+  const look = { ...config, meter: meterStyleOf(config) };
+  const cells = drawMeter(look, METER_CELLS, remaining, evenShare === undefined ? undefined : 1 - evenShare);
+  const painted = cells.map(({ text }, cell) => {
+    const isFilled = cell < remaining * METER_CELLS;
+    if (text === '┃') return isFilled ? '┳' : '┰';
+    return isFilled ? LEVEL_COLORS[level](text) : colors.dim(text);
+  });
+  return painted.join('');
+}
+
+function leftCell(row: Row): string {
+  if (hasFigure(row)) return formatPercent(row.remaining ?? 0);
+  return colors.dim(row.status === 'expired' ? 'has reset' : row.status);
+}
+
+function paceCell(row: Row): string {
+  const pace = paceOf(row);
   if (pace === undefined) return '';
-  if (pace === 0) return 'even';
-  return pace > 0 ? `${pace} over` : `${-pace} under`;
+  if (pace === 0) return 'on pace';
+  return pace > 0 ? `${pace} over pace` : `${-pace} under pace`;
 }
 
-function runsOutCell({ status, runsOutAt }: StoredWindow, now: number): string {
-  if (status === 'spent') return 'spent';
-  return runsOutAt === undefined ? '' : `~${formatMoment(runsOutAt, now)}`;
+type Clock = (moment: number) => string;
+
+function resetCell({ status, resetsAt }: Row, clock: Clock, now: number): string {
+  if (status === 'untouched') return colors.dim('untouched');
+  if (resetsAt === undefined) return '';
+  // A weekday that has passed would be read as next week's.
+  return status === 'expired' ? colors.dim(`${formatDuration(now - resetsAt)} ago`) : clock(resetsAt);
 }
 
-function row(window: StoredWindow, config: Config, now: number): string[] {
-  const { status, elapsed, resetsAt } = window;
-  const name = rulerFor(config).cut(windowLabel(window), NAME_CELLS);
-  const resets = resetsAt === undefined ? '' : formatMoment(resetsAt, now);
-  if (!isKnown(window) || status === 'expired') {
-    const note = status === 'expired' ? 'reset since read' : status;
-    return [name, note, '', resets, ''].map(dimUnlessEmpty);
-  }
+function trendCell({ status, trend, level }: Row, clock: Clock): string {
+  if (status === 'spent') return LEVEL_COLORS.alarm('spent');
+  if (!trend) return '';
+  if (trend.runsOutAt === undefined) return `${formatPercent(trend.leftAtReset)} left at reset`;
+  return LEVEL_COLORS[level === 'alarm' ? 'alarm' : 'warn'](
+    `runs out ~${clock(trend.runsOutAt)}`.replace('~in ', 'in ~'),
+  );
+}
 
-  const level = levelOf(window, window.readAt);
-  const paint = LEVEL_COLORS[level];
-  const mark = elapsed === undefined ? undefined : 1 - elapsed;
-  // Full blocks would run into those of the next row.
-  const look = { ...config, meter: config.meter === 'bar' ? 'line' : config.meter };
-  const meter = plainText(drawMeter(look, METER_CELLS, window.remaining, mark));
-  const runsOut = runsOutCell(window, now);
-  return [
-    level === 'calm' ? name : `${name} ${paint(glyphsFor(config.glyphs)[level])}`,
-    `${paint(meter)} ${formatPercent(window.remaining).padStart(4)}`,
-    paceCell(paceOf(window)),
-    status === 'untouched' ? colors.dim('untouched') : resets,
-    runsOut === '' ? '' : paint(runsOut),
+/** A line for each bucket. */
+export function windowTable(rows: Row[], config: Config, now: number): string[] {
+  const ruler = rulerFor(config);
+  const clock = (moment: number) => formatMoment(moment, now, moment > now ? quotaOptionsOf(config).time : '24h');
+  const nameCell = (row: Row) => {
+    const name = ruler.cut(windowLabel(row), NAME_CELLS);
+    if (row.level !== 'calm') return `${name} ${LEVEL_COLORS[row.level](glyphsFor(config.glyphs)[row.level])}`;
+    return hasFigure(row) ? name : colors.dim(name);
+  };
+  const legend = meterStyleOf(config) === 'line' && config.glyphs !== 'ascii' ? '┰ at even pace' : '';
+  const columns: Column[] = [
+    { heading: '', cells: rows.map(nameCell), leastCells: 14 },
+    { heading: legend, cells: rows.map((row) => meterCell(row, config)), importance: 2 },
+    { heading: 'Left', cells: rows.map(leftCell), isFigure: true },
+    { heading: 'Spending', cells: rows.map(paceCell), importance: 1 },
+    { heading: 'Resets', cells: rows.map((row) => resetCell(row, clock, now)), importance: 4 },
+    { heading: 'At this rate', cells: rows.map((row) => trendCell(row, clock)), importance: 3 },
   ];
-}
-
-function describeAge(readAt: number | undefined, now: number): string {
-  if (readAt === undefined) return 'no reading yet';
-  return isFromTheFuture(readAt, now) ? 'read while the clock was wrong' : `read ${formatDuration(now - readAt)} ago`;
-}
-
-/** One account: its heading, a line for each bucket, and the charts of the windows under way. */
-export function drawAccount(report: AccountReport, config: Config, now: number): string[] {
-  const { id, plan, readAt, windows } = report;
-  const age = describeAge(readAt, now);
-  const name = accountNameIn(config, id);
-  const title = name ? `${colors.bold(`Account ${name}`)} ${colors.dim(`(${id})`)}` : colors.bold(`Account ${id}`);
-  const heading = [title, plan, age].filter(Boolean).join(glyphsFor(config.glyphs).dot);
-  if (windows.length === 0) return [heading];
-  const rows = windows.map((window) => row(window, config, now));
-  const columns = COLUMNS.map((column, position) => ({ ...column, cells: rows.map((cells) => cells[position] ?? '') }));
-  const lines = table(columns, rulerFor(config));
-  const outlook = outlookSentences(report).flatMap((sentence) => wrap(sentence, reportWidth()));
-  return [
-    heading,
-    '',
-    ...lines,
-    ...(outlook.length > 0 ? ['', ...outlook] : []),
-    ...drawCharts(windows, config, now, terminalWidth(80) - 1),
-  ];
+  return table(columns, ruler);
 }

@@ -2,10 +2,10 @@ import { SECOND } from '../../basics/units';
 import type { Config } from '../../config/config';
 import type { PlacedTurn } from '../../ledger/entry';
 import type { Sums } from '../../ledger/report';
-import { rounded, roundShares, sumUp } from '../../ledger/report';
+import { roundShares, sumUp } from '../../ledger/report';
 import { projectKey } from '../../ledger/row-keys';
 import type { CostedTurn, TurnCost } from '../../ledger/turn-costs';
-import { costlyFrom, sizeOfTurn } from '../../ledger/turn-costs';
+import { costlyFrom, isCostly } from '../../ledger/turn-costs';
 import { glyphsFor } from '../../look/glyphs';
 import { rulerFor } from '../../look/width';
 import { kindOf } from '../../quota/families';
@@ -24,11 +24,11 @@ const LATEST = 20;
 type MarkedTurn = PlacedTurn & TurnCost & { sums?: Sums; isCostly: boolean };
 
 function marked(turns: CostedTurn[]): MarkedTurn[] {
-  const threshold = rounded(costlyFrom(turns));
+  const threshold = costlyFrom(turns);
   return turns.map((costed) => {
     const { turn, calls, shares, isShared } = costed;
     const sums = calls.length > 0 ? sumUp(calls) : undefined;
-    return { ...turn, shares, isShared, sums, isCostly: rounded(sizeOfTurn(costed)) >= threshold };
+    return { ...turn, shares, isShared, sums, isCostly: isCostly(costed, threshold) };
   });
 }
 

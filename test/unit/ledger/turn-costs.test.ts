@@ -2,7 +2,14 @@ import { expect, test } from 'vitest';
 import { DAY } from '../../../src/basics/units';
 import type { PlacedTurn, Shares } from '../../../src/ledger/entry';
 import type { CostedTurn } from '../../../src/ledger/turn-costs';
-import { costlyFrom, recentTurns, sizeOfTurn, turnsLeftByModel, usualTurns } from '../../../src/ledger/turn-costs';
+import {
+  costlyFrom,
+  isCostly,
+  recentTurns,
+  sizeOfTurn,
+  turnsLeftByModel,
+  usualTurns,
+} from '../../../src/ledger/turn-costs';
 import type { QuotaWindow } from '../../../src/quota/window';
 import { aTurn } from '../../support/ledger';
 import { aWindow, NOW } from '../../support/rules';
@@ -15,8 +22,12 @@ test.each([
   ['whatever the turns without a cost', [0, 0, 0, 0, 0.02, 0.02, 0.02], 0.06],
   ['never a share too small to matter', [0.001, 0.001, 0.01], 0.02],
   ['not a large share that is usual', [0.15, 0.15, 0.15], 0.45],
-  ['a large share, while there is nothing to compare with', [0.01, 0.22], 0.15],
 ])('costly is %s', (_, sizes, threshold) => expect(costlyFrom(costing(...sizes))).toBeCloseTo(threshold));
+
+test('while there is nothing to compare with, costly is a large share', () => {
+  const turns = costing(0.14, 0.15);
+  expect(turns.map((turn) => isCostly(turn, costlyFrom(turns)))).toEqual([false, true]);
+});
 
 test('a turn without a cost has no size', () => expect(sizeOfTurn({ shares: {}, isShared: false })).toBe(0));
 

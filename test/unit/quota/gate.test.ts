@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
-import { judge, type Verdict } from '../../../src/quota/gate';
+import type { Verdict } from '../../../src/quota/gate';
+import { answerGate } from '../../../src/quota/gate';
 import type { QuotaWindow } from '../../../src/quota/window';
 import { aWindow, NOW } from '../../support/rules';
 
@@ -13,8 +14,8 @@ const old = { readAt: NOW - 48 * MINUTE };
 
 function expectVerdict(windows: Fields[], verdict: Verdict): void {
   const question = { model: 'flash', min: 29, maxAge: 30 * MINUTE };
-  expect(judge(windows.map(aWindow), question, NOW)).toEqual(verdict);
-  expect(judge(windows.map(aWindow).reverse(), question, NOW)).toEqual(verdict);
+  expect(answerGate(windows.map(aWindow), question, NOW)).toEqual(verdict);
+  expect(answerGate(windows.map(aWindow).reverse(), question, NOW)).toEqual(verdict);
 }
 
 describe('there is enough', () => {
@@ -89,5 +90,5 @@ describe('there is no fresh reading', () => {
 });
 
 test('a spent window is never enough, even for a minimum of nothing', () => {
-  expect(judge([aWindow(spent)], { model: 'flash', min: 0, maxAge: HOUR }, NOW).answer).toBe('not enough');
+  expect(answerGate([aWindow(spent)], { model: 'flash', min: 0, maxAge: HOUR }, NOW).answer).toBe('not enough');
 });

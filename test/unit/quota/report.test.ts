@@ -1,13 +1,29 @@
 import { expect, test } from 'vitest';
 import { HOUR } from '../../../src/basics/units';
-import { reportOn, type StoredWindow } from '../../../src/quota/report';
+import { type ReportedWindow, reportOn } from '../../../src/quota/report';
 import type { Track } from '../../../src/quota/track';
 import { aTrack, NOW } from '../../support/rules';
 
 const anHourAgo = { confirmedAt: NOW - HOUR };
 
-test.each<[string, Partial<Track>, Partial<StoredWindow>]>([
-  ['a window stands as it did when it was read', anHourAgo, { status: 'running', elapsed: 0.6, readAt: NOW - HOUR }],
+test.each<[string, Partial<Track>, Partial<ReportedWindow>]>([
+  ['a window stands as of now', anHourAgo, { status: 'running', elapsed: 0.8, readAt: NOW - HOUR }],
+  ['and also as it was read', anHourAgo, { asRead: expect.objectContaining({ elapsed: 0.6 }) }],
+  [
+    'its rate leads somewhere without a forecast',
+    {},
+    { runsOutAt: undefined, trend: { leftAtReset: expect.closeTo(0.5) } },
+  ],
+  [
+    'a steep fall leads to an end, however early',
+    { remaining: 0.49, resetsAt: NOW + 3.5 * HOUR },
+    { runsOutAt: undefined, trend: { runsOutAt: expect.closeTo(NOW + (1.5 * HOUR * 49) / 51, -1), leftAtReset: 0 } },
+  ],
+  [
+    'after a pause, the rate is the average until now',
+    { remaining: 0.9, resetsAt: NOW + HOUR, confirmedAt: NOW - 3.8 * HOUR },
+    { trend: { leftAtReset: expect.closeTo(0.875) } },
+  ],
   [
     'a window that has reset since says so, and keeps its figure',
     { ...anHourAgo, resetsAt: NOW },

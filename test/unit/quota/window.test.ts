@@ -1,15 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../../src/basics/units';
 import type { Track } from '../../../src/quota/track';
-import {
-  assess,
-  type Level,
-  levelOf,
-  paceOf,
-  type QuotaWindow,
-  shortestFirst,
-  windowsOfModel,
-} from '../../../src/quota/window';
+import { assess, type Level, levelOf, paceOf, type QuotaWindow, shortestFirst } from '../../../src/quota/window';
 import { aTrack, aWindow, NOW, RESET } from '../../support/rules';
 
 const halfGoneInAnHour = { remaining: 0.5, resetsAt: NOW + 4 * HOUR };
@@ -57,25 +49,16 @@ test.each<[string, number, number | undefined]>([
   expect(assess(track, NOW, { busySince })).toMatchObject({ remaining: 0.5, runsOutAt: expected });
 });
 
-test.each<[string, string | undefined, string[]]>([
-  ['a model has the windows that it spends and that have a figure', 'Gemini 3.8 Flash', ['gemini-5h']],
-  ['there are no windows until the model is known', undefined, []],
-])('%s', (_, id, expected) => {
-  const tracks = [aTrack(), aTrack({ name: 'gemini-weekly', remaining: undefined }), aTrack({ name: '3p-5h' })];
-  const model = id === undefined ? undefined : { id, label: id, name: id };
-  expect(windowsOfModel(model, tracks, NOW).map(({ name }) => name)).toEqual(expected);
-});
-
 test('short windows come first, and those of unknown length last', () => {
   const windows = ['gemini-weekly', 'team-pool', 'gemini-5h'].map((name) => aWindow({ name }));
   expect(windows.sort(shortestFirst).map(({ name }) => name)).toEqual(['gemini-5h', 'gemini-weekly', 'team-pool']);
 });
 
 test.each<[string, Partial<QuotaWindow>, number | undefined]>([
-  ['less used than time gone is under pace', { remaining: 0.62, elapsed: 0.6 }, -22],
-  ['more used than time gone is over pace', { remaining: 0.5, elapsed: 0.2 }, 30],
-  ['within half a point is on pace', { remaining: 0.497, elapsed: 0.5 }, 0],
-  ['a spent window has no pace', { status: 'spent', remaining: 0, elapsed: 0.5 }, undefined],
+  ['less used than time gone is under pace', { remaining: 0.62, evenShare: 0.6 }, -22],
+  ['more used than time gone is over pace', { remaining: 0.5, evenShare: 0.2 }, 30],
+  ['within half a point is on pace', { remaining: 0.497, evenShare: 0.5 }, 0],
+  ['a spent window has no pace', { status: 'spent', remaining: 0, evenShare: 0.5 }, undefined],
   ['a window of unknown age has no pace', {}, undefined],
 ])('%s', (_, fields, expected) => {
   expect(paceOf(aWindow(fields))).toBe(expected);

@@ -99,10 +99,10 @@ test('an alarm at 80 columns keeps the model, and the way round never shows with
   const low = withQuota({ 'gemini-5h': 0.06, 'gemini-weekly': 0.7, '3p-5h': 0.74 });
   const at = (width: number, fields = {}) =>
     stripAnsi(draw({ ...low, ...fields, terminal_width: width }, { glyphs: 'unicode' }, 24, onBranch('main')));
-  expect(at(80)).toBe(' ● ▌ 3.8 Flash ▌ ▲ 5h 6% left · out ~12:15 · resets 13:00 ▌ → Claude 74% ▌');
-  expect(at(80, { tool_confirmation_pending: true })).toMatch(/needs approval.*Flash.*5h 6% left.*→ Claude 74%/);
+  expect(at(80)).toBe(' ● ▌ 3.8 Flash ▌ ▲ 5h 6% left · runs out ~12:15 · resets 13:00 ▌ → try Claude ▌');
+  expect(at(80, { tool_confirmation_pending: true })).toMatch(/needs approval.*Flash.*5h 6% left.*→ try Claude/);
   for (let width = 10; width <= 200; width++) {
-    if (at(width).includes('Claude')) expect(at(width)).toMatch(/Flash.*→ (try )?Claude/);
+    if (at(width).includes('Claude')) expect(at(width)).toMatch(/Flash.*→ try Claude/);
   }
 });
 

@@ -1,0 +1,67 @@
+// What `agy-glance quota` prints: whether the user can go on, and then each account.
+
+import { accountNameIn, type Config, quotaOptionsOf } from '../../config/config';
+import { glyphsFor } from '../../look/glyphs';
+import { judge } from '../../quota/judgement';
+import { isFromTheFuture } from '../../quota/newest';
+import type { AccountReport } from '../../quota/report';
+import { formatDuration, formatMoment } from '../../text/time';
+import { colors, LEVEL_COLORS, reportWidth, terminalWidth, wrap } from '../terminal';
+import { drawCharts } from './chart';
+import { outlookSentences } from './outlook';
+import { windowTable } from './table';
+import { verdict } from './verdict';
+
+/** Longer lines of prose are hard to read. */
+const PROSE_CELLS = 100;
+
+const prose = (text: string) => wrap(text, Math.min(PROSE_CELLS, reportWidth()));
+
+function describeAge(readAt: number | undefined, now: number): string {
+  if (readAt === undefined) return 'no reading yet';
+  return isFromTheFuture(readAt, now) ? 'read while the clock was wrong' : `read ${formatDuration(now - readAt)} ago`;
+}
+
+function heading({ id, plan, readAt }: AccountReport, config: Config, now: number): string[] {
+  const name = accountNameIn(config, id);
+  const title = name ? `Account ${name} (${id})` : `Account ${id}`;
+  return prose([title, plan, describeAge(readAt, now)].filter(Boolean).join(glyphsFor(config.glyphs).dot));
+}
+
+function drawAccount(report: AccountReport, config: Config, now: number): string[][] {
+  const { windows } = report;
+  if (windows.length === 0) return [heading(report, config, now)];
+  const judgement = judge(windows, undefined, now, quotaOptionsOf(config));
+  const levelOf = (name: string) => judgement.windows.find((window) => window.name === name)?.level ?? 'calm';
+  const judged = windows.map((window) => ({ ...window, level: levelOf(window.name) }));
+  return [
+    heading(report, config, now),
+    windowTable(judged, config, now),
+    outlookSentences(report).flatMap(prose),
+    drawCharts(judged, config, now, terminalWidth(80) - 1),
+  ];
+}
+
+function lead({ windows }: AccountReport, model: string, config: Config, now: number): string[] {
+  const options = quotaOptionsOf(config);
+  const judgement = judge(windows, model, now, options);
+  const when = (moment: number) => {
+    const time = formatMoment(moment, now, options.time);
+    return /^\d/.test(time) ? `at ${time}` : time;
+  };
+  const { level = 'calm' } = judgement.limit ?? {};
+  const paint = level === 'calm' ? String : LEVEL_COLORS[level];
+  return prose(verdict(judgement, windows, when)).map((line) => colors.bold(paint(line)));
+}
+
+/** `model` is the one last used on the first account. */
+export function drawReport(reports: AccountReport[], model: string, config: Config, now: number): string[] {
+  const [first] = reports;
+  const parts = [
+    first ? lead(first, model, config, now) : [],
+    ...reports.flatMap((each) => drawAccount(each, config, now)),
+  ];
+  return parts
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, position) => (position === 0 ? lines : ['', ...lines]));
+}

@@ -16,6 +16,7 @@ import { configFile } from '../system/paths';
 import { clean } from '../text/clean';
 import { fold } from '../text/names';
 import { ask } from './ask';
+import { offerImport } from './import/offer';
 import { sampleBarHere } from './sample';
 import { colors, isInteractive, say, terminalWidth } from './terminal';
 
@@ -115,6 +116,7 @@ async function init(options: Options): Promise<void> {
   }
   if (backup) say(colors.dim(`The file as it was: ${backup}`));
   if (theme) say(`Theme ${theme}, to match agy's colour scheme.`);
+  await offerImport(settings.slots.statusLine.command, !options.yes);
   sayNextSteps(settings, config, options);
 }
 

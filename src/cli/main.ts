@@ -4,18 +4,19 @@ import { Failure, USAGE } from '../basics/failure';
 import { errorCode } from '../system/files';
 import { clean } from '../text/clean';
 import { addCompletion } from './completion';
-import { addConfig } from './config';
+import { addConfig } from './config/command';
 import { addConfigure } from './configure';
 import { addDoctor } from './doctor/doctor';
 import { addInit } from './init';
 import { addNotify } from './notify';
 import { addPreview } from './preview';
 import { addQuota } from './quota/command';
-import { addStatus } from './status';
+import { addJump } from './sessions/jump';
+import { addStatus } from './sessions/status';
+import { addWait } from './sessions/wait';
 import { colors } from './terminal';
 import { addUninstall } from './uninstall';
 import { addUsage } from './usage/command';
-import { addWait } from './wait';
 
 const program = new Command('agy-glance')
   .description("An unofficial statusline for Google's Antigravity CLI. Start with `agy-glance init`.")
@@ -30,6 +31,7 @@ addPreview(program);
 addQuota(program);
 addUsage(program);
 addStatus(program);
+addJump(program);
 addWait(program);
 addNotify(program);
 addDoctor(program);

@@ -10,6 +10,7 @@ import { findName } from '../text/names';
 import type { OwnWords } from '../text/words';
 import { type Words, wordsIn } from '../text/words';
 import type { OwnPrices } from '../usage/prices';
+import { FOREIGN_CONFIG, isForeignConfig } from './foreign';
 import {
   ACCOUNT_ID,
   ACCOUNT_NAME,
@@ -192,7 +193,7 @@ export function parseConfig(text: string): Config {
   const fields = reader.fields(root, '', TOP_KEYS);
   const rows = fields.get('rows');
   reader.check(fields, '', META);
-  return {
+  const settings = {
     ...fallbacksOf(LOOK),
     ...reader.values(fields, '', LOOK),
     ...fallbacksOf(FORECAST),
@@ -204,8 +205,12 @@ export function parseConfig(text: string): Config {
     accounts: readAccounts(reader, fields.get('accounts')),
     prices: readPrices(reader, fields.get('prices')),
     notify: { ...fallbacksOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
-    problems: [...(problem ? [fileProblem(problem)] : []), ...reader.problems].sort((a, b) => a.line - b.line),
   };
+  const mistakes = isForeignConfig(root)
+    ? [fileProblem({ line: 1, key: '', message: FOREIGN_CONFIG })]
+    : reader.problems;
+  const problems = [...(problem ? [fileProblem(problem)] : []), ...mistakes];
+  return { ...settings, problems: problems.sort((a, b) => a.line - b.line) };
 }
 
 /** The defaults, for a file that could not even be read. */

@@ -1,6 +1,7 @@
 import { getNodeValue } from 'jsonc-parser';
 import { Failure, USAGE } from '../basics/failure';
 import { isObject } from '../basics/json';
+import { parseAmount } from '../text/numbers';
 import { CONFIG_SYNTAX, type Config, parseConfig } from './config';
 import { type Layout, nodeAt, removeValue, setValue } from './json-edit';
 import { parseJsonText } from './json-text';
@@ -69,8 +70,10 @@ function refuseToOverwriteParent(text: string, key: string): void {
   throw new Failure(`${describeMistake(above)}\nSetting ${key} would overwrite it, so mend or unset that first.`);
 }
 
-/** What typed text can stand for: itself, and the JSON value that it spells, if any. */
+/** What typed text can stand for: itself, and the amount or the JSON value that it spells, if any. */
 function meaningsOf(typed: string): unknown[] {
+  const amount = parseAmount(typed);
+  if (amount !== undefined) return [typed, amount];
   const { root, problem } = parseJsonText(`{"value":${typed}\n}`, CONFIG_SYNTAX);
   const json = root?.children?.[0]?.children?.[1];
   if (problem || !json || json.type === 'null') return [typed];

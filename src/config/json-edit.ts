@@ -52,9 +52,11 @@ function childOf(node: Node, name: string): Node | undefined {
   return propertiesOf(node).findLast((property) => findName(property.name, [name]))?.value;
 }
 
-export function nodeAt(text: string, path: string[]): Node | undefined {
-  return path.reduce<Node | undefined>((node, name) => node && childOf(node, name), rootOf(text));
+export function nodeIn(root: Node | undefined, path: string[]): Node | undefined {
+  return path.reduce((node, name) => node && childOf(node, name), root);
 }
+
+export const nodeAt = (text: string, path: string[]) => nodeIn(rootOf(text), path);
 
 /** The property that a value belongs to, or the value itself in a list. */
 const memberOf = (value: Node) => (value.parent?.type === 'property' ? value.parent : value);

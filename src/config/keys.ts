@@ -3,6 +3,7 @@ import { isObject } from '../basics/json';
 import { fallbacksOf } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
 import { findName, suggest } from '../text/names';
+import { plural } from '../text/numbers';
 import { catalogueFor } from '../text/words';
 import type { Rates } from '../usage/prices';
 import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf, wordsOf } from './config';
@@ -30,17 +31,22 @@ function inEffect(config: Config): Record<string, unknown> {
   };
 }
 
-function dottedKeys(group: Record<string, unknown>): string[] {
+interface Setting {
+  path: string[];
+  value: unknown;
+}
+
+function settingsIn(group: Record<string, unknown>, parent: string[]): Setting[] {
   return Object.entries(group).flatMap(([name, value]) =>
-    isObject(value) ? dottedKeys(value).map((key) => `${name}.${key}`) : [name],
+    isObject(value) ? settingsIn(value, [...parent, name]) : [{ path: [...parent, name], value }],
   );
 }
 
-/** Every key that holds one value, such as `segments.git.maxWidth`. */
-export const keysOf = (config: Config) => dottedKeys(inEffect(config));
+/** Every key that holds one value, such as `segments.git.maxWidth`, with the value in effect. */
+export const settingsOf = (config: Config) => settingsIn(inEffect(config), []);
 
 /** Any model may get a price, and its name may hold dots, as in `prices.Gemini 3.8 Flash.input`. */
-function lookUpPrice({ prices }: Config, parts: string[]): { path: string[]; value: unknown } {
+function lookUpPrice({ prices }: Config, parts: string[]): Setting {
   const rate = parts.length > 1 ? findName(parts.at(-1) ?? '', Object.keys(PRICE) as (keyof Rates)[]) : undefined;
   const typed = (rate ? parts.slice(0, -1) : parts).join('.');
   const model = findName(typed, Object.keys(prices)) ?? typed;
@@ -48,8 +54,14 @@ function lookUpPrice({ prices }: Config, parts: string[]): { path: string[]; val
   return rate ? { path: ['prices', model, rate], value: own?.[rate] } : { path: ['prices', model], value: own };
 }
 
+function noSuchPlace(path: string[], typed: string, length: number): Failure {
+  const count = plural(length, path.length === 1 ? 'row' : 'segment');
+  const cause = `There is no ${[...path, typed].join('.')}: ${path.join('.')} has ${count}, counted from 0.`;
+  return new Failure(`${cause}\nTo add a segment: agy-glance config add SEGMENT --row N`, USAGE);
+}
+
 /** The proper path of a dotted key, such as `segments.git.maxWidth` or `rows.0.2`, and the value in effect there. */
-export function lookUp(config: Config, key: string): { path: string[]; value: unknown } {
+export function lookUp(config: Config, key: string): Setting {
   const [first = '', id = '', ...deeper] = key.split('.');
   if (findName(first, ['prices']) && id !== '') return lookUpPrice(config, [id, ...deeper]);
   if (findName(first, ['accounts']) && id !== '') {
@@ -68,6 +80,7 @@ export function lookUp(config: Config, key: string): { path: string[]; value: un
     const hasKeys = isObject(group) || (Array.isArray(group) && path[0] === 'rows');
     const names = hasKeys ? Object.keys(group) : [];
     const name = findName(typed, names);
+    if (name === undefined && Array.isArray(group) && hasKeys) throw noSuchPlace(path, typed, group.length);
     if (name === undefined) {
       const remedy = names.length > 0 ? suggest(typed, names) : `${path.join('.')} has no keys of its own.`;
       throw new Failure(`Unknown key "${[...path, typed].join('.')}". ${remedy}`, USAGE);

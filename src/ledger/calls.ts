@@ -1,6 +1,7 @@
 // Turns conversations into priced entries, one for each call.
 
 import { remembering } from '../basics/lists';
+import { sum } from '../basics/numbers';
 import type { Call, FoundConversation } from '../usage/conversation';
 import { CALL, tokensOf } from '../usage/conversation';
 import { modelNamer } from '../usage/model-names';
@@ -21,6 +22,21 @@ function rootOf(conversation: FoundConversation, all: Map<number, FoundConversat
   return root;
 }
 
+/** The ids that several files hold. They are few, and a map of all ids would take more memory than the calls do. */
+function repeatedIds(conversations: FoundConversation[]): Set<number> {
+  const ids = new Float64Array(sum(conversations.map(({ calls }) => calls.length)));
+  let count = 0;
+  for (const { calls } of conversations) {
+    for (const call of calls) ids[count++] = call[CALL.id];
+  }
+  ids.sort();
+  const repeated = new Set<number>();
+  for (let position = 1; position < count; position++) {
+    if (ids[position] === ids[position - 1]) repeated.add(ids[position] ?? 0);
+  }
+  return repeated;
+}
+
 /**
  * Every call since a moment, oldest first. A fork holds copies of its original's calls. They count once, for the
  * conversation in which they were made, and of two copies that differ the larger counts.
@@ -30,20 +46,22 @@ export function priceCalls(conversations: FoundConversation[], ownPrices: OwnPri
   const rootFor = remembering((conversation: FoundConversation) => rootOf(conversation, byKey));
   const nameOf = modelNamer(conversations);
   const priceOf = pricer(ownPrices);
-  const entries = new Map<number, Entry & { call: Call }>();
+  const repeated = repeatedIds(conversations);
+  const largestCopies = new Map<number, Entry & { call: Call }>();
+  const entries: Entry[] = [];
 
   for (const file of conversations) {
     for (const call of file.calls) {
       const at = call[CALL.at];
       if (at < since) continue;
-      const copy = entries.get(call[CALL.id]);
+      const copy = largestCopies.get(call[CALL.id]);
       if (copy && tokensOf(copy.call) >= tokensOf(call)) continue;
 
       const madeIn = byKey.get(call[CALL.origin]) ?? file;
       const conversation = rootFor(madeIn);
       const model = nameOf(file, call[CALL.model]);
       const cost = priceOf(model, call);
-      entries.set(call[CALL.id], {
+      const entry = {
         at,
         model,
         weight: cost || standInCost(call),
@@ -53,8 +71,10 @@ export function priceCalls(conversations: FoundConversation[], ownPrices: OwnPri
         isSubagent: madeIn !== conversation,
         limit: file.models[call[CALL.model]]?.limit,
         account: file.account,
-      });
+      };
+      if (repeated.has(call[CALL.id])) largestCopies.set(call[CALL.id], entry);
+      else entries.push(entry);
     }
   }
-  return [...entries.values()].sort(oldestFirst);
+  return entries.concat([...largestCopies.values()]).sort(oldestFirst);
 }

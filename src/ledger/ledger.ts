@@ -89,7 +89,7 @@ export function buildLedger({ calls, conversations, turns, fetches, now }: Books
     .filter((turn) => !accountedFor.has(turn))
     .flatMap((turn) => standInsFor(turn, fetches.get(turn.spends?.account ?? '') ?? [], priceOfSecond, now));
 
-  const entries = calls.concat(standIns).sort(oldestFirst);
+  const entries = standIns.length > 0 ? calls.concat(standIns).sort(oldestFirst) : calls;
   const ledger: Ledger = { entries, elsewhere: [], turns, accounts: new Map(), shared: new Set() };
   for (const [id, own] of fetches) addAccount(ledger, id, own);
   return ledger;

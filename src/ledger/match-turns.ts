@@ -35,6 +35,7 @@ function turnAt(at: number, turns: PlacedTurn[]): PlacedTurn | undefined {
  * for: those with calls, and those whose conversation shows that they made none.
  */
 export function matchTurns(entries: Entry[], turns: PlacedTurn[], conversations: Conversation[]): Set<PlacedTurn> {
+  if (turns.length === 0) return new Set();
   const readable = new Set(conversations.map(({ key }) => shortenKey(key)));
   const isReadable = ({ conversation }: Turn) => readable.has(conversation ?? '');
   const byConversation = groupBy(turns.filter(isReadable), ({ conversation }) => conversation);

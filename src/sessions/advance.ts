@@ -13,7 +13,7 @@ import { hasExpired } from './record';
 const HEARTBEAT = MINUTE;
 
 /** What one refresh shows of its session. */
-export interface Sighting extends Pick<SessionRecord, 'id' | 'host' | 'folderKey' | 'sent' | 'seenAt'> {
+export interface Sighting extends Pick<SessionRecord, 'id' | 'host' | 'tmux' | 'folderKey' | 'sent' | 'seenAt'> {
   session: Session;
   /** The payload's clock. */
   clock: number;
@@ -58,7 +58,7 @@ export function endsTurn(before: Turn | undefined, after: Turn | undefined): boo
 }
 
 export function advanceSession(before: SessionRecord | undefined, sighting: Sighting): SessionRecord {
-  const { id, host, folderKey, sent, seenAt, session, clock, tracks } = sighting;
+  const { id, host, tmux, folderKey, sent, seenAt, session, clock, tracks } = sighting;
   const turn = turnAfter(before, sighting);
   const hasEndedTurn = endsTurn(before?.turn, turn);
   const hasFetchedAfterTurn = turn?.endedAt !== undefined && sent?.key !== before?.sent?.key;
@@ -66,6 +66,7 @@ export function advanceSession(before: SessionRecord | undefined, sighting: Sigh
   return {
     id,
     host,
+    tmux,
     cwd: session.cwd,
     folderKey,
     title: session.title,

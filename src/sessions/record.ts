@@ -17,11 +17,18 @@ export interface ProcessId {
   startedAt?: string;
 }
 
+/** A pane, such as `%3`, and the socket of its server. */
+export interface TmuxPane {
+  socket: string;
+  pane: string;
+}
+
 /** Its own times are by the machine's clock, and those of its turn and its quota by the payload's. */
 export interface SessionRecord {
   id: string;
   /** agy's process, where it can be seen. */
   host?: ProcessId;
+  tmux?: TmuxPane;
   cwd?: string;
   /** Matches the folder under any of its names. */
   folderKey?: string;

@@ -2,6 +2,7 @@
 
 import { Failure, USAGE } from '../basics/failure';
 import { CONFIG_SYNTAX, MAX_CONFIG_BYTES } from '../config/config';
+import { FOREIGN_CONFIG, isForeignConfig } from '../config/foreign';
 import { parseJsonText } from '../config/json-text';
 import { isFromNewerRelease } from '../config/version';
 import { readEditedText } from '../system/files';
@@ -26,6 +27,8 @@ export function readEditableConfig(): string {
       `${configFile()}:${problem.line}: ${problem.message}\nMend that line first. Nothing was changed.`,
     );
   }
+  if (isForeignConfig(root))
+    throw new Failure(`${configFile()}: ${FOREIGN_CONFIG}.\nMove it away first. Nothing was changed.`);
   if (isFromNewerRelease(root)) {
     throw new Failure(
       `${configFile()} is from a newer agy-glance, so it was left alone.\nUpdate agy-glance to edit it.`,

@@ -1,4 +1,5 @@
 import { colorSupportIn } from '../look/depth';
+import type { TmuxPane } from '../sessions/record';
 
 /** Variables that slow Node's start or can break it. The launcher moves them aside under this prefix. */
 export const SET_ASIDE = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
@@ -31,4 +32,13 @@ export function hidesPlan(): boolean {
 export function systemLocale(): string {
   const { LC_ALL, LC_MESSAGES, LANG } = process.env;
   return LC_ALL || LC_MESSAGES || LANG || new Intl.Collator().resolvedOptions().locale;
+}
+
+/** The socket of the tmux server that we run under. The variable also holds two numbers. */
+export const ownTmuxSocket = () => /^(.+),\d+,-?\d+$/.exec(process.env.TMUX ?? '')?.[1];
+
+export function ownTmuxPane(): TmuxPane | undefined {
+  const socket = ownTmuxSocket();
+  const pane = process.env.TMUX_PANE ?? '';
+  return socket && /^%\d+$/.test(pane) ? { socket, pane } : undefined;
 }

@@ -17,10 +17,13 @@ function devicesOf(pid: number): string[] {
   }
 }
 
+export function terminalOfProcess(pid: number | undefined): string | undefined {
+  return (pid ? devicesOf(pid) : []).find((device) => DEVICE.test(device));
+}
+
 /** The terminal that a process runs in, or else the one that SSH opened. */
 export function terminalOf(pid: number | undefined): string | undefined {
-  const candidates = [...(pid ? devicesOf(pid) : []), process.env.SSH_TTY ?? ''];
-  return candidates.find((device) => DEVICE.test(device));
+  return terminalOfProcess(pid) ?? DEVICE.exec(process.env.SSH_TTY ?? '')?.[0];
 }
 
 /** The terminals that show the tmux we run in. A control client, as of `tmux -CC`, is a program that reads a protocol. */

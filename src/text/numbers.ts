@@ -17,3 +17,13 @@ export function plural(count: number, noun: string): string {
 }
 
 export const formatDollars = (amount: number) => (amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`);
+
+const MULTIPLES: Record<string, number> = { k: 1e3, m: 1e6, b: 1e9 };
+
+/** A number as people type it, such as `150k`, `1.5M` or `20,000`; undefined for anything else. */
+export function parseAmount(typed: string): number | undefined {
+  const [, digits, unit = ''] = /^(\d+(?:\.\d+)?|\d{1,3}(?:,\d{3})+) ?([kmb])?$/.exec(typed.trim().toLowerCase()) ?? [];
+  if (digits === undefined) return undefined;
+  const amount = Number(digits.replaceAll(',', ''));
+  return unit ? Math.round(amount * (MULTIPLES[unit] ?? 1)) : amount;
+}

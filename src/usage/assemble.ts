@@ -131,7 +131,11 @@ export function assembleConversation({ id, steps, generations, trajectory, modif
       at ?? after ?? lastResort,
       model,
       source === id ? 0 : longKeyOf(source),
-      ...tokens,
+      // Spreading them would make the list twice as large as it needs to be.
+      tokens[0],
+      tokens[1],
+      tokens[2],
+      tokens[3],
       hasResponseId ? 1 : 0,
     ],
   );

@@ -44,6 +44,9 @@ const COMPLETIONS = [
   ['config che', 'config check'],
   ['quota --max', 'quota --max-age'],
   ['preview --preset tw', 'preview --preset two-row'],
+  ['config add usa', 'config add usage'],
+  ['config remove cac', 'config remove cache'],
+  ['config add turn --after cont', 'config add turn --after context'],
   ['config set segments.git.maxW', 'config set segments.git.maxWidth'],
 ];
 
@@ -72,4 +75,10 @@ test.each([
 ])('after `%s`, %s is offered', (typed, value) => {
   const lines = cli(['complete', '--', ...typed.split(' '), '']).stdout.split('\n');
   expect(lines.map((line) => line.split('\t')[0])).toContain(value);
+});
+
+test.runIf(isInstalled('bash'))('the bash script can be sourced twice', () => {
+  const script = write('completion', scriptFor('bash'));
+  const { status, stderr } = spawnSync('bash', ['-c', 'source "$0"; source "$0"', script], { encoding: 'utf8' });
+  expect([status, stderr]).toEqual([0, '']);
 });

@@ -52,12 +52,26 @@ describe.runIf(hasTmux)('configure', () => {
     );
   });
 
+  test('typing in a list filters it, and saves nothing', async () => {
+    write(CONFIG, { rows: [['model']] });
+    const { sees, press, screen } = inTerminal('configure');
+    await sees('your own');
+    await press('Up Up Enter a u s', /Add a segment: us\n> usage/);
+    expect(screen()).not.toContain('new row');
+    await press('q', 'Nothing matches');
+    await press('Down Enter BSpace Enter', /Segments\n +model\n> usage/);
+    expect(saved()).toEqual({ rows: [['model']] });
+    await press('s', 'exit 0');
+    expect(saved()).toEqual({ rows: [['model', 'usage']] });
+  });
+
   test('turns notifications on, and blanks a word', async () => {
     const { sees, press } = inTerminal('configure');
     await sees('Preset');
     await press('Up Up Up Up Enter Right', /desktop +< on >/);
     await press('q Down Enter', 'authenticating');
     await press('Enter C-u Enter', '"" (yours)');
+    await press('Escape', 'Save and exit');
     await press('s', 'exit 0');
     expect(saved()).toEqual({ notify: { desktop: true }, words: { authenticating: '' } });
   });

@@ -1,6 +1,7 @@
 import type { Option } from '../../segments/option';
 import { clean } from '../../text/clean';
 import { findName } from '../../text/names';
+import { parseAmount } from '../../text/numbers';
 import type { Action, Entry, Screen } from './screen';
 
 /** How one option is read from a draft and written to it. Undefined goes back to the default. */
@@ -15,7 +16,7 @@ function show(value: unknown): string {
 }
 
 function parseAnswer(answer: string, option: Option): unknown {
-  const meanings = [findName(answer, option.names ?? []) ?? answer, Number(answer)];
+  const meanings = [findName(answer, option.names ?? []) ?? answer, parseAmount(answer) ?? Number(answer)];
   const value = meanings.find((meaning) => option.schema().safeParse(meaning).success);
   if (value === undefined) throw new Error(`Expected ${option.expects}.`);
   return value;
@@ -36,6 +37,7 @@ export function optionEntry(label: string, option: Option, { current, set }: Bin
   const list: Screen = () => ({
     title: label,
     keys: 'enter choose, esc back',
+    isList: true,
     entries: choices.map((choice) => ({
       label: show(choice),
       value: choice === current ? '(now)' : '',

@@ -30,6 +30,8 @@ interface Page {
   /** The keys to mention. */
   keys: string;
   entries: Entry[];
+  /** A list to pick from. Typing filters it, so no letter is a shortcut there. */
+  isList?: boolean;
 }
 
 export type Screen = (draft: string) => Page;

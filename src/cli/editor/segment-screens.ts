@@ -61,6 +61,7 @@ const addScreen =
     return {
       title: 'Add a segment',
       keys: 'enter add, esc back',
+      isList: true,
       entries: [BREAK, SPACER, ...unusedFirst].map((type) => {
         const added = () => withItems(draft, items.toSpliced(position, 0, type));
         return {

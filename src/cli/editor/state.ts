@@ -1,7 +1,8 @@
 import { clamp } from '../../basics/numbers';
 import { clean } from '../../text/clean';
+import { fold } from '../../text/names';
 import { homeScreen } from './home-screen';
-import type { Action, Question, Screen } from './screen';
+import type { Action, Entry, Question, Screen } from './screen';
 
 /** The widths that the last bar steps through. */
 export const NARROW_WIDTHS = [40, 30, 20, 60];
@@ -19,6 +20,8 @@ export interface EditorState {
 interface OpenScreen {
   screen: Screen;
   cursor: number;
+  /** What the user has typed in a list. */
+  filter?: string;
 }
 
 export interface Key {
@@ -34,10 +37,18 @@ export const initialState = (draft: string): EditorState => ({
   narrow: 0,
 });
 
+/** Those that begin with the text come first. */
+function matching(entries: Entry[], filter: string): Entry[] {
+  const place = ({ label }: Entry) => fold(label).indexOf(fold(filter));
+  return entries.filter((entry) => place(entry) >= 0).sort((a, b) => Math.sign(place(a)) - Math.sign(place(b)));
+}
+
 export function focusOf({ stack: [top], draft }: EditorState) {
-  const page = top.screen(draft);
+  const { filter = '' } = top;
+  const whole = top.screen(draft);
+  const page = { ...whole, entries: matching(whole.entries, filter) };
   const cursor = clamp(top.cursor, 0, page.entries.length - 1);
-  return { page, cursor, entry: page.entries[cursor] };
+  return { page, cursor, entry: page.entries[cursor], filter };
 }
 
 function perform(state: EditorState, { draft = state.draft, open, back, cursor, ask, finish }: Action): EditorState {
@@ -70,18 +81,26 @@ function pressInQuestion(state: EditorState, question: Question, key: Key): Edit
   return { ...state, question: { ...question, answer, error: undefined } };
 }
 
+function withFilter(state: EditorState, filter: string): EditorState {
+  const [top, ...under] = state.stack;
+  return { ...state, stack: [{ ...top, filter, cursor: 0 }, ...under] };
+}
+
 export function press(state: EditorState, key: Key): EditorState {
   const name = key.name === 'enter' ? 'return' : (key.name ?? '');
   if (key.ctrl && (name === 'c' || name === 'd')) return { ...state, finish: 'cancel' };
   if (state.question) return pressInQuestion(state, state.question, { ...key, name });
 
-  const { page, cursor, entry } = focusOf(state);
-  const step = (by: number) => perform(state, { cursor: (cursor + by + page.entries.length) % page.entries.length });
+  const { page, cursor, entry, filter } = focusOf(state);
+  const typed = name === 'escape' ? '' : editAnswer(filter, key);
+  if (page.isList && name !== 'return' && typed !== filter) return withFilter(state, typed);
+
+  const count = Math.max(1, page.entries.length);
+  const step = (by: number) => perform(state, { cursor: (cursor + by + count) % count });
   if (name === 'up' || name === 'k') return step(-1);
   if (name === 'down' || name === 'j') return step(1);
   if (name === 'escape' || name === 'q') return perform(state, { back: true });
-  // Saves what the bars show, even in the middle of a list.
-  if (name === 's') return perform(state, { draft: entry?.preview?.(), finish: 'save' });
+  if (name === 's') return perform(state, { finish: 'save' });
   if (name === 'w') return { ...state, narrow: (state.narrow + 1) % NARROW_WIDTHS.length };
   return perform(state, entry?.keys[name]?.() ?? {});
 }

@@ -33,7 +33,7 @@ function drawPreviews(state: EditorState, config: Config, columns: number, rows:
 
 /** The whole screen, as lines that fit it. */
 export function drawEditor(state: EditorState, columns: number, rows: number): string[] {
-  const { page, cursor, entry } = focusOf(state);
+  const { page, cursor, entry, filter } = focusOf(state);
   const config = parseConfig(entry?.preview?.() ?? state.draft);
   const ruler = rulerFor(config);
   const cut = (text: string, indent = 0) => ruler.cut(text, columns - 1 - indent);
@@ -47,7 +47,8 @@ export function drawEditor(state: EditorState, columns: number, rows: number): s
   });
 
   const { question } = state;
-  const title = page.entries.length > height ? `${page.title} (${cursor + 1} of ${page.entries.length})` : page.title;
+  const name = filter ? `${page.title}: ${filter}` : page.title;
+  const title = page.entries.length > height ? `${name} (${cursor + 1} of ${page.entries.length})` : name;
   const drawQuestion = ({ error, prompt, answer }: NonNullable<EditorState['question']>) => {
     const endOfAnswer = [...answer].slice(-(columns - 6)).join('');
     return [
@@ -57,9 +58,9 @@ export function drawEditor(state: EditorState, columns: number, rows: number): s
     ];
   };
   const drawHelp = () => [
-    cut(entry?.help ?? ''),
+    cut(entry ? (entry.help ?? '') : 'Nothing matches.'),
     colors.dim(cut(`up/down select, ${page.keys}`)),
-    colors.dim(cut('s save and exit, w another width, ctrl-c cancel')),
+    colors.dim(cut(page.isList ? 'type to filter, ctrl-c cancel' : 's save and exit, w another width, ctrl-c cancel')),
   ];
   const footer = question ? drawQuestion(question) : drawHelp();
   return [...previews, '', colors.bold(cut(title)), ...list, '', ...footer];

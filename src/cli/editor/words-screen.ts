@@ -19,9 +19,9 @@ export const wordsScreen: Screen = (draft) => {
       help: `Usually: ${usual}`,
       keys: {
         return: () => ({ ask: { prompt: `${word} (empty to blank it)`, answer: text, apply } }),
-        d: () => ({ draft: withoutValue(draft, ['words', word]) }),
+        delete: () => ({ draft: withoutValue(draft, ['words', word]) }),
       },
     };
   });
-  return { title: 'Words', keys: 'enter edit, d back to the usual, esc back', entries };
+  return { title: 'Words', keys: 'enter edit, delete back to the usual, esc back', entries, isList: true };
 };

@@ -9,12 +9,13 @@ import { loadAccounts } from '../../sources/history';
 import { hidesPlan } from '../../system/environment';
 import { choiceOption, duration, percent } from '../arguments';
 import { loadLedgerWithProgress } from '../ledger';
+import { LINE_FORMATS, type LineFormat } from '../other-bars';
 import { say } from '../terminal';
 import { accountLabel, chooseAccount } from './account';
 import { answerIfUnrecorded, type GateOptions, refuseUnknownModel, runGate } from './gate';
 import { importAnswer } from './import';
 import { quotaJson } from './json';
-import { LINE_FORMATS, type LineFormat, quotaLine } from './line';
+import { quotaLine } from './line';
 import { drawReport } from './report';
 import { modelLastUsedOn, standingOf } from './standing';
 

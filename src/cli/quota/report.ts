@@ -6,7 +6,7 @@ import { judge } from '../../quota/judgement';
 import { isFromTheFuture } from '../../quota/newest';
 import type { AccountReport } from '../../quota/report';
 import { formatDuration, formatMoment } from '../../text/time';
-import { colors, LEVEL_COLORS, reportWidth, terminalWidth, wrap } from '../terminal';
+import { colors, LEVEL_COLORS, terminalWidth, wrap } from '../terminal';
 import { drawCharts } from './chart';
 import { outlookSentences } from './outlook';
 import { windowTable } from './table';
@@ -15,7 +15,7 @@ import { verdict } from './verdict';
 /** Longer lines of prose are hard to read. */
 const PROSE_CELLS = 100;
 
-const prose = (text: string) => wrap(text, Math.min(PROSE_CELLS, reportWidth()));
+const prose = (text: string) => wrap(text, Math.min(PROSE_CELLS, terminalWidth(80) - 1));
 
 function describeAge(readAt: number | undefined, now: number): string {
   if (readAt === undefined) return 'no reading yet';

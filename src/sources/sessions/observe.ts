@@ -2,6 +2,7 @@ import type { Parsed } from '../../payload/parse';
 import type { Sighting } from '../../sessions/advance';
 import { advanceSession, endsTurn, hasChanged, isFromEarlierAgy, isHeartbeatDue } from '../../sessions/advance';
 import type { SessionRecord } from '../../sessions/record';
+import { ownTmuxPane } from '../../system/environment';
 import { attempt } from '../../system/last-error';
 import { sweepState } from '../../system/sweep';
 import { saveEndedTurn } from '../turns';
@@ -27,6 +28,7 @@ export function observeSession(identity: Identity, parsed: Parsed, quota: Quota)
   const record = advanceSession(before, {
     id: identity.id,
     host: identity.host,
+    tmux: ownTmuxPane(),
     folderKey: isInSameFolder ? before.folderKey : folder && folderKey(folder),
     seenAt: Date.now(),
     session,

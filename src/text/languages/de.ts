@@ -61,6 +61,8 @@ export const german = (): Catalogue => ({
   artifacts: '{count} Artefakte',
   queued: '{count} wartend',
   sandbox: 'Sandbox',
+  session: '{count} Sitzung',
+  sessions: '{count} Sitzungen',
   waitsForYou: '{name} wartet auf dich',
   sessionsWait: '{count} Sitzungen warten auf dich',
   sessionFinished: '{name} ist fertig',

@@ -62,6 +62,8 @@ export const ENGLISH = {
   artifacts: '{count} artifacts',
   queued: '{count} queued',
   sandbox: 'sandbox',
+  session: '{count} session',
+  sessions: '{count} sessions',
   waitsForYou: '{name} waits for you',
   sessionsWait: '{count} sessions wait for you',
   sessionFinished: '{name} session finished',

@@ -61,6 +61,8 @@ export const spanish = (): Catalogue => ({
   artifacts: '{count} artefactos',
   queued: '{count} en cola',
   sandbox: 'aislado',
+  session: '{count} sesión',
+  sessions: '{count} sesiones',
   waitsForYou: '{name} te espera',
   sessionsWait: '{count} sesiones te esperan',
   sessionFinished: '{name} ha terminado',

@@ -61,6 +61,8 @@ export const french = (): Catalogue => ({
   artifacts: '{count} artefacts',
   queued: '{count} en file',
   sandbox: 'bac à sable',
+  session: '{count} session',
+  sessions: '{count} sessions',
   waitsForYou: '{name} vous attend',
   sessionsWait: '{count} sessions vous attendent',
   sessionFinished: '{name} a terminé',

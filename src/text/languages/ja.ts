@@ -61,6 +61,8 @@ export const japanese = (): Catalogue => ({
   artifacts: '成果物 {count}',
   queued: '待ち {count}件',
   sandbox: 'サンドボックス',
+  session: '{count} セッション',
+  sessions: '{count} セッション',
   waitsForYou: '{name} が応答待ち',
   sessionsWait: '{count}件のセッションが応答待ち',
   sessionFinished: '{name} が完了',

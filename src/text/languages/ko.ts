@@ -61,6 +61,8 @@ export const korean = (): Catalogue => ({
   artifacts: '산출물 {count}개',
   queued: '대기 {count}개',
   sandbox: '샌드박스',
+  session: '세션 {count}개',
+  sessions: '세션 {count}개',
   waitsForYou: '{name} 응답 대기',
   sessionsWait: '세션 {count}개 응답 대기',
   sessionFinished: '{name} 완료',

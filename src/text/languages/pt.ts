@@ -61,6 +61,8 @@ export const portuguese = (): Catalogue => ({
   artifacts: '{count} artefatos',
   queued: '{count} na fila',
   sandbox: 'isolado',
+  session: '{count} sessão',
+  sessions: '{count} sessões',
   waitsForYou: '{name} espera você',
   sessionsWait: '{count} sessões esperam você',
   sessionFinished: '{name} terminou',

@@ -61,6 +61,8 @@ export const russian = (): Catalogue => ({
   artifacts: 'артефактов: {count}',
   queued: 'в очереди: {count}',
   sandbox: 'песочница',
+  session: '{count} сеанс',
+  sessions: 'сеансов: {count}',
   waitsForYou: '{name} ждёт вас',
   sessionsWait: 'вас ждут сеансы: {count}',
   sessionFinished: '{name}: готово',

@@ -61,6 +61,8 @@ export const traditionalChinese = (): Catalogue => ({
   artifacts: '{count} 個產出',
   queued: '{count} 則排隊',
   sandbox: '沙箱',
+  session: '{count} 個工作階段',
+  sessions: '{count} 個工作階段',
   waitsForYou: '{name} 在等你',
   sessionsWait: '{count} 個工作階段在等你',
   sessionFinished: '{name} 已完成',

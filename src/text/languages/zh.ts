@@ -61,6 +61,8 @@ export const simplifiedChinese = (): Catalogue => ({
   artifacts: '{count} 个产物',
   queued: '{count} 条排队',
   sandbox: '沙箱',
+  session: '{count} 个会话',
+  sessions: '{count} 个会话',
   waitsForYou: '{name} 在等你',
   sessionsWait: '{count} 个会话在等你',
   sessionFinished: '{name} 已完成',

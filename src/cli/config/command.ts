@@ -1,16 +1,27 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { Failure } from '../basics/failure';
-import { parseConfig, rowsOf } from '../config/config';
-import { describeMistake, firstValid, refuseFaultyRows, withoutValue, withTypedValue, withValue } from '../config/edit';
-import { nodeAt } from '../config/json-edit';
-import { lookUp } from '../config/keys';
-import { editConfig } from '../sources/config-editing';
-import { loadConfig } from '../sources/config-file';
-import { configFile } from '../system/paths';
-import { findName } from '../text/names';
-import { warnIfRuntimeIsOutdated } from './outdated';
-import { say } from './terminal';
+import { Failure } from '../../basics/failure';
+import { parseConfig, rowsOf } from '../../config/config';
+import {
+  describeMistake,
+  firstValid,
+  refuseFaultyRows,
+  withoutValue,
+  withTypedValue,
+  withValue,
+} from '../../config/edit';
+import { nodeAt } from '../../config/json-edit';
+import { lookUp } from '../../config/keys';
+import { editConfig } from '../../sources/config-editing';
+import { loadConfig } from '../../sources/config-file';
+import { configFile } from '../../system/paths';
+import { findName } from '../../text/names';
+import { wholeNumber } from '../arguments';
+import { importConfig } from '../import/command';
+import { warnIfRuntimeIsOutdated } from '../outdated';
+import { say } from '../terminal';
+import { listSettings } from './list';
+import { addSegment, removeSegment } from './segments';
 
 const MAX_MISTAKES_LISTED = 50;
 
@@ -67,7 +78,7 @@ export function addConfig(program: Command): void {
   const config = program
     .command('config')
     .hook('postAction', (_, action) => {
-      if (['set', 'check'].includes(action.name())) warnIfRuntimeIsOutdated();
+      if (['set', 'add', 'import', 'check'].includes(action.name())) warnIfRuntimeIsOutdated();
     })
     .description('read, change and check the config from a script');
   config.command('get <key>').description('print the value in effect, as in `get segments.quota.show`').action(get);
@@ -76,6 +87,28 @@ export function addConfig(program: Command): void {
     .description('check a value and save it, as in `set theme nord`; JSON for lists')
     .action(set);
   config.command('unset <key>').description('go back to the default').action(unset);
+  config
+    .command('list')
+    .description('print every setting in effect, and mark those that you set')
+    .option('--json', 'print JSON')
+    .action(listSettings);
+  config
+    .command('add <segment>')
+    .description('put a segment on the bar, or move it')
+    .option(
+      '--row <number>',
+      'in this row, counted from 1; one more starts a new row (default: the last)',
+      wholeNumber(1, 1000),
+    )
+    .option('--after <segment>', 'after this segment (default: at the end)')
+    .action(addSegment);
+  config.command('remove <segment>').description('take a segment off the bar').action(removeSegment);
+  config
+    .command('import [file-or-link]')
+    .description('take over a config or share link of agy-powerline (default: its installed config)')
+    .option('-y, --yes', 'ask nothing, and leave its commands out')
+    .option('--allow-commands', 'keep its shell commands, which the bar will run')
+    .action(importConfig);
   config
     .command('path')
     .description('print where the file is')

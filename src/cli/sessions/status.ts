@@ -1,18 +1,23 @@
 import type { Command } from 'commander';
-import { glyphsFor } from '../look/glyphs';
-import { rulerFor } from '../look/width';
-import type { AgentState } from '../payload/session';
-import type { SessionRecord } from '../sessions/record';
-import { loadConfig } from '../sources/config-file';
-import { liveSessions } from '../sources/sessions/records';
-import { retireEndedSessions } from '../sources/sessions/retire';
-import { attempt } from '../system/last-error';
-import { homeFolder } from '../system/paths';
-import { abbreviateHome, folderName } from '../text/folder';
-import { formatDuration, formatIso } from '../text/time';
-import type { Column } from './table';
-import { table } from './table';
-import { colors, reportWidth, say } from './terminal';
+import { glyphsFor } from '../../look/glyphs';
+import { rulerFor } from '../../look/width';
+import type { AgentState } from '../../payload/session';
+import type { SessionRecord } from '../../sessions/record';
+import { loadConfig } from '../../sources/config-file';
+import { liveSessions } from '../../sources/sessions/records';
+import { retireEndedSessions } from '../../sources/sessions/retire';
+import { attempt } from '../../system/last-error';
+import { homeFolder } from '../../system/paths';
+import { terminalOfProcess } from '../../system/terminals';
+import { abbreviateHome, folderName } from '../../text/folder';
+import { formatDuration, formatIso } from '../../text/time';
+import { choiceOption } from '../arguments';
+import type { LineFormat } from '../other-bars';
+import { LINE_FORMATS } from '../other-bars';
+import type { Column } from '../table';
+import { table } from '../table';
+import { colors, reportWidth, say, wrap } from '../terminal';
+import { sessionsLine } from './line';
 
 /** Those that need the user come first. */
 const URGENCY: AgentState[] = ['approval', 'error', 'review', 'idle', 'working', 'starting', 'unknown'];
@@ -23,7 +28,7 @@ const PAINT: Partial<Record<AgentState, (text: string) => string>> = {
   working: colors.green,
 };
 
-const toJson = ({ id, cwd, title, model, state, turn, since, seenAt }: SessionRecord) => ({
+const toJson = ({ id, cwd, title, model, state, turn, since, seenAt, host, tmux }: SessionRecord) => ({
   id,
   cwd: cwd ?? null,
   title: title ?? null,
@@ -32,6 +37,9 @@ const toJson = ({ id, cwd, title, model, state, turn, since, seenAt }: SessionRe
   turn: turn?.number ?? 0,
   since: formatIso(since),
   seenAt: formatIso(seenAt),
+  pid: host?.pid ?? null,
+  tty: terminalOfProcess(host?.pid) ?? null,
+  tmuxPane: tmux?.pane ?? null,
 });
 
 export function sessionTable(sessions: SessionRecord[]): string[] {
@@ -59,12 +67,13 @@ function byUrgency(a: SessionRecord, b: SessionRecord): number {
   return URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state) || a.since - b.since;
 }
 
-function status(options: { json?: boolean }): void {
+function status(options: { json?: boolean; line?: LineFormat }): void {
   attempt('removing ended sessions', () => retireEndedSessions(Date.now()));
   const sessions = liveSessions().sort(byUrgency);
-  if (options.json) say(JSON.stringify({ version: 1, sessions: sessions.map(toJson) }, null, 2));
+  if (options.line) say(sessionsLine(options.line, sessions, loadConfig()));
+  else if (options.json) say(JSON.stringify({ version: 1, sessions: sessions.map(toJson) }, null, 2));
   else if (sessions.length > 0) say(...sessionTable(sessions));
-  else say('No agy session is running. One shows here once agy has drawn the bar.');
+  else say(...wrap('No agy session is running. One shows here once agy has drawn the bar.', reportWidth()));
 }
 
 export function addStatus(program: Command): void {
@@ -72,5 +81,6 @@ export function addStatus(program: Command): void {
     .command('status')
     .description('list the running agy sessions, those that need you first')
     .option('--json', 'print JSON')
+    .addOption(choiceOption('--line <format>', 'print one line for another bar', LINE_FORMATS).conflicts('json'))
     .action(status);
 }

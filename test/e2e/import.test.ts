@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { CONFIG, cli, DATA, filesIn, inHome, read, readIfThere, refresh, SETTINGS, write } from '../support/machine';
+import { payload } from '../support/payloads';
+import { hasTmux, inTerminal } from '../support/tmux';
+
+const INSTALLED = '.agy-powerline/statusline.config.json';
+const THEIRS = {
+  theme: 'dark-aurora',
+  layout: 'pills',
+  clock: { hour12: true },
+  thresholds: { quotaWarn: 30, quotaCrit: 12 },
+  rowGap: 1,
+  widgets: [
+    { id: 'model' },
+    { id: 'git', color: '#ff8800', maxWidth: 20 },
+    { id: 'separator' },
+    { id: 'context' },
+    { id: 'ram' },
+    { id: 'lineBreak' },
+    { id: 'fiveHourBar' },
+    { id: 'fiveHourReset' },
+    { id: 'exec', cmd: 'touch ~/ran', timeout: 2000 },
+  ],
+};
+const OURS = {
+  theme: 'glance',
+  style: 'pills',
+  segments: { quota: { time: '12h', warn: 30, alarm: 12 } },
+  rows: [
+    ['model', { type: 'git', bg: '#ff8800', maxWidth: 20 }, 'spacer', 'context'],
+    [{ type: 'quota', window: '5h' }],
+  ],
+};
+const saved = () => JSON.parse(read(CONFIG));
+const linkTo = (config: object) =>
+  `https://example.com/configure/#${Buffer.from(JSON.stringify(config)).toString('base64url')}`;
+const asTyped = `\ufeff// mine\r\n${JSON.stringify(THEIRS, null, 2)
+  .replaceAll('\n', '\r\n')
+  .replace('"widgets"', '"Widgets"')
+  .replace(/\r\n}$/, ',\r\n}')}`;
+
+test.each<[string, () => string[]]>([
+  ['the installed config', () => write(INSTALLED, THEIRS) && []],
+  ['a file', () => [write('theirs.json', THEIRS)]],
+  ['a file with a BOM, CRLF, comments and a trailing comma', () => [write('theirs.json', asTyped)]],
+  ['a share link', () => [linkTo(THEIRS)]],
+] as never)('%s becomes the same rows, without its command', (_, source) => {
+  const { status, stdout } = cli(['config', 'import', ...source(), '--yes']);
+  expect([status, saved()]).toEqual([0, OURS]);
+  expect(stdout).toMatch(
+    /touch ~\/ran\nThat is left out.*Flash.*ctx.*\n5h .*62% left.*no counterpart here: theme dark-aurora, rowGap, ram\./s,
+  );
+});
+
+test('the imported bar shows the same things in the same rows', () => {
+  cli(['config', 'import', linkTo(THEIRS), '--yes']);
+  expect(refresh(payload({ terminal_width: 100 }))).toMatch(
+    /^Gemini 3\.8 Flash.* ctx 5%.*\n5h .*62% left.* resets 2:00pm$/,
+  );
+});
+
+test('AGY_POWERLINE_HOME moves the installed config', () => {
+  write('moved/statusline.config.json', THEIRS);
+  expect(cli(['config', 'import', '--yes'], { env: { AGY_POWERLINE_HOME: inHome('moved') } }).status).toBe(0);
+});
+
+test('--allow-commands keeps a command, which is shown in full and not run', () => {
+  const cmd = `touch ~/ran\r\x1b[2K${'x'.repeat(300)}`;
+  const { stdout } = cli([
+    'config',
+    'import',
+    linkTo({ widgets: [{ id: 'exec', cmd, timeout: 2000 }] }),
+    '--yes',
+    '--allow-commands',
+  ]);
+  expect(stdout).toContain(`touch ~/ran<U+000d><U+001b>[2K${'x'.repeat(300)}\n`);
+  expect([saved().rows, existsSync(inHome('ran'))]).toEqual([[[{ type: 'command', run: cmd, timeout: 2 }]], false]);
+});
+
+test('our own config is backed up, and keeps what theirs does not speak of', () => {
+  const own = '{\n  // mine\n  "notify": { "desktop": true },\n  "rows": [["state"]]\n}\n';
+  write(CONFIG, own);
+  cli(['config', 'import', linkTo(THEIRS), '--yes']);
+  expect(read(CONFIG)).toContain('// mine\n  "notify": { "desktop": true }');
+  expect(filesIn(`${DATA}/backups`).map((file) => read(file))).toEqual([own]);
+});
+
+test.each<[string | object, string]>([
+  [{ version: 3, lines: [[{ type: 'model' }]], powerline: { enabled: true } }, 'it has no "widgets"'],
+  [{ rows: [['model']] }, "agy-glance's own"],
+  [{ widgets: 'model' }, 'is no list'],
+  [{ widgets: [{ id: 'ram' }] }, 'None of its widgets'],
+  ['{\n"widgets": [', 'theirs.json:2:'],
+  ['', 'is empty'],
+  [' '.repeat(300_000), 'over 256 kB'],
+])('another file (%#) is refused with its cause', (content, cause) => {
+  const { status, stderr } = cli(['config', 'import', write('theirs.json', content), '--yes']);
+  expect([status, stderr, readIfThere(CONFIG)]).toEqual([2, expect.stringContaining(cause), '']);
+});
+
+test.each([
+  [[linkTo(THEIRS).slice(0, -20), '--yes'], 'copied whole'],
+  [['https://example.com/theirs.json', '--yes'], 'holds no config'],
+  [['--yes'], 'There is no file'],
+  [[linkTo(THEIRS)], 'Pass --yes'],
+])('%# changes nothing, and says why', (args, cause) => {
+  const { status, stderr } = cli(['config', 'import', ...args]);
+  expect([status, stderr, readIfThere(CONFIG)]).toEqual([2, expect.stringContaining(cause), '']);
+});
+
+test('init --yes names the import when it replaces agy-powerline', () => {
+  write(INSTALLED, THEIRS);
+  write(SETTINGS, { statusLine: { type: 'command', command: 'npx agy-powerline' } });
+  expect([cli(['init', '--yes']).stdout, readIfThere(CONFIG)]).toEqual([expect.stringContaining('config import'), '']);
+});
+
+describe.runIf(hasTmux)('in a terminal', () => {
+  test('init offers the import, and a command needs a yes of its own', async () => {
+    write(INSTALLED, THEIRS);
+    write(SETTINGS, { statusLine: { type: 'command', command: 'npx agy-powerline' } });
+    const { sees, press } = inTerminal('init', 100, 60);
+    await sees('Replace it?');
+    await press('y', 'solid triangles');
+    await press('y', 'Take over the bar');
+    await press('y', 'Let the bar run it?');
+    await press('Enter', 'Use this bar?');
+    await press('y', 'exit 0');
+    expect(saved()).toEqual(OURS);
+  });
+
+  test('a no changes nothing', async () => {
+    const { sees, press } = inTerminal(`config import ${write('theirs.json', THEIRS)}`);
+    await sees('Let the bar run it?');
+    await press('y', 'Use this bar?');
+    await press('n', 'exit 1');
+    expect(readIfThere(CONFIG)).toBe('');
+  });
+});

@@ -24,8 +24,8 @@ except ChildProcessError:
 export async function compareCpu(subject: Case, baseline: Case, rounds: number, interval: number, scratch: string) {
   const secondsOf = (measured: Case, round: number) =>
     Number(run(measured, round, scratch, ['python3', '-c', ADOPT_AND_COUNT]).stderr);
-  // The first runs fill the code cache, with and without asking git.
-  for (let round = 0; round < 3; round++) run(subject, round, scratch);
+  // The first runs fill the caches.
+  for (let round = 0; round < 3; round++) secondsOf(subject, 0);
 
   let own = 0;
   let base = 0;

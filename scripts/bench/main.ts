@@ -1,4 +1,5 @@
 // npm run bench -- [--rounds N] [--quick] [--only WORDS] ['another statusline command' …]
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -6,9 +7,13 @@ import { rootCertificates } from 'node:tls';
 import { parseArgs } from 'node:util';
 import { PRESETS } from '../../src/config/presets';
 import { samplePayload } from '../../src/payload/samples';
+import { generate, startLiveConversation } from './conversations';
 import { compareCpu } from './cpu';
 import { installedHome, payloadAt, repository, scratchWithPackage } from './fixtures';
 import { type Case, compare } from './measure';
+
+// The bar then takes this process for agy, and every run for a refresh of one session.
+process.title = 'agy';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -71,17 +76,32 @@ function onUntriedNode(subject: Case): Case {
   return subject;
 }
 
-/** A refresh every 4 seconds, with a turn that ends every minute, and a new quota figure after each. */
+/** Gives a case 500 conversations and a live one, all of which the bar has read once. */
+function withConversations(subject: Case): Case {
+  const home = subject.env.HOME ?? '';
+  generate(home, { conversations: 500 });
+  const addCall = startLiveConversation(home);
+  execFileSync(executable('agy-glance'), ['usage'], { env: subject.env });
+  return { ...subject, after: addCall };
+}
+
+/**
+ * A refresh every 4 seconds, with a turn that ends every minute, and a new quota figure after each. It runs for five
+ * minutes, in which the conversations are read once: three times as often as the default bar reads them.
+ */
 async function measureOrdinaryUse(): Promise<void> {
   const interval = 4000;
   const perTurn = 15;
   const payload = (round: number) => {
     const state = round % perTurn === perTurn - 1 ? 'idle' : 'working';
     const step = Math.round(interval / 300);
-    return payloadAt({ ...base, agent_state: state }, round * step, perTurn * step);
+    if (round === perTurn) rmSync(join(subject.env.HOME ?? '', '.local/state/agy-glance/cache'), { recursive: true });
+    const tokens = 75_000 + round * 1100;
+    const context_window = { total_input_tokens: tokens, context_window_size: 1e6, used_percentage: tokens / 1e4 };
+    return payloadAt({ ...base, agent_state: state, context_window }, round * step, perTurn * step);
   };
-  const subject = { ...ours('Ordinary use'), payload };
-  const cpu = await compareCpu(subject, empty, values.quick ? perTurn : 3 * perTurn, interval, scratch);
+  const subject: Case = { ...withConversations(ours('Ordinary use')), payload };
+  const cpu = await compareCpu(subject, empty, 5 * perTurn, interval, scratch);
   console.log(
     `\nOne refresh every 4 s, CPU of all that it starts: ${cpu.ratio.toFixed(2)} times empty Node ` +
       `(${cpu.own.toFixed(0)} ms against ${cpu.base.toFixed(0)} ms)`,

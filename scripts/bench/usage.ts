@@ -1,13 +1,11 @@
 // npm run bench:usage -- [--conversations N] [--rounds N]
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { readFileSync, rmSync, statfsSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statfsSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { DAY, MINUTE } from '../../src/basics/units';
-import { type Call, PRO, writeConversation } from '../conversations';
+import { type Case, generate } from './conversations';
 import { scratchWithPackage } from './fixtures';
 import { GNU_TIME, quantile } from './measure';
 
@@ -15,7 +13,6 @@ const { values } = parseArgs({
   options: { conversations: { type: 'string', default: '500' }, rounds: { type: 'string', default: '3' } },
 });
 const CONVERSATIONS = Number(values.conversations);
-const FLASH = { number: 1018, slug: 'gemini-3-flash', label: 'Gemini 3 Flash' };
 const ROOM_PER_CONVERSATION = 6_000_000;
 
 const { bavail, bsize } = statfsSync(tmpdir());
@@ -23,46 +20,6 @@ if (bavail * bsize < CONVERSATIONS * ROOM_PER_CONVERSATION) throw new Error(`Too
 const scratch = scratchWithPackage(['ccusage@20.0.24']);
 
 const home = join(scratch, 'home');
-const text = (bytes: number) => 'Fix the checkout total. '.repeat(bytes / 24);
-
-/** From 10 to 70 calls, within the last four weeks. Every tenth is in the background. */
-function callsOf(conversation: number, isAllPro: boolean): Call[] {
-  const start = Date.now() - (1 + (conversation % 27)) * DAY;
-  return Array.from({ length: 10 + (conversation % 61) }, (_, index) => ({
-    id: randomUUID().slice(0, 23),
-    at: start + index * MINUTE,
-    model: conversation % 3 === 0 && !isAllPro ? FLASH : PRO,
-    inBackground: index % 10 === 1,
-    input: 2000 + ((conversation * 31 + index * 17) % 8000),
-    cacheRead: 1500 * index,
-    thinking: 300 + index,
-    answer: 40 + index,
-  }));
-}
-
-interface Case {
-  conversations: number;
-  /** Multiplies the text, and leaves the calls as they are. */
-  textScale?: number;
-  isAllPro?: boolean;
-}
-
-function generate({ conversations, textScale = 1, isAllPro = false }: Case) {
-  const written = { bytes: 0, calls: 0 };
-  for (let index = 0; index < conversations; index++) {
-    const calls = callsOf(index, isAllPro);
-    const file = writeConversation(join(home, '.gemini/antigravity-cli/conversations'), {
-      id: randomUUID(),
-      calls,
-      workspace: join(home, `project-${index % 12}`),
-      prompt: text(2000 * textScale),
-      context: text(110_000 * textScale),
-    });
-    written.bytes += statSync(file).size;
-    written.calls += calls.length;
-  }
-  return written;
-}
 
 function run(name: string, ...args: string[]) {
   const memoryFile = join(scratch, 'memory');
@@ -96,7 +53,7 @@ function round(calls: number) {
 }
 
 function measure(name: string, benchmark: Case): void {
-  const { bytes, calls } = generate(benchmark);
+  const { bytes, calls } = generate(home, benchmark);
   const rounds = Array.from({ length: Number(values.rounds) }, () => round(calls));
   rmSync(home, { recursive: true });
 

@@ -65,7 +65,8 @@ function turnsThatShare(entries: Entry[], fetches: Fetch[]): PlacedTurn[] {
 }
 
 function addAccount(ledger: Ledger, id: string, fetches: Fetch[]): void {
-  const own = ledger.entries.filter((entry) => entry.account === id && drawsOnQuota(entry));
+  const firstFetchAt = fetches[0]?.at ?? Infinity;
+  const own = ledger.entries.filter((entry) => entry.account === id && entry.at > firstFetchAt && drawsOnQuota(entry));
   const bucketsOf = bucketFinder(fetches);
   const account: AccountLedger = { replayed: replay(fetches), fetchedAt: fetches.at(-1)?.at, worth: {} };
   ledger.accounts.set(id, account);

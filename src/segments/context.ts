@@ -78,7 +78,7 @@ export const context = defineSegment({
   label: 'context',
   icon: '\uf200',
   options: OPTIONS,
-  needs: () => ({ ledger: 'as the context grows' as const }),
+  needs: () => ({ ledger: 'as the context changes' as const }),
   render(tools, options) {
     const { session, facts, words, list } = tools;
     const { share, tokens } = session.context;

@@ -31,7 +31,7 @@ export interface UserCommand {
  * Reading agy's files takes a process of its own, so a segment says how often it needs that. With thresholds, it is after
  * every turn while a window is low by them.
  */
-export type LedgerRequest = 'after every turn' | 'as the context grows' | Thresholds;
+export type LedgerRequest = 'after every turn' | 'as the context changes' | Thresholds;
 
 export interface LedgerFacts {
   /** The tokens of each of the last local days, by its date. */

@@ -7,6 +7,8 @@ export interface ContextRun {
   /** The conversation and the model. */
   subject: string;
   startedAt: number;
+  /** It began with a fall, and not with a new conversation or model. */
+  followsFall?: boolean;
   /** The highest step that it has reached, and when. Steps spare us a write for every call. */
   step: number;
   steppedAt: number;
@@ -22,7 +24,8 @@ export function advanceContextRun(run: ContextRun | undefined, session: Session,
   if (!context.tokens) return run;
   const subject = `${conversation} ${model?.label}`;
   const step = Math.floor(context.tokens / STEP_TOKENS);
-  if (run?.subject !== subject || step <= run.step - FALL_STEPS)
-    return { subject, startedAt: now, step, steppedAt: now };
+  const begun = { subject, startedAt: now, step, steppedAt: now };
+  if (run?.subject !== subject) return begun;
+  if (step <= run.step - FALL_STEPS) return { ...begun, followsFall: true };
   return step > run.step ? { ...run, step, steppedAt: now } : run;
 }

@@ -37,7 +37,7 @@ function tellOfEvents(occasion: Occasion, record: SessionRecord, tracks: Track[]
     windows: judge(occasion.quota, session.model?.id, now).own,
     tracks,
     now,
-    contextLimit: () => ledgerFacts(occasion, ['as the context grows']).contextLimit,
+    contextLimit: () => ledgerFacts(occasion, ['as the context changes']).contextLimit,
     project: session.cwd ? folderName(session.cwd, homeFolder()) : 'agy',
     accountName: accountNameIn(config, session.account),
     words: wordsOf(config),

@@ -39,7 +39,7 @@ export interface StatusRequest extends Pick<Demand, 'now' | 'changedAt'> {
 
 const TIMEOUT = 8 * SECOND;
 /** Edits don't touch `.git`, so the status is also renewed by age. */
-const FRESH_FOR = 10 * SECOND;
+const FRESH_FOR = 30 * SECOND;
 /** In a slow repository, a result stays fresh for this many times as long as git took. */
 const SLOW_GIT_FACTOR = 5;
 const BELIEVED_FOR = 10 * MINUTE;

@@ -26,9 +26,27 @@ export function costlyTurn(occasion: Occasion): TurnCost | undefined {
   return cost;
 }
 
+/** Some versions of agy record no limit, so looking for one may take only this share of the time. */
+const LOOKING_SHARE = 1 / 100;
+
+function contextLimitOf({ parsed, summary }: Occasion): number | undefined {
+  const { model } = parsed.session;
+  return model && summary()?.value.limits[modelKey(model.label)];
+}
+
+/** A fall may be a compaction to count. Growth matters only while the model's limit is unknown. */
+function contextChangedAt(occasion: Occasion): number | undefined {
+  const run = occasion.live?.record.contextRun;
+  const { startedAt = 0, took = 0 } = occasion.summary() ?? {};
+  const mayLook = contextLimitOf(occasion) === undefined && took < LOOKING_SHARE * (Date.now() - startedAt);
+  if (mayLook) return run?.steppedAt;
+  return run?.followsFall ? run.startedAt : undefined;
+}
+
 /** The time from which a request needs a new summary. */
-function dueFrom(request: LedgerRequest, { parsed, quota, live }: Occasion): number | undefined {
-  if (request === 'as the context grows') return live?.record.contextRun?.steppedAt;
+function dueFrom(request: LedgerRequest, occasion: Occasion): number | undefined {
+  const { parsed, quota, live } = occasion;
+  if (request === 'as the context changes') return contextChangedAt(occasion);
   if (request === 'after every turn') return live?.record.spentAt;
   const { own } = judge(quota, parsed.session.model?.id, parsed.now, request);
   return own.some(({ level }) => level !== 'calm') ? live?.record.spentAt : undefined;
@@ -43,6 +61,6 @@ export function ledgerFacts(occasion: Occasion, requests: LedgerRequest[]): Ledg
     tokensByDay: summary?.value.days,
     conversation: summary?.value.conversations[conversation],
     usualTurn: summary?.value.accounts[account]?.usualTurns[model?.label ?? ''],
-    contextLimit: model && summary?.value.limits[modelKey(model.label)],
+    contextLimit: contextLimitOf(occasion),
   };
 }

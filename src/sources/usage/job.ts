@@ -1,3 +1,4 @@
+import { DAY } from '../../basics/units';
 import type { Summary } from '../../ledger/summary';
 import { summarize } from '../../ledger/summary';
 import type { Renewed } from '../../system/cache';
@@ -6,10 +7,13 @@ import { liveSessions } from '../sessions/records';
 import { shelvesBeside } from './conversations';
 import { loadLedger } from './ledger';
 
+/** The bar tells of no turn older than a week, and what a dollar drains is learnt over as long. */
+const HISTORY = 7 * DAY;
+
 /** Runs in the worker. */
 export async function summarizeUsage(settingsFiles: string[]): Promise<Renewed<Summary>> {
   const now = Date.now();
-  const options = { prices: loadConfig().prices, now };
+  const options = { prices: loadConfig().prices, now, historySince: now - HISTORY };
   const { ledger, skipped, hasConversations } = await loadLedger(shelvesBeside(settingsFiles), options);
   const summary = summarize(ledger, liveSessions(), now);
   const hasTokens = Object.values(summary.days ?? {}).some(Boolean);

@@ -14,15 +14,18 @@ interface Options {
   now: number;
   /** Calls before this are needed only where the quota history reaches back to them. */
   since?: number;
+  /** How far back to read the quota history and the turns. Reports take it all, so that they agree. */
+  historySince?: number;
   onProgress?: Progress;
 }
 
-/** The ledger of all accounts and conversations. It always has the whole history, so that every report agrees. */
-export async function loadLedger(shelves: Shelf[], { prices, now, since = -Infinity, onProgress }: Options) {
+/** The ledger of all accounts and conversations. */
+export async function loadLedger(shelves: Shelf[], options: Options) {
+  const { prices, now, since = -Infinity, historySince = -Infinity, onProgress } = options;
   const projectOf = projectFinder();
   const { conversations, skipped } = await loadLibrary(shelves, projectOf, onProgress);
-  const fetches = new Map(accountIds().map((id) => [id, readFetches(id, -Infinity, now + DAY).sort(oldestFirst)]));
-  const turns = turnsBetween(-Infinity, now).map((turn) => ({ ...turn, project: projectOf(turn.cwd) }));
+  const fetches = new Map(accountIds().map((id) => [id, readFetches(id, historySince, now + DAY).sort(oldestFirst)]));
+  const turns = turnsBetween(historySince, now).map((turn) => ({ ...turn, project: projectOf(turn.cwd) }));
 
   const firstFetches = [...fetches.values()].map(([first]) => first?.at ?? Infinity);
   const calls = priceCalls(conversations, prices, Math.min(since, turns[0]?.startedAt ?? Infinity, ...firstFetches));

@@ -48,7 +48,7 @@ const DAY_NAMES = [...WEEKDAYS, ...WEEKDAYS.map((day) => day.slice(0, 3)), 'tues
 export const FORECAST = {
   workDays: {
     ...someOf(
-      'The days on which the weekly forecast expects you to work, until it has learnt your hours',
+      "The days that share the week's budget, and on which the forecast expects you to work until it has learnt your hours",
       DAY_NAMES,
       DEFAULT_WORK_DAYS,
     ),

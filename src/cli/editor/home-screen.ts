@@ -71,7 +71,7 @@ export function homeScreen(): Screen {
         {
           label: 'Work days',
           value: config.workDays.map((day) => day.slice(0, 3)).join(' '),
-          help: 'The days on which the weekly forecast expects you to work at first',
+          help: "The days that share the week's budget",
           keys: { return: openWorkDays, right: openWorkDays },
         },
         {

@@ -54,8 +54,6 @@ export interface Conversation {
   renumberHolders?: (field: number) => number;
 }
 
-export const FLASH: Model = { number: 1318, slug: 'gemini-3.8-flash-n', label: 'Gemini 3.8 Flash (High)' };
-export const OPUS: Model = { number: 1026, label: 'Claude Opus 4.6 (Thinking)' };
 export const PRO: Model = { number: 1016, slug: 'gemini-pro-default', label: 'Gemini 3.1 Pro (High)' };
 
 const SCHEMA = `

@@ -26,7 +26,7 @@ export interface Books {
   now: number;
 }
 
-export interface AccountLedger {
+interface AccountLedger {
   replayed: Replay;
   /** The time of its newest fetch. */
   fetchedAt?: number;

@@ -19,7 +19,7 @@ export interface ConversationSummary {
   compactions: number;
 }
 
-export interface AccountSummary {
+interface AccountSummary {
   /** The time of the newest fetch that the ledger had. */
   fetchedAt?: number;
   /** The share of each bucket that a recent turn took, by its model. */

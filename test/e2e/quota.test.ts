@@ -69,8 +69,8 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
     runsOutAt: null,
   });
 
-  const { stdout } = cli(['quota']);
-  expect(stdout).toMatch(/Gemini 5h ▲ .* 15% +15 over .*~/);
+  expect(cli(['quota']).stdout).toMatch(/Gemini 5h ▲ .* 15% +15 over .*~/);
+  const { stdout } = cli(['quota'], { env: { COLUMNS: '80' } });
   expect(stdout).toMatch(/^ +0% │ ?█{15,}.? ?[⡀⠄⠂⠁]? /m);
   expect(Math.max(...stdout.split('\n').map((line) => stringWidth(line)))).toBeLessThan(80);
   expect(cli(['quota', '--ascii']).stdout).toMatch(/^[\0-\x7f]+0% \| ?#{15,}[\0-\x7f]+$/);

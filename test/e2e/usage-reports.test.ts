@@ -57,7 +57,7 @@ test('the app, the IDE and ACP count, and their backup does not', async () => {
 
 test('a conversation shows its title, which is made safe and never stored', async () => {
   const { id } = converse([call(20)]);
-  converse([call(1)]);
+  converse([call(1)], { workspace: inHome('blog') });
   edit(inHome(FOLDER, '../conversation_summaries.db'), (database) => {
     database.exec('create table conversation_summaries (conversation_id text primary key, title text)');
     database.run('insert into conversation_summaries values (?, ?)', [id, '=Mail \x1b[31mdana@example.org']);

@@ -8,7 +8,7 @@ import { inHome } from './machine';
 
 export const FOLDER = '.gemini/antigravity-cli/conversations';
 export const ALWAYS = ['--since', '2020-01-01'];
-export const JUNE = Date.parse('2026-06-10T12:00Z');
+const JUNE = Date.parse('2026-06-10T12:00Z');
 
 export const call = (input: number, fields: Partial<Call> = {}): Call => ({
   id: randomUUID(),

@@ -49,18 +49,18 @@ function quota(): string[] {
 function usage(): string[] {
   const projects = { shop: 412, 'billing-api': 171, blog: 58, dotfiles: 12 };
   const conversations = Object.entries(projects).map(
-    ([name, calls], key): FoundConversation => ({
-      key,
+    ([name, calls], position): FoundConversation => ({
+      key: position + 1,
       app: 'cli',
       project: `/home/user/code/${name}`,
       models: { 1: { label: 'Gemini 3.1 Pro (High)' } },
       compactions: 0,
       calls: Array.from({ length: calls }, (_, call) => [
-        key * 1000 + call,
+        position * 1000 + call,
         NOW,
         1,
         0,
-        9000 + key * 4000,
+        9000 + position * 4000,
         78_000,
         0,
         700,

@@ -14,7 +14,7 @@ export type When = (moment: number) => string;
 const hasLeft = ({ status, remaining }: KnownWindow) =>
   status === 'expired' ? 'has reset' : `has ${formatPercent(remaining)} left`;
 
-const resetting = ({ resetsAt }: KnownWindow, when: When) =>
+const resetting = ({ resetsAt }: { resetsAt?: number }, when: When) =>
   resetsAt === undefined ? '' : ` and resets ${when(resetsAt)}`;
 
 function advice(wayRound: WayRound | undefined, when: When): string {
@@ -46,7 +46,8 @@ export function verdict(judgement: Judgement, windows: ReportedWindow[], when: W
 
   const ending = firstToRunOut(judgement, windows);
   if (ending?.trend?.runsOutAt !== undefined) {
-    return `You can go on, but at this rate ${windowLabel(ending)} runs out ${when(ending.trend.runsOutAt)}, before its reset.`;
+    const end = `runs out ${when(ending.trend.runsOutAt)}`;
+    return `You can go on, but at this rate ${windowLabel(ending)} ${end}${resetting(ending, when)}.`;
   }
   const week = own.find(({ budget }) => isOverBudget(budget));
   if (week) return `You can go on, but ${windowLabel(week)} is over today's budget.`;

@@ -6,7 +6,7 @@ import type { RawPayload } from './decode';
 import { modelFrom } from './model';
 import { secretsOf } from './personal';
 import { parseQuota } from './quota';
-import { type Payload, payloadSchema } from './schema';
+import { knownFields, type Payload } from './schema';
 import type { Session } from './session';
 
 /** What parsing needs to know of the world outside the payload. */
@@ -66,7 +66,7 @@ function costOf({ cost }: Payload): Session['cost'] {
 }
 
 export function parsePayload(raw: RawPayload, { machineTime, hidesPlan }: Surroundings): Parsed {
-  const payload = payloadSchema.parse(raw);
+  const payload = knownFields(raw);
   const secrets = secretsOf(raw);
   const sanitize = sanitizerFor(secrets);
   const safe = (text: string | undefined) => sanitize(text ?? '').trim() || undefined;

@@ -1,22 +1,40 @@
 // The fields of agy's payload that we read. Unknown ones are ignored.
-import * as z from 'zod/mini';
+// This doesn't use zod, as the config does: building the same schema with it takes a fifth of a refresh's own time.
+import { isObject, type JsonObject } from '../basics/json';
 
-/** Every field is optional, and a wrong type costs only that field. */
-function field<Schema extends z.ZodMiniType>(schema: Schema) {
-  // This is `z.catch`, which as a function would pull all of zod's utilities into the bundle.
-  const caught = new z.ZodMiniCatch({ type: 'catch', innerType: z.optional(schema), catchValue: () => undefined });
-  return caught as z.ZodMiniCatch<z.ZodMiniOptional<Schema>>;
+/** Gives a value of the wrong type as undefined, so that it costs only that field. */
+type Field<Value> = (value: unknown) => Value | undefined;
+type Shape = Record<string, Field<unknown>>;
+type Fields<Of extends Shape> = { [Key in keyof Of]?: ReturnType<Of[Key]> };
+
+const text: Field<string> = (value) => (typeof value === 'string' ? value : undefined);
+const flag: Field<boolean> = (value) => (typeof value === 'boolean' ? value : undefined);
+const amount: Field<number> = (value) =>
+  typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
+
+function fieldsOf<Of extends Shape>(shape: Of, object: JsonObject): Fields<Of> {
+  const entries = Object.entries(shape).map(([key, field]) => [key, field(object[key])]);
+  return Object.fromEntries(entries);
 }
 
-const group = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => field(z.object(shape));
+function group<Of extends Shape>(shape: Of): Field<Fields<Of>> {
+  return (value) => (isObject(value) ? fieldsOf(shape, value) : undefined);
+}
 
-const text = field(z.string());
-const flag = field(z.boolean());
-const amount = field(z.number().check(z.gte(0), z.lte(Number.MAX_SAFE_INTEGER)));
+function listOf<Item>(item: Field<Item>): Field<(Item | undefined)[]> {
+  return (value) => (Array.isArray(value) ? value.map(item) : undefined);
+}
+
+function byName<Item>(item: Field<Item>): Field<Record<string, Item | undefined>> {
+  return (value) => {
+    if (!isObject(value)) return undefined;
+    return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, item(each)]));
+  };
+}
 
 const bucket = group({ remaining_fraction: amount, reset_time: text, reset_in_seconds: amount, disabled: flag });
 
-export const payloadSchema = z.object({
+const PAYLOAD = {
   email: text,
   conversation_id: text,
   conversation_title: text,
@@ -38,7 +56,7 @@ export const payloadSchema = z.object({
   }),
   cycle_mode: text,
   execution_mode: text,
-  subagents: field(z.array(group({ name: text, role: text, status: text }))),
+  subagents: listOf(group({ name: text, role: text, status: text })),
   task_count: amount,
   artifact_count: amount,
   pending_input_count: amount,
@@ -49,13 +67,15 @@ export const payloadSchema = z.object({
   sandbox: group({ enabled: flag }),
   vim: group({ mode: text }),
   terminal_width: amount,
-  quota: field(z.record(z.string(), bucket)),
-});
+  quota: byName(bucket),
+};
 
-export type Payload = z.infer<typeof payloadSchema>;
+export type Payload = Fields<typeof PAYLOAD>;
+
+export const knownFields = (raw: JsonObject): Payload => fieldsOf(PAYLOAD, raw);
 
 /** Whether an object has any field of a payload. Other JSON would draw an empty bar, with no word of why. */
 export function looksLikePayload(value: object): boolean {
   // All kinds of files have a version.
-  return Object.keys(value).some((key) => key !== 'version' && Object.hasOwn(payloadSchema.shape, key));
+  return Object.keys(value).some((key) => key !== 'version' && Object.hasOwn(PAYLOAD, key));
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { hideLookalikes } from '../text/sanitize';
 import { parseQuota } from './quota';
-import { payloadSchema } from './schema';
+import { knownFields } from './schema';
 import type { Bucket } from './session';
 
 export type UsageAnswer = { kind: 'answer'; buckets: Bucket[] } | { kind: 'refused'; cause: string };
@@ -44,7 +44,7 @@ export function parseUsageAnswer(bytes: Buffer, now: number): UsageAnswer {
   if (!answer) return refuse(status ? 'the prompt went to the model, and not to /usage' : 'it is no answer of /usage');
 
   const listed = groups.safeParse(answer.command?.data).data?.groups.flatMap(({ buckets = [] }) => buckets) ?? [];
-  const { quota } = payloadSchema.parse({ quota: Object.fromEntries(listed.map((bucket) => [bucket.id, bucket])) });
+  const { quota } = knownFields({ quota: Object.fromEntries(listed.map((bucket) => [bucket.id, bucket])) });
   const { buckets } = parseQuota(quota, now, hideLookalikes);
   if (!buckets.some(({ remaining }) => remaining !== undefined)) return refuse('it has no bucket with a figure');
   return { kind: 'answer', buckets };

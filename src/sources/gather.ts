@@ -9,7 +9,7 @@ import { commandOutput } from './commands';
 import { gitFacts } from './git/facts';
 import { branchPage } from './git/remote';
 import type { Occasion } from './occasion';
-import { liveSessions } from './sessions/records';
+import { liveSessionsBeside } from './sessions/records';
 import { costlyTurn, ledgerFacts, turnCost } from './usage/facts';
 
 /** Fetches one fact, given the request of each segment that asked for it. */
@@ -37,7 +37,7 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
   ledger: ledgerFacts,
 
   otherSessions({ live }) {
-    const others = live ? liveSessions().filter(({ id }) => id !== live.record.id) : [];
+    const others = live ? liveSessionsBeside(live.record.id) : [];
     return { count: others.length, inNeed: sessionsInNeed(others, Date.now()) };
   },
 

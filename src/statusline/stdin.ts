@@ -1,4 +1,4 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, readSync } from 'node:fs';
 import { decodePayload, type Input, MAX_PAYLOAD_BYTES } from '../payload/decode';
 import { TRIED_NODE } from '../system/environment';
 
@@ -24,6 +24,17 @@ interface PipeBinding {
   constants: { SOCKET: number };
 }
 
+/** The payload is usually there already, and then needs no timer. An open pipe never blocks a read, except on Windows. */
+function takeWaitingInput(listener: Listener): void {
+  if (process.platform === 'win32') return;
+  try {
+    const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+    listener(buffer.subarray(0, readSync(STDIN, buffer)));
+  } catch {
+    // Nothing has come yet.
+  }
+}
+
 /**
  * Reads a pipe without Node's streams, since loading those adds a fifth to a refresh. Node has no public call for that,
  * and a change in it can garble the input without any error. So this runs only on the Node that `init` tried it on.
@@ -44,7 +55,9 @@ function listenToPipe(listener: Listener): boolean {
       bytesTaken = pipe.bytesRead;
       listener(chunk);
     };
-    return pipe.open(STDIN) === 0 && pipe.bytesRead === 0 && pipe.readStart() === 0;
+    if (pipe.open(STDIN) !== 0 || pipe.bytesRead !== 0 || pipe.readStart() !== 0) return false;
+    takeWaitingInput(listener);
+    return true;
   } catch {
     return false;
   }
@@ -81,10 +94,11 @@ export function readStdin(): Promise<Input> {
       else pause = setTimeout(decode, PAUSE_MS, false).unref();
     }
 
+    const isTriedNode = process.env[TRIED_NODE] === process.version;
+    if (!isTriedNode || !listenToPipe(take)) listenToStream(take);
+    if (isDone) return;
     // Only stdin keeps Node busy here, so it runs out of work as soon as stdin ends.
     process.once('beforeExit', () => decode(true));
     setTimeout(decode, DEADLINE_MS, true).unref();
-    const isTriedNode = process.env[TRIED_NODE] === process.version;
-    if (!isTriedNode || !listenToPipe(take)) listenToStream(take);
   });
 }

@@ -46,6 +46,10 @@ export function liveSessions(): SessionRecord[] {
   return recordedIds().flatMap((id) => readLiveSession(id) ?? []);
 }
 
+export function liveSessionsBeside(ownId: string): SessionRecord[] {
+  return recordedIds().flatMap((id) => (id === ownId ? [] : (readLiveSession(id) ?? [])));
+}
+
 /** The records that are left of sessions whose agy has gone. A damaged one has only its id. */
 export function endedSessions(): { id: string; record?: SessionRecord }[] {
   const all = recordedIds().map((id) => ({ id, record: readSession(id) }));

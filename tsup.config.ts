@@ -1,9 +1,11 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig } from 'tsup';
 import { writeLicenses } from './scripts/licenses';
 
 const SQLITE = '@sqlite.org/sqlite-wasm';
+/** The calls that fill jsonc-parser's enums. Their values are written out wherever they are used. */
+const UNUSED_ENUMS = /^\(function \((CharacterCodes|ScanError|SyntaxKind|ParseErrorCode)\)/gm;
 
 export default defineConfig({
   entry: {
@@ -42,9 +44,12 @@ export default defineConfig({
       },
     },
     {
-      // jsonc-parser's formatter, which we don't use, would fill its tables of blanks on every start.
-      name: 'unused-formatter',
+      // On every start, jsonc-parser would fill its enums and its formatter's tables of blanks. We use neither.
+      name: 'unused-tables',
       setup(build) {
+        build.onLoad({ filter: /jsonc-parser.*\.js$/ }, ({ path }) => ({
+          contents: readFileSync(path, 'utf8').replace(UNUSED_ENUMS, '/* @__PURE__ */ $&'),
+        }));
         build.onResolve({ filter: /^\.\/string-intern/ }, ({ resolveDir }) => ({
           path: join(resolveDir, 'string-intern.js'),
           sideEffects: false,

@@ -51,10 +51,12 @@ test('the hot bundle holds nothing of the CLI', () => {
   expect([...modules].sort()).toEqual(['node:child_process', 'node:fs', 'node:os', 'node:path']);
 });
 
-test("the hot bundle doesn't build jsonc-parser's tables of blanks", () => {
-  const tables = /new Array\(20\)\.fill\(0\)/;
-  expect(readProject('node_modules/jsonc-parser/lib/esm/impl/string-intern.js')).toMatch(tables);
-  expect(readProject('dist/statusline.cjs')).not.toMatch(tables);
+test.each([
+  ['tables of blanks', 'string-intern.js', /new Array\(20\)\.fill\(0\)/],
+  ['enums', 'scanner.js', /"doubleQuote"/],
+])("the hot bundle doesn't build jsonc-parser's %s", (_name, file, table) => {
+  expect(readProject(`node_modules/jsonc-parser/lib/esm/impl/${file}`)).toMatch(table);
+  expect(readProject('dist/statusline.cjs')).not.toMatch(table);
 });
 
 test('the hot bundle is ASCII, as the code cache assumes', () => {

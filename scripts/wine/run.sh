@@ -7,6 +7,9 @@ trap 'wineserver -k 2>/dev/null || true; rm -rf "$scratch"' EXIT
 export WINEPREFIX="$scratch/prefix" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
 unset NODE_EXTRA_CA_CERTS
 
+# With random addresses, one start in some thousands finds the place of Wine's shared data taken, and fails.
+wine() { setarch -R wine "$@"; }
+
 if [ -z "${WINDOWS_NODE:-}" ]; then
   micromamba create -y -q -p "$scratch/node" --platform win-64 -c conda-forge nodejs=20
   WINDOWS_NODE="$scratch/node/node.exe"

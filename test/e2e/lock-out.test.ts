@@ -5,6 +5,7 @@ import type { LockOuts } from '../../src/quota/lock-outs';
 import { lookOnce } from '../../src/statusline/sleeper';
 import { remove } from '../../src/system/files';
 import { homeKey, watchFolder } from '../../src/system/paths';
+import { isRunning } from '../../src/system/processes';
 import { startAgy, startCli } from '../support/host';
 import { CONFIG, cli, inHome, processes, readIfThere, refresh, STATE, write } from '../support/machine';
 import { hearNotices } from '../support/notices';
@@ -98,8 +99,11 @@ test.each<[string, () => unknown]>([
   const resetsAt = inSeconds(3600);
   refresh(now({ 'gemini-5h': [0, resetsAt] }));
   await sleeperStarted();
-  process.kill(JSON.parse(claimOfSleeper()).owner.pid, 'SIGKILL');
-  await expect.poll(sleepers).toEqual([]);
+  const { owner } = JSON.parse(claimOfSleeper());
+  process.kill(owner.pid, 'SIGKILL');
+  // Without /proc, a killed process counts as running until the system has collected it.
+  await expect.poll(() => isRunning(owner)).toBe(false);
+  expect(sleepers()).toEqual([]);
   refresh(now({ 'gemini-5h': [0, resetsAt] }));
   await sleeperStarted();
   expect(sleepers()).toHaveLength(1);

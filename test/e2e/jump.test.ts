@@ -58,6 +58,7 @@ describe.runIf(hasTmux)('with three sessions in tmux', () => {
   test('jump goes to the one that waits, from outside or from another server, and types nothing', async () => {
     const { tmux, focus, attach, panes } = await startServer();
     expect(cli(['jump'])).toMatchObject({ status: 0, stdout: expect.stringContaining(`attach -t ${panes.api}`) });
+    expect(tmux('display-message', '-p', '-t', 'three:', '#{pane_id}')).toBe(panes.api);
     tmux('select-window', '-t', 'three:0');
     await attach();
     expect(cli(['jump'], { env: { TMUX: `${inHome('tmux')},1,0`, TMUX_PANE: '%0' } })).toMatchObject({

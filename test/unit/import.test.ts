@@ -7,7 +7,8 @@ const widgets = (...list: (string | object)[]) => list.map((each) => (typeof eac
 const quota = (window: string, more = {}) => ({ type: 'quota', window, ...more });
 
 test('every widget in the table makes a valid config', () => {
-  const { rows, leftOut } = translate({ widgets: widgets(...Object.keys(WIDGETS)) });
+  const needed: Record<string, object> = { customText: { text: 'prod' }, exec: { cmd: 'node -v' } };
+  const { rows, leftOut } = translate({ widgets: Object.keys(WIDGETS).map((id) => ({ id, ...needed[id] })) });
   expect([parseConfig(JSON.stringify({ rows })).problems, leftOut]).toEqual([[], []]);
 });
 
@@ -25,6 +26,7 @@ test.each<[(string | object)[], unknown[], string[]?]>([
   [[{ id: 'customText', text: 'a' }, { id: 'customText', text: 'b' }], [{ type: 'text', text: 'a' }, { type: 'text', text: 'b' }]],
   [[{ id: 'model', color: 'rgb(255, 136, 0)', textColor: 'Black' }], [{ type: 'model', bg: '#ff8800', fg: 'black' }]],
   [[{ id: 'cwd', color: 'git' }], [{ type: 'path', bg: '#f0a3d0' }]],
+  [['model', { id: 'exec', cmd: null, timeout: 2000 }, { id: 'customText', text: '' }], ['model'], ['exec with nothing to show', 'customText with nothing to show']],
   [[{ id: 'model', color: 'sunset', maxWidth: -1, bold: true }, 'gitSha', 'constructor'], ['model'], ['model.color', 'model.maxWidth', 'model.bold', 'gitSha', 'constructor']],
 ])('the widgets %j', (theirs, row, leftOut = []) => {
   const translation = translate({ widgets: widgets(...theirs) });

@@ -67,6 +67,9 @@ export const WIDGET_OPTIONS: Record<string, string> = {
   colors: 'colors',
 };
 
+/** The segments that show nothing without one of their options. */
+export const NEEDED_OPTIONS: Record<string, string> = { text: 'text', command: 'run' };
+
 /** Their settings that are one of ours under another key. */
 export const SETTINGS: Record<string, string> = {
   language: 'language',

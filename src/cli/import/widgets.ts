@@ -8,7 +8,7 @@ import { REPEATABLE } from '../../config/rows';
 import { findName } from '../../text/names';
 import { parseAmount } from '../../text/numbers';
 import type { Item } from './tables';
-import { entryIn, LINE_BREAK, WIDGET_OPTIONS, WIDGETS } from './tables';
+import { entryIn, LINE_BREAK, NEEDED_OPTIONS, WIDGET_OPTIONS, WIDGETS } from './tables';
 
 export interface Translator {
   /** Their colour as one of ours; undefined if we can't tell it. */
@@ -28,6 +28,11 @@ function takes({ type }: Item, option: string, value: unknown): boolean {
   return segment !== undefined && optionsOf(segment)[option]?.schema().safeParse(value).success === true;
 }
 
+function hasNothingToShow(item: Item): boolean {
+  const needed = NEEDED_OPTIONS[item.type];
+  return needed !== undefined && !item[needed];
+}
+
 function itemsOf(widget: unknown, translator: Translator): Item[] {
   const fields = Object.entries(isObject(widget) ? widget : { id: widget });
   const id = fields.find(([key]) => findName(key, ['id']))?.[1];
@@ -43,7 +48,9 @@ function itemsOf(widget: unknown, translator: Translator): Item[] {
     for (const item of takers) item[option] = value;
     if (takers.length === 0) translator.leaveOut(`${id}.${key}`);
   }
-  return items;
+  if (!items.some(hasNothingToShow)) return items;
+  translator.leaveOut(`${id} with nothing to show`);
+  return [];
 }
 
 /** Several of their widgets show parts of what one segment of ours does. */

@@ -9,12 +9,12 @@ const thisSecond = () => Math.floor(Date.now() / SECOND) * SECOND;
 test('the work days decide whether a week lasts, in the bar and in every command', () => {
   const now = thisSecond();
   const daysFromNow = (days: number[]) => days.map((day) => WEEKDAYS[new Date(now + day * DAY).getUTCDay()] ?? '');
-  // 60% went in three days: far over pace if most work is still to come, and not if most is done.
-  const payload = withQuota({ 'gemini-weekly': [0.4, now + 4 * DAY] }, { terminal_width: 300 }, now);
+  // 65% went in three days. At any hour, that is far over pace if most work is still to come, and not if most is done.
+  const payload = withQuota({ 'gemini-weekly': [0.35, now + 4 * DAY] }, { terminal_width: 300 }, now);
   const forecastsWith = (workDays: string[]) => {
     write(CONFIG, { workDays });
     const bar = refresh(payload);
-    expect(bar).toContain('40% left');
+    expect(bar).toContain('35% left');
     expect(bar).not.toContain('config');
     const shown = [bar, cli(['quota', '--line', 'waybar']).stdout].map((text) => text.includes('out ~'));
     return [...shown, json('quota').accounts[0].buckets[0].runsOutAt !== null];

@@ -32,9 +32,10 @@ async function startServer() {
   const env = environment({ SHELL: '/bin/sh' });
   const tmux = (...words: string[]) =>
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...words], { env, encoding: 'utf8' }).trim();
+  const script = write('agy.cjs', AGY);
   const agy = (folder: string, state: keyof typeof STATES) => {
     write(`${folder}/payload`, inFolder(folder, state));
-    return [process.execPath, write('agy.cjs', AGY), registered(), inHome(folder)];
+    return [process.execPath, script, registered(), inHome(folder)];
   };
   const printPane = ['-d', '-P', '-F', '#{pane_id}'];
   const shop = tmux('new-session', ...printPane, '-s', 'one', ...agy('shop', 'working'));

@@ -4,7 +4,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    chaiConfig: { truncateThreshold: 400 },
+    include: ['test/{unit,e2e}/**/*.test.ts'],
     // Test files share their process, so that each need not load the source again.
     isolate: false,
     globalSetup: 'test/support/build.ts',

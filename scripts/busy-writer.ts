@@ -4,19 +4,15 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from 'node-sqlite3-wasm';
-import { addCalls } from './conversations';
+import { writesOf } from './conversations';
 
-async function write(file: string, calls: number, bytes: number): Promise<void> {
+async function keepWriting(file: string, calls: number, bytes: number): Promise<void> {
   const database = new Database(file);
   database.exec('pragma locking_mode = exclusive; pragma synchronous = off; pragma wal_autocheckpoint = 200');
   for (let count = 1; count <= calls; count++) {
-    database.exec('begin');
-    addCalls(database, {
-      id: 'busy',
-      calls: [{ id: randomUUID(), at: Date.now(), input: 1 }],
-      context: 'x'.repeat(bytes),
-    });
-    database.exec('commit');
+    const call = { id: randomUUID(), at: Date.now(), input: 1 };
+    // Each write is a transaction of its own, as in the engine.
+    for (const write of writesOf(call, { id: 'busy', calls: [call], prompt: 'x'.repeat(bytes / 2) })) write(database);
     console.log(count);
     await sleep(40);
   }
@@ -24,4 +20,4 @@ async function write(file: string, calls: number, bytes: number): Promise<void> 
 }
 
 const [file = '', calls, bytes] = process.argv.slice(2);
-void write(file, Number(calls), Number(bytes));
+void keepWriting(file, Number(calls), Number(bytes));

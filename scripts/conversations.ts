@@ -1,10 +1,12 @@
-// Builds conversation databases as agy writes them, for the tests and the benchmark of `usage`.
+// Builds conversation databases for the tests and the benchmarks. The layout and the order of writes are those of
+// Google's engine, which `npm run check:engine` compares. Ids and parents are as in real files of a signed-in agy.
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
+import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { Database } from 'node-sqlite3-wasm';
+import { ANY_MODEL } from '../src/models/table';
 
 export interface Model {
   number: number;
@@ -26,10 +28,8 @@ export interface Call extends Attempt {
   model?: Model;
   /** The attempts that came before the one that succeeded. */
   failedAttempts?: Attempt[];
-  /** Such a call has a message id, and no response id. */
+  /** The usage of such a call has no id and no model. */
   byApiKey?: boolean;
-  /** Some calls by API key have no id at all. */
-  hasNoId?: boolean;
   /** Such a call has no row in `gen_metadata`. */
   inBackground?: boolean;
   /** The conversation that a fork copied the step from. */
@@ -48,9 +48,9 @@ export interface Conversation {
   parent?: string;
   /** The text of each step. */
   prompt?: string;
-  /** The text in the newest row of `gen_metadata`. */
+  /** The whole request, which only the newest row of `gen_metadata` holds. */
   context?: string;
-  /** SQLite's, in bytes. */
+  /** SQLite's, in bytes, if not the engine's. */
   pageSize?: number;
   /** Imitates a change of format, by giving the fields of each usage other numbers. */
   renumberUsage?: (field: number) => number;
@@ -73,11 +73,12 @@ const SCHEMA = `
   create table gen_metadata (idx integer, data blob, size integer not null default 0, primary key (idx));
   create table executor_metadata (idx integer, data blob, primary key (idx));
   create table parent_references (idx integer, data blob, primary key (idx));
-  create table trajectory_metadata_blob (id text default 'main', data blob, primary key (id));
+  create table trajectory_metadata_blob (id text default "main", data blob, primary key (id));
   create table battle_mode_infos (idx integer, data blob, primary key (idx));`;
 
-const STEP_TYPES = { prompt: 14, answer: 15, background: 23 };
-const DONE = 3;
+const PAGE_SIZE = 32_768;
+const STEP_TYPES = { prompt: 14, answer: 15, error: 17, background: 23 };
+const STATUS = { done: 3, streaming: 8 };
 
 export type Field = [number: number, value: number | string | Uint8Array | undefined];
 
@@ -97,7 +98,7 @@ const unchanged = (field: number) => field;
 
 function usage(attempt: Attempt, call: Call, { renumberUsage = unchanged }: Conversation): Uint8Array {
   const fields: Field[] = [
-    [1, (call.model ?? PRO).number],
+    [1, call.byApiKey ? undefined : (call.model ?? PRO).number],
     [2, attempt.input],
     [3, (attempt.thinking ?? 0) + (attempt.answer ?? 0)],
     [4, attempt.cacheWrite],
@@ -105,7 +106,8 @@ function usage(attempt: Attempt, call: Call, { renumberUsage = unchanged }: Conv
     [6, 24],
     [9, attempt.thinking],
     [10, attempt.answer],
-    [call.byApiKey ? 7 : 11, call.hasNoId ? undefined : attempt.id],
+    [7, call.byApiKey ? undefined : `bot-${call.id}`],
+    [11, call.byApiKey ? undefined : attempt.id],
   ];
   return message(...fields.map(([number, value]): Field => [renumberUsage(number), value]));
 }
@@ -120,48 +122,94 @@ function usageFields(callField: number, attemptField: number, call: Call, conver
   ];
 }
 
-function addStep(database: Database, type: number, metadata: Uint8Array, prompt?: string): void {
-  database.run(
-    'insert into steps (idx, step_type, status, metadata, step_payload) values ((select count(*) from steps), ?, ?, ?, ?)',
-    [type, DONE, metadata, message([1, type], [19, message([2, prompt])])],
-  );
+const NEXT_STEP = '(select coalesce(max(idx) + 1, 0) from steps)';
+
+function addStep(database: Database, type: number, metadata: Uint8Array, prompt?: string, status = STATUS.done): void {
+  database.run(`insert into steps (idx, step_type, status, metadata, step_payload) values (${NEXT_STEP}, ?, ?, ?, ?)`, [
+    type,
+    status,
+    metadata,
+    message([1, type], [19, message([2, prompt])]),
+  ]);
 }
 
+function finishLastStep(database: Database, metadata: Uint8Array): void {
+  database.run(`update steps set status = ?, metadata = ? where idx = ${NEXT_STEP} - 1`, [STATUS.done, metadata]);
+}
+
+const NEXT_GENERATION = '(select coalesce(max(idx) + 1, 0) from gen_metadata)';
+
 function addGeneration(database: Database, data: Uint8Array): void {
-  database.run('insert into gen_metadata values ((select count(*) from gen_metadata), ?, ?)', [data, data.length]);
+  database.run(`insert into gen_metadata values (${NEXT_GENERATION}, ?, ?)`, [data, data.length]);
 }
 
 function describeContext({ size, limit, followsCompaction }: NonNullable<Call['context']>): Uint8Array {
   return message([1, size], [2, followsCompaction ? 2 : 0], [4, limit]);
 }
 
-function addCall(database: Database, call: Call, conversation: Conversation, context?: string): void {
+function generationOf(call: Call, conversation: Conversation, request?: string): Uint8Array {
   const model = call.model ?? PRO;
-  const created: Field = [1, timestamp(call.at)];
-  const origin: Field = [20, message([4, call.madeIn ?? conversation.id])];
-  const spent: Field[] = [created, [8, timestamp(call.at + 500)], ...usageFields(9, 28, call, conversation), origin];
-  if (call.inBackground) {
-    addStep(database, STEP_TYPES.background, message(...spent));
-    return;
-  }
-  addStep(database, STEP_TYPES.prompt, message(created, origin), conversation.prompt);
-  addStep(database, STEP_TYPES.answer, message(...spent, [11, model.number]), conversation.prompt);
+  const timing = message([4, timestamp(call.at)], [10, call.context && describeContext(call.context)]);
+  const usages = usageFields(4, 17, call, conversation);
+  const chat = message([3, model.number], ...usages, [9, timing], [19, model.slug], [21, model.label]);
+  // The engine keeps the request inside field 1. Here it follows that field, where it is simple to cut off again.
+  return message([1, chat], [3, request]);
+}
 
-  const generation = message(
-    [1, context],
-    [3, model.number],
-    ...usageFields(4, 17, call, conversation),
-    [9, call.context && message([10, describeContext(call.context)])],
-    [19, model.slug],
-    [21, model.label],
-  );
-  addGeneration(database, message([1, generation]));
+/** The engine writes the previous row again without its request, so that only the newest is large. */
+function dropLastRequest(database: Database): void {
+  const row = database.get(`select idx, data from gen_metadata where idx = ${NEXT_GENERATION} - 1`);
+  if (!(row?.data instanceof Uint8Array)) return;
+  const reader = new BinaryReader(row.data);
+  reader.tag();
+  reader.bytes();
+  const data = row.data.subarray(0, reader.pos);
+  database.run('update gen_metadata set data = ?, size = ? where idx = ?', [data, data.length, Number(row.idx)]);
+}
+
+export type Write = (database: Database) => void;
+
+/**
+ * The writes that record one call, in their order. A reader can come between any two of them. While the answer streams,
+ * its step has no usage. An attempt that broke off is a step of its own, followed by an error.
+ */
+export function writesOf(call: Call, conversation: Conversation, request?: string): Write[] {
+  const { prompt, renumberHolders = unchanged } = conversation;
+  const model = call.model ?? PRO;
+  const begun: Field[] = [
+    [1, timestamp(call.at)],
+    [20, message([4, call.madeIn ?? conversation.id])],
+  ];
+  const ended: Field = [8, timestamp(call.at + 500)];
+  if (call.inBackground) {
+    const metadata = message(...begun, ended, ...usageFields(9, 28, call, conversation));
+    return [(database) => addStep(database, STEP_TYPES.background, metadata)];
+  }
+
+  const name = model.number === ANY_MODEL ? message([8, model.label]) : undefined;
+  const streaming: Field[] = [...begun, [11, model.number], [24, name]];
+  const answer = (attempt: Attempt): Write[] => {
+    const finished = message(...streaming, ended, [renumberHolders(9), usage(attempt, call, conversation)]);
+    return [
+      (database) => addStep(database, STEP_TYPES.answer, message(...streaming), prompt, STATUS.streaming),
+      (database) => finishLastStep(database, finished),
+    ];
+  };
+  const failure: Write = (database) => addStep(database, STEP_TYPES.error, message(...streaming));
+  return [
+    (database) => addStep(database, STEP_TYPES.prompt, message(...begun), prompt),
+    ...(call.failedAttempts ?? []).flatMap((attempt) => [...answer(attempt), failure]),
+    ...answer(call),
+    (database) => addGeneration(database, generationOf(call, conversation, request)),
+  ];
 }
 
 export function addCalls(database: Database, conversation: Conversation): void {
   const newest = conversation.calls.findLast((call) => !call.inBackground);
+  if (newest) dropLastRequest(database);
   for (const call of conversation.calls) {
-    addCall(database, call, conversation, call === newest ? conversation.context : undefined);
+    const request = call === newest ? conversation.context : undefined;
+    for (const write of writesOf(call, conversation, request)) write(database);
   }
 }
 
@@ -190,7 +238,7 @@ export function edit(file: string, change: (database: Database) => void, beforeC
 
 function createWithPageSize(file: string, bytes: number): void {
   const database = new Database(file);
-  database.exec(`pragma page_size = ${bytes}; pragma user_version = 1`);
+  database.exec(`pragma synchronous = off; pragma page_size = ${bytes}; pragma user_version = 1`);
   database.close();
 }
 
@@ -198,7 +246,7 @@ function createWithPageSize(file: string, bytes: number): void {
 export function writeConversation(folder: string, conversation: Conversation): string {
   mkdirSync(folder, { recursive: true });
   const file = join(folder, `${conversation.id}.db`);
-  if (conversation.pageSize) createWithPageSize(file, conversation.pageSize);
+  createWithPageSize(file, conversation.pageSize ?? PAGE_SIZE);
   edit(file, (database) => {
     database.exec(SCHEMA);
     database.run('insert into trajectory_meta values (?, ?, 4, 17)', [`of-${conversation.id}`, conversation.id]);

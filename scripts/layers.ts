@@ -7,7 +7,7 @@ import { preProcessFile } from 'typescript';
 /** Folders in one layer don't import each other. Those before `system` are pure, which biome.json enforces. */
 const LAYERS = [
   ['basics'],
-  ['text'],
+  ['text', 'models'],
   ['payload', 'look'],
   ['quota'],
   ['sessions'],

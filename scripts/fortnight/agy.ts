@@ -3,9 +3,9 @@
 import { longHashOf } from '../../src/basics/hash';
 import { sum } from '../../src/basics/numbers';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/time';
+import { modelNamed } from '../../src/models/names';
 import type { Bucket } from '../../src/payload/session';
 import { type Batch, MARK } from '../../src/usage/call';
-import { modelNamed } from '../../src/usage/models';
 import { pricer } from '../../src/usage/prices';
 import { plainBatch, plainCall, projectAt, USUAL_MARKS } from '../plain-calls';
 import { FIVE_HOURS, Google, type TrueWindow, WEEK } from './google';

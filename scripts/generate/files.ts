@@ -8,7 +8,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
   return {
     'config.schema.json': configSchema(),
     'docs/segments.md': referencePage(),
-    'src/usage/list-prices.json': listPricesFile(),
+    'src/models/list-prices.json': listPricesFile(),
     ...(await galleryFiles()),
   };
 }

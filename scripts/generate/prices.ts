@@ -1,7 +1,8 @@
 // The list prices of the models that agy offers, from @pydantic/genai-prices. The product needs no more of that library.
 import { findProvider, type ModelInfo, type ModelPrice } from '@pydantic/genai-prices';
-import { modelKey } from '../../src/payload/session';
-import type { ListPrice, Rates } from '../../src/usage/prices';
+import { modelKey } from '../../src/models/names';
+import type { Rates } from '../../src/models/table';
+import type { ListPrice } from '../../src/usage/prices';
 
 /** Each model from its own maker. Those for pictures and sound are none of agy's. */
 const SOURCES = {

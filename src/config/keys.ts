@@ -1,11 +1,11 @@
 import { Failure, USAGE } from '../basics/failure';
 import { isObject } from '../basics/shapes';
+import type { Rates } from '../models/table';
 import { fallbacksOf } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
 import { findName, suggest } from '../text/names';
 import { plural } from '../text/numbers';
 import { catalogueFor } from '../text/words';
-import type { Rates } from '../usage/prices';
 import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf, wordsOf } from './config';
 import { ACCOUNT_ID, COLORS, PRICE } from './general-options';
 import type { RowItem } from './presets';

@@ -1,4 +1,5 @@
 import { isObject } from '../basics/shapes';
+import { GEMINI_NICKNAMES } from '../models/table';
 import { clean, hiderFor } from '../text/sanitize';
 import type { RawPayload } from './decode';
 
@@ -46,7 +47,7 @@ const ONE_WORD = /^[a-z][a-z_-]{0,31}$/i;
 /** A model or a plan can be any custom text, so each word of one is judged on its own. */
 const LABEL_FIELD = /^model\.(id|display_name)$|^subagents\.\.model$|^plan_tier$/;
 const FAMILIAR_WORD =
-  /^(\d{1,3}(\.\d\d?|b)?|gemini|flash|lite|pro|argon|carbon|neon|hydrogen|orchestrator|claude|opus|sonnet|haiku|gpt|oss|low|medium|high|max|thinking|google|ai|ultra|free|antigravity|starter|quota|enterprise)$/i;
+  /^(\d{1,3}(\.\d\d?|b)?|gemini|lite|orchestrator|claude|opus|sonnet|haiku|gpt|oss|low|medium|high|max|thinking|google|ai|ultra|free|antigravity|starter|quota|enterprise)$/i;
 // A dot only inside a version, as in `gemini-3.5-flash`: any other makes it a file, a host or an address.
 const FIELD_NAME = /^[\w-]{1,64}(?:(?<=\d)\.\d[\w-]{0,40})?$/;
 const LOOKS_LIKE_ID = /[0-9a-f]{8}-[0-9a-f]{4}|[0-9a-f]{16}/i;
@@ -62,7 +63,8 @@ const HARMLESS: [path: RegExp, isHarmless: (value: string) => boolean][] = [
 ];
 
 function redactLabel(label: string): string {
-  return label.replace(/[^ ()-]+/g, (word) => (FAMILIAR_WORD.test(word) ? word : 'redacted'));
+  const isFamiliar = (word: string) => FAMILIAR_WORD.test(word) || GEMINI_NICKNAMES.includes(word.toLowerCase());
+  return label.replace(/[^ ()-]+/g, (word) => (isFamiliar(word) ? word : 'redacted'));
 }
 
 /** The payload made safe for a public issue. It keeps its shape, so that new fields show and it still replays. */

@@ -1,4 +1,5 @@
 import { hashOf } from '../basics/hash';
+import { splitLabel } from '../models/names';
 
 /** The account of a payload without an email. */
 export const NO_ACCOUNT = hashOf('');
@@ -67,24 +68,9 @@ export interface Session {
   bucketsKey: string;
 }
 
-export const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'thinking'];
-/** agy has three names for `xhigh`. */
-const EXTRA_HIGH = /^extra( high)?$/;
-
-/** Takes a label such as `Gemini 3.8 Flash (High)` apart. Any other bracket, as in `Orchestrator (Carbon)`, stays. */
 export function modelFrom(label: string, id = label, effort?: string): Model {
-  const [, beforeBracket = label, bracket = ''] = /^(.*) \(([^(]*)\)$/.exec(label) ?? [];
-  const inBracket = EFFORTS.find((word) => word === bracket.toLowerCase().replace(EXTRA_HIGH, 'xhigh'));
-  return { id, label, name: inBracket ? beforeBracket : label, effort: effort?.toLowerCase() ?? inBracket };
-}
-
-/** What all spellings of one model have in common, at any effort: `Gemini 3.8 Flash (High)` is `gemini-3-8-flash`. */
-export function modelKey(label: string): string {
-  const { name } = modelFrom(label.trim());
-  return name
-    .toLowerCase()
-    .replace(/[\s._()-]+/g, '-')
-    .replace(/(-preview)?-?$/, '');
+  const parts = splitLabel(label);
+  return { id, label, name: parts.name, effort: effort?.toLowerCase() ?? parts.effort };
 }
 
 /** The billed input is within a third of agy's count. Beyond this it is from before a compaction. */

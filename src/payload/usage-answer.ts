@@ -1,4 +1,5 @@
-// The answer of `agy -p /usage --output-format json`, or `stream-json`: a fresh reading that the user can hand us.
+// The answer of `agy usage --json`: a fresh reading that the user can hand us. Before agy 1.5.22 it comes from
+// `agy -p /usage --output-format json`, or `stream-json`.
 import * as z from 'zod/mini';
 import { hideLookalikes } from '../text/sanitize';
 import { knownFields } from './decode';
@@ -35,7 +36,7 @@ export function parseUsageAnswer(bytes: Buffer, now: number): UsageAnswer {
   if (text === '') return refuse('it is empty');
   if (text.includes('\0')) return refuse('it is not UTF-8');
   const values = valuesIn(text);
-  if (!values) return refuse('it is not whole JSON, so was it cut short, or is --output-format json missing');
+  if (!values) return refuse('it is not whole JSON, so was it cut short, or is --json missing');
 
   const outcomes = values.flatMap((value) => message.safeParse(value).data ?? []).map((each) => each.result ?? each);
   const answer = outcomes.findLast((each) => each.command?.name === 'usage');

@@ -1,5 +1,7 @@
 import { groupBy, memoize } from '../basics/collections';
 import { DAY, HOUR } from '../basics/time';
+import { modelNamed } from '../models/names';
+import { GEMINI_NICKNAMES } from '../models/table';
 import { ENGLISH_WORDS, type Words } from '../text/words';
 
 /** What a bucket's name tells: whose quota it is, and over what time. */
@@ -22,9 +24,13 @@ const NAMED_PERIODS = new Map([
   ['daily', '24h'],
 ]);
 
-const GEMINI_MODELS = /gemini|orchestrator|argon/;
-const GEMINI_NICKNAMES = /^(\d[\d.]*[ -])?(flash|pro|carbon|neon|hydrogen)\b/;
 const THIRD_PARTY_MODELS = /claude|opus|sonnet|haiku|gpt|^3p$/;
+
+/** `model` is in lower case, and may be a nickname with or without its version, as in `neon` or `3.1 pro`. */
+function isGemini(model: string): boolean {
+  const [, firstWord = ''] = /^(?:\d[\d.]*[ -])?([a-z]+)/.exec(model) ?? [];
+  return /gemini|orchestrator|argon/.test(model) || GEMINI_NICKNAMES.includes(firstWord);
+}
 
 export const kindOf = memoize((bucketName: string): Readonly<BucketKind> => {
   const [, stem = bucketName, suffix] = /^(.+)[-_](weekly|daily|monthly|[1-9]\d?[hd])$/.exec(bucketName) ?? [];
@@ -50,25 +56,27 @@ export function windowLabel(kind: BucketKind, words = ENGLISH_WORDS): string {
 
 export function isKnownModel(text: string): boolean {
   const model = text.toLowerCase();
-  return [GEMINI_MODELS, GEMINI_NICKNAMES, THIRD_PARTY_MODELS].some((pattern) => pattern.test(model));
+  return isGemini(model) || THIRD_PARTY_MODELS.test(model);
 }
 
 const squeeze = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** The buckets that a model, or a family given by name, spends. */
 export function spentBy<T extends { family: string; disabled?: boolean }>(modelId: string, buckets: T[]): T[] {
-  const model = modelId.toLowerCase();
+  const model = modelNamed(modelId).usualName.toLowerCase();
   const slug = squeeze(modelId);
   const enabled = buckets.filter((bucket) => !bucket.disabled);
 
-  const own = enabled.filter(({ family }) => squeeze(family) === slug || (family === 'argon' && slug.includes(family)));
+  const own = enabled.filter(
+    ({ family }) => squeeze(family) === slug || (family === 'argon' && model.includes(family)),
+  );
   // Argon's orchestrator hands steps to a Gemini model, so it spends both.
   if (own.length > 0 && /orchestrator.*argon/.test(model)) {
     return [...own, ...enabled.filter((bucket) => bucket.family === 'gemini')];
   }
   if (own.length > 0) return own;
 
-  const shared = GEMINI_MODELS.test(model) || GEMINI_NICKNAMES.test(model) ? 'gemini' : '3p';
+  const shared = isGemini(model) ? 'gemini' : '3p';
   // A new bucket that is named after the model, as `gemini-neon-weekly` for Neon, may well limit it too.
   const isNamedAfterModel = (family: string) => {
     const name = isKnownFamily(family) ? '' : squeeze(family.replace(/^gemini|wtu$/g, ''));

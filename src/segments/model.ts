@@ -1,4 +1,4 @@
-import { modelFrom } from '../payload/session';
+import { splitLabel } from '../models/names';
 import { flag } from './option';
 import { PRIORITY } from './priorities';
 import { defineSegment } from './segment';
@@ -16,7 +16,7 @@ function tellingWords(name: string): string[] {
 
 /** A label as short as it can be while the user still finds it in agy's list: `Hydrogen (Low)`. */
 export function shortLabel(label: string): string {
-  const { name } = modelFrom(label);
+  const { name } = splitLabel(label);
   return tellingWords(name).join(' ') + label.slice(name.length);
 }
 

@@ -4,6 +4,7 @@
 import { longHashOf } from '../basics/hash';
 import { sum } from '../basics/numbers';
 import { SECOND } from '../basics/time';
+import { ANY_MODEL } from '../models/table';
 import { hideLookalikes } from '../text/sanitize';
 import { type Call, type Conversation, MARK } from './call';
 import type { Generation, Row, Step, Trajectory, Usage } from './decode';
@@ -33,8 +34,6 @@ interface Draft {
   pause?: number;
 }
 
-/** A summary made the context shrink to less than this share of what it was. */
-const SHRUNK = 0.9;
 const MAX_NAME_LENGTH = 100;
 
 /** Gives a text with the number of times that it has been given, which tells equal ones apart. */
@@ -90,13 +89,16 @@ function addRows(drafts: Drafts, rows: (Row & Pick<Step, 'source'>)[], fileId: s
   }
 
   let lastTime: number | undefined;
+  let lastModel: number | undefined;
   return rows.map((row) => {
     lastTime = row.at ?? lastTime;
+    // The step of a compaction's summary names no model. It goes to the one that the conversation was using.
+    lastModel = row.model ?? lastModel;
     const copies = row.usages.map((usage) => add(usage, row));
     const attempts = copies.length > 1 ? [...new Set(copies)] : copies;
     for (const draft of attempts) {
       draft.after ??= lastTime;
-      draft.model ??= row.model;
+      if (draft.model === undefined || draft.model === ANY_MODEL) draft.model = lastModel ?? draft.model;
       if (draft !== attempts.at(-1)) draft.marks |= MARK.wasRetried;
     }
     return attempts;
@@ -105,12 +107,6 @@ function addRows(drafts: Drafts, rows: (Row & Pick<Step, 'source'>)[], fileId: s
 
 const timeOf = ({ step, generation, after }: Draft) => step?.at ?? generation?.at ?? after;
 const isAgentsAnswer = ({ generation, marks }: Draft) => generation !== undefined && !(marks & MARK.wasRetried);
-
-/** agy also summarises a conversation to name it, so without its mark only a fall in the context shows a compaction. */
-function followsCompaction({ generation }: Draft, previous: Draft | undefined, hasSummarized: boolean): boolean {
-  const hasShrunk = (generation?.context ?? Infinity) < SHRUNK * (previous?.generation?.context ?? 0);
-  return generation?.followsCompaction || (hasSummarized && hasShrunk);
-}
 
 function linkToPrevious(draft: Draft, previous: Draft): void {
   const [input, cacheRead, cacheWrite] = previous.tokens;
@@ -127,7 +123,8 @@ function linkInOrder(sequence: { isSummary: boolean; draft?: Draft }[]): void {
   for (const { isSummary, draft } of sequence) {
     if (isSummary) summary = { draft };
     if (isSummary || !draft || !isAgentsAnswer(draft)) continue;
-    if (followsCompaction(draft, previous, summary !== undefined)) {
+    // agy also summarises a conversation to name it, so a summary alone is no compaction.
+    if (draft.generation?.followsCompaction) {
       draft.marks |= MARK.followsCompaction;
       if (summary?.draft) summary.draft.marks |= MARK.compacts;
     } else if (previous) {
@@ -184,9 +181,9 @@ export function callsIn({ id, steps, generations, trajectory, modifiedAt }: Rows
 const safeName = (name?: string) => name && hideLookalikes(name).slice(0, MAX_NAME_LENGTH);
 
 /** `earlier` has the models of the rows before these. */
-export function modelsIn(generations: Generation[], earlier: Conversation['models'] = {}): Conversation['models'] {
+export function modelsIn(rows: Row[], earlier: Conversation['models'] = {}): Conversation['models'] {
   const models = structuredClone(earlier);
-  for (const { model, label, slug, limit } of generations) {
+  for (const { model, label, slug, limit } of rows) {
     if (model === undefined) continue;
     const known = models[model];
     models[model] = { label: label ?? known?.label, slug: slug ?? known?.slug, limit: limit ?? known?.limit };

@@ -3,11 +3,11 @@
 import { groupBy } from '../basics/collections';
 import { sum } from '../basics/numbers';
 import { HOUR, SECOND } from '../basics/time';
+import { modelNamed } from '../models/names';
 import { kindOf, spentBy } from '../quota/families';
 import { type Call, isMarked } from './call';
 import { type Drain, hasOwnRate, rateOf, spenderKey } from './drain';
 import type { Entry, Shares } from './entry';
-import { modelNamed } from './models';
 import { type Pricer, standInCost } from './prices';
 
 /** The longest lifetime that has been reported. It stands until the user's own pauses tell another. */

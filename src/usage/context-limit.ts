@@ -1,7 +1,7 @@
 // agy compacts a conversation long before the model's window is full, at a limit that only its database has.
 
+import { modelNamed, modelNumbered } from '../models/names';
 import type { Batch } from './call';
-import { modelNamed, modelNumbered } from './models';
 
 /** The shares of the limit from which compaction is near. */
 export const NEAR_LIMIT = { warn: 0.75, alarm: 0.9 };

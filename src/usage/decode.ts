@@ -1,15 +1,18 @@
 // The layout of agy's protobuf blobs. Google doesn't document it: docs/usage.md lists the fields that we rely on.
 
+import { longHashOf } from '../basics/hash';
 import { sum } from '../basics/numbers';
 import { SECOND } from '../basics/time';
+import { ANY_MODEL } from '../models/table';
 import { pathOfUri } from '../text/folder';
 import type { ModelRecord } from './call';
 import { Message } from './message';
 
-const STEP = { created: 1, completed: 8, usage: 9, model: 11, source: 20, attempts: 28 };
+const STEP = { created: 1, completed: 8, usage: 9, model: 11, source: 20, modelInfo: 24, attempts: 28 };
+const MODEL_INFO = { name: 8 };
 const GENERATION = { chat: 1, model: 3, usage: 4, timing: 9, attempts: 17, slug: 19, label: 21 };
 const TIMING = { created: 4, context: 10 };
-const CONTEXT = { size: 1, origin: 2, limit: 4 };
+const CONTEXT = { origin: 2, limit: 4 };
 /** The context's origin in the first call after a compaction. */
 const FROM_SUMMARY = 2;
 const USAGE = { model: 1, input: 2, output: 3, cacheWrite: 4, cacheRead: 5, thinking: 9, answer: 10 };
@@ -38,7 +41,7 @@ export interface Usage {
 }
 
 /** A row of either table. */
-export interface Row {
+export interface Row extends ModelRecord {
   /** The attempts at its call that used any tokens. */
   usages: Usage[];
   /** It tells of an answer, so the file must have tokens somewhere. */
@@ -55,9 +58,7 @@ export interface Step extends Row {
   isSummary: boolean;
 }
 
-export interface Generation extends Row, ModelRecord {
-  /** The size of the context at this call. */
-  context?: number;
+export interface Generation extends Row {
   followsCompaction?: boolean;
 }
 
@@ -88,7 +89,7 @@ function decodeUsage(usage: Message): Usage {
   };
 }
 
-/** A call that was refused or cancelled has a usage that names only its model. */
+/** A call that was refused has a usage that is empty, or names only its model. */
 const isRefused = (usage: Message) => usage.hasOnly(USAGE.model);
 
 /** The attempts at a call, and the call itself, which is usually the last attempt again. */
@@ -103,16 +104,27 @@ function usagesIn(holder: Message, usageField: number, attemptsField: number): M
 
 const withTokens = (usages: Message[]) => usages.map(decodeUsage).filter(({ tokens }) => sum(tokens) > 0);
 
+/**
+ * All models that are given by URL or API key share one number, and a conversation can use several of them. So each gets
+ * a number of its own, made from its name.
+ */
+function distinctNumber(number: number | undefined, name: string | undefined): number | undefined {
+  return number === ANY_MODEL && name ? longHashOf(name) : number;
+}
+
 export function decodeStep(blob: Buffer, type: number, status: number): Step {
   const step = new Message(blob);
   const usages = usagesIn(step, STEP.usage, STEP.attempts);
   const startedAt = timeOf(step.message(STEP.created));
+  const number = step.number(STEP.model);
+  const label = number === ANY_MODEL ? step.message(STEP.modelInfo)?.text(MODEL_INFO.name) : undefined;
   return {
     usages: withTokens(usages),
     isAnswer: usages.some((usage) => ID_FIELDS.some((field) => usage.has(field))),
     startedAt,
     at: timeOf(step.message(STEP.completed)) ?? startedAt,
-    model: step.number(STEP.model),
+    model: distinctNumber(number, label),
+    label,
     source: usages.length > 0 ? step.message(STEP.source)?.text(SOURCE_CONVERSATION) : undefined,
     isSummary: type === SUMMARY_STEP.type && status === SUMMARY_STEP.status,
   };
@@ -125,16 +137,17 @@ export function decodeGeneration(blob: Buffer): Generation {
   const timing = chat.message(GENERATION.timing);
   const context = timing?.message(TIMING.context);
   const startedAt = timeOf(timing?.message(TIMING.created));
+  const label = chat.text(GENERATION.label);
+  const slug = chat.text(GENERATION.slug);
   return {
     usages: withTokens(usages),
     isAnswer: usages.length === 0 || !usages.every(isRefused),
     startedAt,
     at: startedAt,
-    model: usages.at(-1)?.number(USAGE.model) ?? chat.number(GENERATION.model),
-    label: chat.text(GENERATION.label),
-    slug: chat.text(GENERATION.slug),
+    model: distinctNumber(usages.at(-1)?.number(USAGE.model) ?? chat.number(GENERATION.model), label ?? slug),
+    label,
+    slug,
     limit: context?.number(CONTEXT.limit),
-    context: context?.number(CONTEXT.size),
     followsCompaction: context?.number(CONTEXT.origin) === FROM_SUMMARY,
   };
 }

@@ -1,10 +1,11 @@
 // The ledger is a list of entries, one for each call. Every report is a grouping of them.
 
 import { countWhile, memoize } from '../basics/collections';
+import { modelNumbered, type NamedModel } from '../models/names';
+import { ANY_MODEL } from '../models/table';
 import type { Cost } from '../quota/estimate';
 import type { LoggedTurn } from '../sessions/turn';
 import { type Batch, type Call, type Conversation, isFuller, isMarked, type ModelRecord } from './call';
-import { modelNumbered, type NamedModel } from './models';
 import { type Pricer, standInCost } from './prices';
 
 /** A share of each bucket, by its name. Over several windows or accounts it can pass 1. */
@@ -56,7 +57,7 @@ function modelFinder(batches: Batch[]): (conversation: Conversation, number: num
     return modelNumbered(number, lastWith('label') ?? lastWith('slug'));
   });
   return ({ models }, number) =>
-    models[number]?.label ? modelNumbered(number, models[number]) : borrowedModel(number);
+    models[number]?.label || number === ANY_MODEL ? modelNumbered(number, models[number]) : borrowedModel(number);
 }
 
 export const oldestFirst = (a: { at: number }, b: { at: number }) => a.at - b.at;

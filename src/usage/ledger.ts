@@ -2,6 +2,7 @@
 
 import { countWhile, groupBy, memoize } from '../basics/collections';
 import { sum } from '../basics/numbers';
+import type { NamedModel } from '../models/names';
 import type { Fetch } from '../quota/account';
 import { kindOf, spentBy } from '../quota/families';
 import { type Replay, replay } from '../quota/replay';
@@ -10,7 +11,6 @@ import type { LoggedTurn } from '../sessions/turn';
 import { type Drain, rateOf, scaled } from './drain';
 import { drawsOnQuota, type Entry, entriesUntil, oldestFirst } from './entry';
 import { conversationKeysOf, matchTurns } from './match-turns';
-import type { NamedModel } from './models';
 import { type Elsewhere, type Spend, spenderOf, spendOf, splitBucket } from './split';
 import { standInsFor, usualPriceOfSecond } from './stand-ins';
 

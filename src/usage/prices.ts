@@ -1,18 +1,10 @@
 // What a call would have cost by API. Google draws quota down by these prices too.
 
 import { memoize } from '../basics/collections';
-import { modelKey } from '../payload/session';
+import generated from '../models/list-prices.json';
+import { modelKey, modelNamed, type NamedModel } from '../models/names';
+import { MODELS, type Rates } from '../models/table';
 import { inputOf, type Tokens } from './call';
-import generated from './list-prices.json';
-import type { NamedModel } from './models';
-
-/** In US dollars for a million tokens. */
-export interface Rates {
-  input: number;
-  cacheRead: number;
-  cacheWrite: number;
-  output: number;
-}
 
 /** A model's rates from a day on. `long` replaces them for a call with more input than `above`. */
 export interface ListPrice extends Rates {
@@ -23,16 +15,14 @@ export interface ListPrice extends Rates {
 /** The user's own, by the name of the model. */
 export type OwnPrices = Record<string, Partial<Rates>>;
 
-const FROM_LIBRARY: Record<string, ListPrice[]> = generated;
+const FROM_LIBRARY = new Map<string, ListPrice[]>(Object.entries(generated));
 
-/** By `modelKey`, oldest first. */
-const LIST_PRICES = new Map<string, ListPrice[] | undefined>([
-  // The library lacks these three. They are as third parties' tables gave them in December 2026, and not from Google.
-  ['gemini-4-hydrogen', [{ input: 1.5, cacheRead: 0.075, cacheWrite: 1.5, output: 7.5 }]],
-  ['gemini-4-neon', [{ input: 3, cacheRead: 0.15, cacheWrite: 3, output: 15 }]],
-  ['gemini-4-carbon', FROM_LIBRARY['gemini-4-argon']],
-  ...Object.entries(FROM_LIBRARY),
-]);
+/** A model's list prices, oldest first. The library's win, because they have dates and tiers. */
+function listPricesOf(key: string): ListPrice[] | undefined {
+  if (FROM_LIBRARY.has(key)) return FROM_LIBRARY.get(key);
+  const price = MODELS.find(({ name }) => modelKey(name) === key)?.price;
+  return typeof price === 'string' ? FROM_LIBRARY.get(modelKey(price)) : price && [price];
+}
 
 /** A middling model's, by which a call without a price takes its part of the quota. */
 const STAND_IN: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1, output: 5 };
@@ -44,29 +34,40 @@ function costAt(rates: Rates, { input, cacheRead, cacheWrite, output }: Tokens):
 
 export const standInCost = (tokens: Tokens) => costAt(STAND_IN, tokens);
 
-/** The user's rates go over the listed ones. A model that isn't listed needs at least its input and output. */
-function withOwn(listed: Rates | undefined, own: Partial<Rates> | undefined): Rates | undefined {
-  if (!own) return listed;
-  const { input, output, cacheRead, cacheWrite } = { ...listed, ...own };
+/**
+ * The rates for one call. Each of the user's rates replaces the listed one, and rises for a long call in the same
+ * proportion as the listed one does. A model that isn't listed needs at least its input and output.
+ */
+function ratesFor(call: Tokens, listed: ListPrice | undefined, own: Partial<Rates> | undefined): Rates | undefined {
+  const tier = listed?.long && inputOf(call) > listed.long.above ? listed.long : listed;
+  if (!own) return tier;
+  const rateOf = (kind: keyof Rates) => {
+    const rate = own[kind];
+    if (rate === undefined) return tier?.[kind];
+    return listed && tier ? rate * (tier[kind] / listed[kind]) : rate;
+  };
+  const input = rateOf('input');
+  const output = rateOf('output');
   if (input === undefined || output === undefined) return undefined;
-  return { input, output, cacheRead: cacheRead ?? input, cacheWrite: cacheWrite ?? input };
+  return { input, output, cacheRead: rateOf('cacheRead') ?? input, cacheWrite: rateOf('cacheWrite') ?? input };
 }
 
 /** Gives the dollars of a call on its day, or of a part of its tokens; undefined for a model without a price. */
 export type Pricer = (model: NamedModel, call: Tokens & { at: number }, part?: Tokens) => number | undefined;
 
 export function pricer(ownPrices: OwnPrices): Pricer {
-  const own = new Map(Object.entries(ownPrices).map(([name, rates]) => [modelKey(name), rates]));
+  // An orchestrator can have a price of its own, apart from that of the model that it runs on.
+  const ownKeyOf = (name: string) => modelKey(modelNamed(name).usualName);
+  const own = new Map(Object.entries(ownPrices).map(([name, rates]) => [ownKeyOf(name), rates]));
   const pricesOf = memoize(({ name, key }: NamedModel) => ({
-    own: own.get(modelKey(name)) ?? own.get(key),
-    listed: LIST_PRICES.get(key)?.map((price) => ({ price, from: price.from ? Date.parse(price.from) : 0 })),
+    own: own.get(ownKeyOf(name)) ?? own.get(key),
+    listed: listPricesOf(key)?.map((price) => ({ price, from: price.from ? Date.parse(price.from) : 0 })),
   }));
 
   return (model, call, part = call) => {
     const prices = pricesOf(model);
-    const price = prices.listed?.findLast(({ from }) => from <= call.at)?.price;
-    const isLong = price?.long !== undefined && inputOf(call) > price.long.above;
-    const rates = withOwn(isLong ? price.long : price, prices.own);
+    const listed = prices.listed?.findLast(({ from }) => from <= call.at)?.price;
+    const rates = ratesFor(call, listed, prices.own);
     return rates && costAt(rates, part);
   };
 }

@@ -3,10 +3,10 @@
 import { countWhile } from '../basics/collections';
 import { sum } from '../basics/numbers';
 import { MINUTE, SECOND } from '../basics/time';
+import { modelNamed } from '../models/names';
 import type { Fetch } from '../quota/account';
 import { type LoggedTurn, workingSpans } from '../sessions/turn';
 import type { Entry } from './entry';
-import { modelNamed } from './models';
 
 /** For a user of whom we have no priced turn yet. It only sets such turns against calls, and never becomes dollars. */
 const DOLLARS_A_SECOND = 0.002;

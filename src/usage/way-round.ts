@@ -1,9 +1,9 @@
 // Which model to try when quota runs low, and what a switch would do to this conversation.
 
+import { modelNamed } from '../models/names';
 import { familyLabel, spentBy } from '../quota/families';
 import type { Alternative, Judgement } from '../quota/judgement';
 import { limitFor, NEAR_LIMIT } from './context-limit';
-import { modelNamed } from './models';
 import type { SessionUsage } from './session-usage';
 import { turnsLeftFor } from './turn-costs';
 

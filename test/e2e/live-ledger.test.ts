@@ -335,7 +335,7 @@ describe('the memory is bounded', () => {
 
   test.each([
     ['with ids', {}],
-    ['without ids', { byApiKey: true, hasNoId: true }],
+    ['without ids', { byApiKey: true }],
   ])('a long conversation %s stays whole through new calls and rewinds of any depth', async (_, fields) => {
     const older = { number: 5, label: 'Gemini 3 Flash' };
     const first = ago(HOUR, 1, { ...fields, model: older, context });

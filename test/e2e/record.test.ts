@@ -55,7 +55,7 @@ function interceptWrites(instead: (file: string, text: string, write: (text: str
 
 describe('the past stays', () => {
   test('when a conversation is deleted, and a restored or copied one adds nothing', async () => {
-    const { file } = converse([call(1), call(20, { byApiKey: true }), call(300, { hasNoId: true })]);
+    const { file } = converse([call(1), call(20, { byApiKey: true }), call(300, { byApiKey: true })]);
     const saved = readFileSync(file);
     expect(await total()).toBe(321);
     const recorded = dayFiles().map(read);
@@ -129,12 +129,15 @@ describe('damage costs only itself', () => {
   test('in one page, and the rows on later pages count', async () => {
     const background = (input: number, prompt?: string) =>
       call(input, { inBackground: true, id: prompt ?? randomUUID() });
-    const { file } = converse([
-      ...many(100).map(() => background(1)),
-      background(1, 'on the bad page'),
-      ...many(200).map(() => background(1)),
-      background(5000),
-    ]);
+    const { file } = converse(
+      [
+        ...many(100).map(() => background(1)),
+        background(1, 'on the bad page'),
+        ...many(200).map(() => background(1)),
+        background(5000),
+      ],
+      { pageSize: 4096 },
+    );
     const bytes = readFileSync(file);
     const page = 4096 * Math.floor(bytes.indexOf('on the bad page') / 4096);
     writeFileSync(file, bytes.fill(0xff, page, page + 4096));
@@ -145,7 +148,10 @@ describe('damage costs only itself', () => {
   });
 
   test('in one page of a file that was read before, whose calls all stay', async () => {
-    const conversation = converse([...many(100), call(1, { id: 'on the bad page', inBackground: true }), ...many(100)]);
+    const conversation = converse(
+      [...many(100), call(1, { id: 'on the bad page', inBackground: true }), ...many(100)],
+      { pageSize: 4096 },
+    );
     await total();
     rewind(conversation.file, 0, { ...conversation, calls: [call(5000)] });
     const bytes = readFileSync(conversation.file);
@@ -278,7 +284,7 @@ test('a fork began with its first own call', async () => {
 });
 
 test('readers that race count nothing twice', async () => {
-  for (let count = 0; count < 20; count++) converse([...many(3), call(1, { hasNoId: true })]);
+  for (let count = 0; count < 20; count++) converse([...many(3), call(1, { byApiKey: true })]);
   const racers = Array.from({ length: 3 }, () => startCli('usage', ...ALWAYS, '--json').done);
   const totals = (await Promise.all(racers)).map(({ stdout }) => JSON.parse(stdout).total.total);
   expect([...totals, await total()]).toEqual([80, 80, 80, 80]);
@@ -289,7 +295,7 @@ test('whatever mix of calls, deletions, rewinds, restores and killed readers com
     kind: fc.constantFrom('calls', 'calls', 'follow', 'follow', 'rewind', 'delete', 'restore', 'kill', 'report'),
     conversation: fc.nat(1),
     count: fc.integer({ min: 1, max: 25 }),
-    ids: fc.constantFrom({}, { byApiKey: true }, { hasNoId: true }),
+    ids: fc.constantFrom({}, { byApiKey: true }),
   });
   const root = inHome();
   let writesLeft = Infinity;

@@ -15,7 +15,7 @@ test('under a busy writer the total keeps up, never falls, and is exact once the
   const conversation = converse([]);
   edit(conversation.file, (database) => {
     for (let count = 0; count < earlier; count++) {
-      addCalls(database, { ...conversation, calls: [call(1)], context: 'x'.repeat(BYTES) });
+      addCalls(database, { ...conversation, calls: [call(1)], prompt: 'x'.repeat(BYTES / 2) });
     }
   });
   const script = join(PROJECT, 'scripts/busy-writer.ts');

@@ -19,14 +19,17 @@ import {
   checkReader,
 } from './operation';
 import { publicReport } from './report';
+import { checkPrices } from './usage';
 
 const PAINT = { ok: colors.green, note: colors.yellow, fail: colors.red };
 const INDENT = '      ';
 
+type Check = () => Finding | Finding[] | Promise<Finding | Finding[]>;
+
 /** doctor is for bad days, so a check that can't be made is a finding, and the others go on. */
-function tryCheck(subject: string, check: () => Finding | Finding[]): Finding[] {
+async function tryCheck(subject: string, check: Check): Promise<Finding[]> {
   try {
-    return [check()].flat();
+    return [await check()].flat();
   } catch (error) {
     const detail = error instanceof Error ? error.message : undefined;
     const text = `Could not check ${subject}: ${describeError(error)}`;
@@ -34,7 +37,7 @@ function tryCheck(subject: string, check: () => Finding | Finding[]): Finding[] 
   }
 }
 
-function checkInstallations(): Finding[] {
+async function checkInstallations(): Promise<Finding[]> {
   const recorded = readInstallations();
   const latest = recorded[0] ?? { file: defaultSettingsFile(), slots: {} };
   // A settings file that has gone with its agy is no fault, unless it is the one in use.
@@ -43,11 +46,11 @@ function checkInstallations(): Finding[] {
   const settingsPaths = [latest.file, defaultSettingsFile()].filter((file) => isSameFile(file, latest.file));
   return [
     ...[latest, ...others].flatMap(checkRegistration),
-    ...tryCheck("agy's log", () => checkAgyLog(settingsPaths)),
+    ...(await tryCheck("agy's log", () => checkAgyLog(settingsPaths))),
   ];
 }
 
-const CHECKS: Record<string, () => Finding | Finding[]> = {
+const CHECKS: Record<string, Check> = {
   Node: checkNode,
   "agy's settings": checkInstallations,
   'the runtime copy': checkRuntime,
@@ -57,6 +60,7 @@ const CHECKS: Record<string, () => Finding | Finding[]> = {
   'the command segments': checkCommandSegments,
   'the background jobs': checkJobs,
   'the reader of usage': checkReader,
+  prices: checkPrices,
   'the last error': checkLastError,
 };
 
@@ -67,8 +71,9 @@ function forTerminal({ verdict, text, detail, remedy }: Finding): string[] {
   return lines;
 }
 
-function doctor(options: { report?: boolean }): void {
-  const findings = Object.entries(CHECKS).flatMap(([subject, check]) => tryCheck(subject, check));
+async function doctor(options: { report?: boolean }): Promise<void> {
+  const findings: Finding[] = [];
+  for (const [subject, check] of Object.entries(CHECKS)) findings.push(...(await tryCheck(subject, check)));
   const lines = options.report ? publicReport(findings) : findings.flatMap(forTerminal);
   say(...lines);
   process.exitCode = findings.some(({ verdict }) => verdict === 'fail') ? 1 : 0;

@@ -13,7 +13,8 @@ import { accountLabel } from './account';
 
 /** A real answer has some 3 kB. */
 const MAX_ANSWER_BYTES = 1_000_000;
-const REMEDY = 'Pipe in what this prints: agy -p /usage --output-format json';
+const REMEDY =
+  'Pipe in what this prints: agy usage --json\nBefore agy 1.5.22 it is: agy -p /usage --output-format json';
 
 /** Records an answer of `/usage`, and gives the account that it went to. */
 export async function importAnswer(file: string, chosen: string | undefined, config: Config): Promise<string> {

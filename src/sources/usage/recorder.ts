@@ -27,7 +27,7 @@ type FileState = [fingerprint: number, firstCallAt: number, problem?: SkipCause]
 
 /** By a key for each file's path. Raise the version whenever decoding changes, so that every file is read again. */
 const fileStates = defineStore<{ files: Record<string, FileState> }>({
-  version: 1,
+  version: 2,
   isIntact: ({ files }) => isObject(files) && Object.values(files).every(Array.isArray),
 });
 
@@ -90,7 +90,7 @@ function conversationIn(rows: Rows, calls: Call[], { folder }: ListedFile, look:
     app: folder.app,
     folder: workspace && hideLookalikes(workspace),
     project: gitRoot ? look.placeOf(gitRoot).project : undefined,
-    models: modelsIn(rows.generations, earlier?.models),
+    models: modelsIn([...rows.steps, ...rows.generations], earlier?.models),
   };
 }
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Field } from '../../../scripts/conversations';
 import { message, timestamp } from '../../../scripts/conversations';
 import { DAY, HOUR } from '../../../src/basics/time';
+import { modelNumbered } from '../../../src/models/names';
 import type { Rows } from '../../../src/usage/assemble';
 import { callsIn, modelsIn } from '../../../src/usage/assemble';
 import { isMarked, tokensOf } from '../../../src/usage/call';
@@ -87,14 +88,10 @@ describe('compaction', () => {
     return { steps, generations };
   }
 
-  test.each<[string, (number | Step)[], number]>([
-    ['is a summary with a fall in the context', [255_000, summary(), 45_000, 250_000, summary(), 40_000], 2],
-    ['is no summary without one', [600, summary(), 26_000], 0],
-    ['is no fall without one, as after a rewind', [600, summary(), 90_000, 20_000], 0],
-    ['is no summary that failed', [255_000, summary(7), 45_000], 0],
-  ])('%s', (_, items, count) =>
-    expect(assemble(withContexts(...items)).filter((call) => isMarked(call, 'followsCompaction'))).toHaveLength(count),
-  );
+  test('is not a summary without the mark, because agy also summarises a conversation to name it', () => {
+    const calls = assemble(withContexts(255_000, summary(), 45_000));
+    expect(calls.filter((call) => isMarked(call, 'followsCompaction'))).toEqual([]);
+  });
 
   test("has the limit of the model's last call", () =>
     expect(modelsIn(withContexts(1, 2).generations)[1016].limit).toBe(256_001));
@@ -128,4 +125,31 @@ test("a compaction that leaves the context larger is known by agy's mark, and so
     [true, false, 0],
     [false, true, 0],
   ]);
+});
+
+describe('models that are given by API key, which all have one number', () => {
+  const keyless = (input: number) => message([2, input]);
+  const answer = (input: number, name: string) => step(keyless(input), [11, 326], [24, message([8, name])]);
+  const namesIn = (rows: Pick<Rows, 'steps' | 'generations'>) => {
+    const models = modelsIn([...rows.steps, ...rows.generations]);
+    return assemble(rows).map(({ model }) => modelNumbered(model, models[model]).key);
+  };
+
+  test('stay apart within one conversation', () => {
+    const steps = [answer(1, 'gemini-4-neon'), answer(2, 'gemini-4-carbon')];
+    expect(namesIn({ steps, generations: [] })).toEqual(['gemini-4-neon', 'gemini-4-carbon']);
+  });
+
+  test('go by their slugs, where the steps name none', () => {
+    const steps = [1, 2].map((input) => step(keyless(input), [11, 326]));
+    const generations = ['gemini-4-neon', 'gemini-4-carbon'].map((slug, position) =>
+      generation(keyless(position + 1), [3, 326], [19, slug]),
+    );
+    expect(namesIn({ steps, generations })).toEqual(['gemini-4-neon', 'gemini-4-carbon']);
+  });
+
+  test("a compaction's summary, which names none, is by the model before it", () => {
+    const steps = [answer(1, 'gemini-4-neon'), decodeStep(message([9, keyless(2)]), 23, 3)];
+    expect(namesIn({ steps, generations: [] })).toEqual(['gemini-4-neon', 'gemini-4-neon']);
+  });
 });

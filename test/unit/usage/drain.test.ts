@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../../src/basics/time';
+import { modelNamed } from '../../../src/models/names';
 import type { Fetch } from '../../../src/quota/account';
 import { DrainLearner, rateOf, spenderKey } from '../../../src/usage/drain';
 import { worthOf } from '../../../src/usage/ledger';
-import { modelNamed } from '../../../src/usage/models';
 import { aCall, aConversation, aFetch, aTurn, ledgerOf, MODEL, percentsBy } from '../../support/ledger';
 import { NOW } from '../../support/rules';
 

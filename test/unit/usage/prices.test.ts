@@ -1,7 +1,8 @@
 import { calcPrice } from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { modelNamed, modelNumbered } from '../../../src/usage/models';
+import { modelNamed, modelNumbered } from '../../../src/models/names';
+import { MODELS, type Rates } from '../../../src/models/table';
 import type { OwnPrices } from '../../../src/usage/prices';
 import { pricer } from '../../../src/usage/prices';
 import { NOW } from '../../support/rules';
@@ -82,9 +83,41 @@ test.each<[number, { label?: string; slug?: string }, string, string, string?]>(
   [1050, {}, 'Gemini 3.1 Flash Lite', 'gemini-3-1-flash-lite'],
   [1016, { slug: 'gemini-pro-default' }, 'Gemini 3.1 Pro (High)', 'gemini-3-1-pro', 'high'],
   [7, { slug: 'claude-opus-5-5-medium' }, 'Claude Opus 5.5 (Medium)', 'claude-opus-5-5', 'medium'],
+  [7, { label: 'Gemini Helium (High)' }, 'Gemini Helium (High)', 'gemini-helium', 'high'],
+  [7, { slug: 'gemini-helium' }, 'Gemini Helium', 'gemini-helium'],
+  [7, { label: 'Gemini Neon (High)' }, 'Gemini Neon (High)', 'gemini-4-neon', 'high'],
+  [7, { label: 'gemini-4-neon-high' }, 'gemini-4-neon-high', 'gemini-4-neon', 'high'],
+  [1417, {}, 'Gemini 4 Argon', 'gemini-4-argon'],
+  [1668, {}, 'Orchestrator (Argon)', 'gemini-4-argon'],
+  [1533, { slug: 'gemini-4-neon-low' }, 'Gemini 4 Neon (Low)', 'gemini-4-neon', 'low'],
+  [1404, {}, 'Claude Sonnet 5.5', 'claude-sonnet-5-5'],
+  [7, { slug: 'gemini-4-argon-trial' }, 'Gemini 4 Argon', 'gemini-4-argon'],
+  [7, { slug: 'gemini-4-hydrogen-tiered-high' }, 'Gemini 4 Hydrogen (High)', 'gemini-4-hydrogen', 'high'],
   [7, { slug: 'gpt-oss-120b-medium' }, 'GPT-OSS 120B (Medium)', 'gpt-oss-120b', 'medium'],
 ])('the model %i with %j is %s, and has the price of %s', (number, record, name, key, effort) => {
   const model = modelNumbered(number, record);
   expect(model).toMatchObject({ name, key, effort });
   expect(pricer({})(model, callOf(NOW, 1000))).toBeGreaterThan(0);
+});
+
+test.each([
+  ['Gemini Helium (High)', 1.5 + 0.075 + 7.5],
+  ['Gemini Neon (High)', 3 + 0.15 + 15],
+  ['Claude Opus 5.6 (Thinking)', 4 + 0.2 + 20],
+  ['Claude Sonnet 5.6', 2 + 0.1 + 10],
+])('a million tokens each of input, cache reads and output of %s cost $%d', (label, cost) =>
+  expect(pricer({})(modelNamed(label), callOf(NOW, 1e6, 1e6, 0, 1e6))).toBeCloseTo(cost, 9),
+);
+
+test.each<[string, Partial<Rates>, number]>([
+  ["the list's own rates", { input: 2, cacheRead: 0.2, output: 12 }, 1.38],
+  ['half the input', { input: 1 }, 0.78],
+])('a long call keeps its dearer tier when the user sets %s', (_, rates, cost) => {
+  const priceOf = pricer({ 'Gemini 3.1 Pro': rates });
+  expect(priceOf(modelNamed('Gemini 3.1 Pro (High)'), callOf(NOW, 300_000, 0, 0, 10_000))).toBeCloseTo(cost, 9);
+});
+
+test.each(MODELS)('$name has a price, and is known by each of its numbers', ({ name, numbers = [] }) => {
+  expect(pricer({})(modelNamed(name), callOf(NOW, 1000))).toBeGreaterThan(0);
+  expect(numbers.map((number) => modelNumbered(number).name)).toEqual(numbers.map(() => name));
 });

@@ -32,6 +32,8 @@ export interface Call extends Attempt {
   byApiKey?: boolean;
   /** Such a call has no row in `gen_metadata`. */
   inBackground?: boolean;
+  /** It follows a tool's result, and so no prompt comes before it. */
+  followsTool?: boolean;
   /** The conversation that a fork copied the step from. */
   madeIn?: string;
   /** The size of the context at this call, and the size at which agy would compact it. */
@@ -77,7 +79,7 @@ const SCHEMA = `
   create table battle_mode_infos (idx integer, data blob, primary key (idx));`;
 
 const PAGE_SIZE = 32_768;
-const STEP_TYPES = { prompt: 14, answer: 15, error: 17, background: 23 };
+const STEP_TYPES = { tool: 8, prompt: 14, answer: 15, error: 17, background: 23 };
 const STATUS = { done: 3, streaming: 8 };
 
 export type Field = [number: number, value: number | string | Uint8Array | undefined];
@@ -197,7 +199,7 @@ export function writesOf(call: Call, conversation: Conversation, request?: strin
   };
   const failure: Write = (database) => addStep(database, STEP_TYPES.error, message(...streaming));
   return [
-    (database) => addStep(database, STEP_TYPES.prompt, message(...begun), prompt),
+    (database) => addStep(database, call.followsTool ? STEP_TYPES.tool : STEP_TYPES.prompt, message(...begun), prompt),
     ...(call.failedAttempts ?? []).flatMap((attempt) => [...answer(attempt), failure]),
     ...answer(call),
     (database) => addGeneration(database, generationOf(call, conversation, request)),

@@ -6,8 +6,9 @@ import { Database } from 'node-sqlite3-wasm';
 import { hashOf } from '../../src/basics/hash';
 import { DAY, HOUR, SECOND } from '../../src/basics/time';
 import { isTurn, type LoggedTurn } from '../../src/sessions/turn';
+import { homeId } from '../../src/system/home-state';
 import { appendLine } from '../../src/system/journal';
-import { homeKeyInState, statePath } from '../../src/system/paths';
+import { statePath } from '../../src/system/paths';
 import { defineStore } from '../../src/system/store';
 import { addCalls, type Call, PRO, writeConversation } from '../conversations';
 import { ACCOUNT, enter } from './fixtures';
@@ -53,7 +54,7 @@ function saveTurns(id: string, cwd: string, calls: Call[]): void {
       conversation: hashOf(id),
       model: own[0]?.model?.label,
       session: hashOf(`session ${id}`),
-      home: homeKeyInState(),
+      home: homeId(),
       cwd,
       project: { id: hashOf(cwd), name: cwd },
     });

@@ -9,9 +9,9 @@ import { parseArgs } from 'node:util';
 import { SECOND } from '../../src/basics/time';
 import { PRESETS } from '../../src/config/presets';
 import { samplePayload } from '../../src/payload/samples';
-import { runningReader, takeLock } from '../../src/sources/usage/reader-lock';
+import { ownJob, runningReader } from '../../src/sources/usage/reader-job';
 import { readSummary } from '../../src/sources/usage/summary';
-import { isRunning } from '../../src/system/processes';
+import { mayBeRunning } from '../../src/system/processes';
 import { CALLS_IN_20_MB, generate, takeUp, writeLiveConversation } from './conversations';
 import { compareCpu } from './cpu';
 import { enter, installedHome, payloadAt, repository, START, scratchWithPackage } from './fixtures';
@@ -89,8 +89,8 @@ async function standInForReader(subject: Case): Promise<void> {
   run(subject, 0, scratch);
   await until(() => readSummary() !== undefined);
   const reader = runningReader()?.owner;
-  takeLock({ kind: 'reader', askedAt: Date.now(), timeout: 0 });
-  await until(() => !reader || !isRunning(reader));
+  ownJob({ kind: 'reader', askedAt: Date.now(), timeout: 0 });
+  await until(() => !reader || !mayBeRunning(reader));
 }
 
 async function until(isMet: () => boolean): Promise<void> {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../../src/basics/numbers';
 import { SECOND } from '../../src/basics/time';
 import { samplePayload } from '../../src/payload/samples';
-import { runningReader } from '../../src/sources/usage/reader-lock';
+import { runningReader } from '../../src/sources/usage/reader-job';
 import { type LiveConversation, takeUp } from './conversations';
 import { payloadAt } from './fixtures';
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { type Config, defaultConfig } from '../../src/config/config';
 import { PRESET_NAMES } from '../../src/config/presets';
+import type { Depth } from '../../src/look/color';
 import { GLYPH_SETS, STYLES } from '../../src/look/glyphs';
 import { METER_STYLES } from '../../src/look/meter';
 import { THEME_NAMES } from '../../src/look/palettes';
@@ -9,11 +10,10 @@ import { FILLS } from '../../src/look/theme';
 import type { Scenario } from '../../src/payload/samples';
 import { sampleBar } from '../../src/render/sample';
 import { LANGUAGES } from '../../src/text/words';
+import { playDay, type Scene } from './day';
 import { LINE, picture } from './picture';
-import { drawSituation, SITUATIONS } from './situations';
 
 const COLUMNS = 120;
-const HERO_COLUMNS = 100;
 const REPORT_COLUMNS = 84;
 /** A Wednesday noon in the local zone, so that the pictures are the same everywhere. */
 const NOW = new Date(2026, 5, 10, 12, 30).getTime();
@@ -49,26 +49,35 @@ export async function galleryFiles(): Promise<Record<string, string>> {
     ['Dark themes', 'theme nord', await picture(themes(false), COLUMNS)],
     ['Light themes', 'theme catppuccin-latte', await picture(themes(true), COLUMNS, 'light')],
   ];
-  const fileOf = (title: string) => `images/${title.toLowerCase().replace(' ', '-')}.svg`;
+  const fileOf = (title: string) => `images/${title.toLowerCase().replaceAll(' ', '-')}.svg`;
   const page = [
     '# Gallery\n\n<!-- Written by `npm run generate`. -->\n\nEvery bar here is drawn by the real renderer. `agy-glance configure` shows them live.\n',
     ...sections.map(
       ([title, setting]) => `## ${title}\n\n\`agy-glance config set ${setting}\`\n\n![${title}](${fileOf(title)})\n`,
     ),
   ];
-  const { calm, inTurn, low, cold, context, week } = SITUATIONS;
-  const hero = await picture(
-    [calm, inTurn, low, cold, context, week].map((situation) => [
-      situation.caption,
-      drawSituation(situation, HERO_COLUMNS),
-    ]),
-    HERO_COLUMNS,
+  const scenes = playDay().filter(({ name }) => name);
+  const drawScenes = (chosen: Scene[], width: number, changes: Partial<Config> = {}, depth: Depth = 24) =>
+    chosen.map(({ caption = '', draw }): [string, string] => [
+      caption,
+      draw(width, { ...defaultConfig(), ...changes }, depth).text,
+    ]);
+  const inHero = scenes.filter(({ name = '' }) =>
+    ['idle', 'turn', 'approval', 'cold', 'runaway', 'spent'].includes(name),
   );
+  const hero = await picture(drawScenes(inHero, COLUMNS), COLUMNS);
+  const days: [title: string, svg: string][] = [
+    ['A day', await picture(drawScenes(scenes, COLUMNS), COLUMNS)],
+    ['A day in light', await picture(drawScenes(scenes, 100, { theme: 'glance-light' }), 100, 'light')],
+    ['A day without colour', await picture(drawScenes(scenes, 80, {}, 0), 80)],
+  ];
+  page.splice(1, 0, ...days.map(([title]) => `## ${title}\n\n![${title}](${fileOf(title)})\n`));
   return {
     'docs/gallery.md': page.join('\n'),
     'docs/images/bar.svg': hero,
     'docs/images/quota.svg': await reportPicture('quota'),
     'docs/images/usage.svg': await reportPicture('usage'),
+    ...Object.fromEntries(days.map(([title, svg]) => [`docs/${fileOf(title)}`, svg])),
     ...Object.fromEntries(sections.map(([title, , svg]) => [`docs/${fileOf(title)}`, svg])),
   };
 }

@@ -1,6 +1,6 @@
 import { defaultConfig } from '../../src/config/config';
-import { ACCOUNT_NAME, COLORS, FORECAST, LOOK, NOTIFY, PRICE } from '../../src/config/general-options';
-import { plainText } from '../../src/look/pieces';
+import { ACCOUNT_NAME, COLORS, HISTORY, LOOK, NOTIFY, PRICE } from '../../src/config/general-options';
+import { withoutPadding } from '../../src/look/pieces';
 import { sampleBar } from '../../src/render/sample';
 import type { Options } from '../../src/segments/option';
 import { COMMON } from '../../src/segments/option';
@@ -25,7 +25,7 @@ function describe({ id, summary, hiddenWhen, priority, options }: Segment): stri
     { scenario: 'calm', width: 200, depth: 0, now: NOW },
   ).segments;
   const block = shown?.blocks[0];
-  const example = block && `\`${plainText(block.variants.at(-1)?.text ?? '').trim()}\``;
+  const example = block && `\`${withoutPadding(block.variants.at(-1)?.text ?? '')}\``;
   const text = `${summary.replaceAll('*', '\\*').replaceAll('~', '\\~')}. Hidden when ${hiddenWhen}. Priority ${priority}.`;
   return [`### ${id}`, example, text, options && table(options)].filter(Boolean).join('\n\n');
 }
@@ -42,8 +42,8 @@ export function referencePage(): string {
     'Every key of the config. [Configuration](configuration.md) shows how they go together.',
     '## Look',
     table(LOOK),
-    '## Forecast',
-    table(FORECAST),
+    '## Forecast and history',
+    table(HISTORY),
     '## Options of every segment',
     table(COMMON),
     '## Segments',

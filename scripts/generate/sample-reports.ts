@@ -10,6 +10,8 @@ import { entriesOf } from '../../src/usage/entry';
 import { pricer } from '../../src/usage/prices';
 import type { Query } from '../../src/usage/report';
 import { reportOnUsage } from '../../src/usage/report';
+import { standingOf } from '../../src/usage/standing';
+import { verdictOn } from '../../src/usage/verdict';
 import { plainBatch, plainCall, projectAt } from '../plain-calls';
 
 /** A Thursday afternoon. */
@@ -43,8 +45,11 @@ function sampleAccount(): Account {
 }
 
 function quota(): string[] {
-  const report = reportOn(sampleAccount(), NOW);
-  return ['$ agy-glance quota', ...drawReport([report], { model: 'Gemini', usage: {} }, config, NOW)];
+  const account = sampleAccount();
+  const turn = { number: 1, startedAt: NOW, spends: { account: ID, buckets: ['gemini-5h', 'gemini-weekly'] } };
+  const standing = standingOf({ turn }, { account, settings: config, now: NOW, machineTime: NOW });
+  const report = reportOn(account, standing);
+  return ['$ agy-glance quota', ...drawReport([report], verdictOn('Gemini', standing), config, NOW)];
 }
 
 function usage(): string[] {
@@ -61,7 +66,7 @@ function usage(): string[] {
   }));
   const elsewhere = [{ at: NOW, shares: { 'gemini-weekly': 0.046 } }];
   const query: Query = { by: 'project', since: startOfDay(NOW, -6), until: Infinity, home: '/home/user', priceOf };
-  const report = reportOnUsage({ entries, elsewhere, accounts: new Map() }, query);
+  const report = reportOnUsage([{ entries, elsewhere, accounts: new Map(), from: 0, until: Infinity }], query);
   return ['$ agy-glance usage --by project --since 7d', ...usageTable(report, query, config, NOW)];
 }
 

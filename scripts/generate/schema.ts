@@ -4,7 +4,7 @@ import { CONFIG_VERSION, RENAMED_WORDS } from '../../src/config/format';
 import {
   ACCOUNT_NAME,
   COLORS,
-  FORECAST,
+  HISTORY,
   LOOK,
   META,
   NOTIFY,
@@ -69,7 +69,7 @@ export function configSchema(): string {
     z.optional(z.strictObject(shapeOf(optionsOf(segment), segment.id))),
   ]);
   const config = z.strictObject({
-    ...shapeOf({ ...META, ...LOOK, ...FORECAST }, 'config'),
+    ...shapeOf({ ...META, ...LOOK, ...HISTORY }, 'config'),
     rows: z.optional(z.array(z.array(item))),
     segments: z.optional(z.strictObject(Object.fromEntries(segments))),
     colors: z.optional(z.strictObject(shapeOf(COLORS, 'colors'))),

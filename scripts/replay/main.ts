@@ -1,8 +1,8 @@
 // npm run replay -- [--series DIR] [--runs FILE]
 import { parseArgs } from 'node:util';
+import { median } from '../../src/basics/numbers';
 import { kindOf } from '../../src/quota/families';
 import { formatDuration } from '../../src/text/time';
-import { percentile } from '../fortnight/scores';
 import { replayRuns } from './runs';
 import { type Alerts, replayFolder } from './series';
 
@@ -22,13 +22,18 @@ function printSeries(folder: string): void {
 }
 
 function printRuns(file: string): void {
-  const { runs, worth, estimates } = replayRuns(file);
-  for (const [bucket, dollars] of Object.entries(worth)) console.log(`${bucket} is worth $${dollars?.toFixed(2)}`);
+  const { worth, estimates } = replayRuns(file);
+  for (const [bucket, dollars] of Object.entries(worth)) console.log(`${bucket} is worth $${dollars.toFixed(2)}`);
   const describe = (errors: number[]) =>
-    `median ${(100 * percentile(errors, 0.5)).toFixed(1)}, worst ${(100 * Math.max(...errors)).toFixed(1)}`;
-  console.log(`${estimates.length} of ${runs} runs were estimated from the earlier ones.`);
-  console.log(`  Error in points: ${describe(estimates.map(({ fall, estimate }) => Math.abs(estimate - fall)))}`);
-  console.log(`  Error in percent: ${describe(estimates.map(({ fall, estimate }) => Math.abs(estimate / fall - 1)))}`);
+    `median ${(100 * (median(errors) ?? 0)).toFixed(1)}, worst ${(100 * Math.max(...errors)).toFixed(1)}`;
+  const learnt = estimates.filter(({ least, likely }) => least === likely);
+  console.log(`${learnt.length} of ${estimates.length} runs were estimated by a rate learnt from the earlier ones.`);
+  console.log(`  Error in points: ${describe(learnt.map(({ fall, likely }) => Math.abs(likely - fall)))}`);
+  console.log(`  Error in percent: ${describe(learnt.map(({ fall, likely }) => Math.abs(likely / fall - 1)))}`);
+  const excess = Math.max(0, ...estimates.map(({ fall, most }) => fall - most));
+  console.log(
+    `No run, the rough ones included, ended more than ${(100 * excess).toFixed(1)} points below the low end.`,
+  );
 }
 
 const { values } = parseArgs({ options: { series: { type: 'string' }, runs: { type: 'string' } } });

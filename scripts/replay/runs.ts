@@ -1,11 +1,15 @@
 // Replays real headless runs, each with its tokens and the share of each window that fell.
 
 import { readFileSync } from 'node:fs';
+import { sum } from '../../src/basics/numbers';
 import { SECOND } from '../../src/basics/time';
 import type { Fetch } from '../../src/quota/account';
+import { spendingOf } from '../../src/usage/calls-since';
 import { entriesOf } from '../../src/usage/entry';
-import { buildLedger, expectedShare, worthOf } from '../../src/usage/ledger';
+import { NO_EVIDENCE, withPeriod } from '../../src/usage/evidence';
+import { learnFrom } from '../../src/usage/lessons';
 import { pricer } from '../../src/usage/prices';
+import { ratesOf, shareTakenBy } from '../../src/usage/rates';
 import { FIVE_HOURS, WEEK } from '../fortnight/google';
 import { plainBatch, plainCall } from '../plain-calls';
 
@@ -28,8 +32,8 @@ function readCleanRuns(file: string) {
   });
 }
 
-/** The ledger of some runs, with a fetch after each. */
-function ledgerOf(runs: ReturnType<typeof readCleanRuns>) {
+/** What some runs teach, with a fetch after each. */
+function learnFromRuns(runs: ReturnType<typeof readCleanRuns>) {
   const left = { [FIVE_HOURS]: 0.999, [WEEK]: 0.999 };
   const fetchAt = (at: number): Fetch => ({
     at,
@@ -45,20 +49,27 @@ function ledgerOf(runs: ReturnType<typeof readCleanRuns>) {
     runs.map(({ batch }) => batch),
     pricer({}),
   );
-  const { accounts } = buildLedger({ calls, turns: [], fetches: new Map([[ACCOUNT, fetches]]), now: Infinity });
-  return { calls, account: accounts.get(ACCOUNT) };
+  const period = {
+    from: 0,
+    until: Infinity,
+    calls,
+    turns: [],
+    fetches: new Map([[ACCOUNT, fetches]]),
+    usesCredits: false,
+  };
+  return { calls, rates: ratesOf(learnFrom(withPeriod(NO_EVIDENCE, period)), ACCOUNT, 'Google AI Pro') };
 }
 
-/** What each window is worth, and each run's fall of the 5-hour window beside its estimate from the runs before it. */
+/** What each window is worth, and each run's fall of the 5-hour window beside its range from the runs before it. */
 export function replayRuns(file: string) {
   const runs = readCleanRuns(file);
-  const { calls, account } = ledgerOf(runs);
-  const worth = [FIVE_HOURS, WEEK].map((bucket) => [bucket, account && worthOf(bucket, calls, account)] as const);
-  const estimates = runs.flatMap(({ fiveHours: fall }, position) => {
-    const earlier = ledgerOf(runs.slice(0, position)).account;
-    const call = calls[position];
-    const estimate = earlier && call && expectedShare(call, earlier, FIVE_HOURS);
-    return estimate === undefined ? [] : [{ fall, estimate }];
+  const { calls, rates } = learnFromRuns(runs);
+  const worthOf = (bucket: string) =>
+    sum(calls.map(({ weight }) => weight)) /
+    sum(calls.map((call) => shareTakenBy(spendingOf(call), bucket, rates).likely));
+  const estimates = calls.map((call, position) => {
+    const range = shareTakenBy(spendingOf(call), FIVE_HOURS, learnFromRuns(runs.slice(0, position)).rates);
+    return { fall: runs[position]?.fiveHours ?? 0, ...range };
   });
-  return { runs: runs.length, worth: Object.fromEntries(worth), estimates };
+  return { worth: { [FIVE_HOURS]: worthOf(FIVE_HOURS), [WEEK]: worthOf(WEEK) }, estimates };
 }

@@ -16,7 +16,11 @@ export interface Alerts {
 
 function alertsAfter(alerts: Alerts, { histories: [history], workedHours }: Account, now: number): Alerts {
   if (!history) return alerts;
-  const window = windowAt(history, now, { habits: { workedHours } });
+  // A reading shows that work was going on.
+  const window = windowAt(history, now, {
+    habits: { workedHours },
+    turns: [{ startedAt: now, spends: { buckets: [history.name] } }],
+  });
   const isAlarm = isKnown(window) && levelOf(window, now) === 'alarm';
   return {
     forecast: alerts.forecast ?? (window.runsOutAt === undefined ? undefined : now),
@@ -83,7 +87,7 @@ export function replayFolder(folder: string) {
       if (readings.length === 0) return [];
       const outcomes = replay(readings, bucket);
       const lockOuts = outcomes.flatMap(({ spentAt, alerts }) => (spentAt === undefined ? [] : [{ spentAt, alerts }]));
-      const roomy = outcomes.filter(({ left }) => left >= ROOMY.forecast);
+      const roomy = outcomes.filter(({ left }) => left >= ROOMY);
       return [{ name, bucket, readings: readings.length, windows: outcomes.length, lockOuts, roomy }];
     });
   });

@@ -20,3 +20,8 @@ export function weightedMedian(items: { value: number; weight: number }[]): numb
 }
 
 export const median = (values: number[]) => weightedMedian(values.map((value) => ({ value, weight: 1 })));
+
+/** The value that this share of the values lie below. */
+export function quantile(values: number[], share: number): number | undefined {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(share * values.length))];
+}

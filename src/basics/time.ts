@@ -32,3 +32,5 @@ export function formatDay(moment: number): string {
   const twoDigits = (value: number) => String(value).padStart(2, '0');
   return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
 }
+
+export const startOfUtcDay = (moment: number) => moment - (moment % DAY);

@@ -1,5 +1,5 @@
 import { type Config, needsOf, segmentById } from '../config/config';
-import { plainText, type RichText } from '../look/pieces';
+import { type RichText, withoutPadding } from '../look/pieces';
 import type { Bar } from '../render/bar';
 import type { StyledBlock } from '../render/blocks';
 import { lastFailure } from '../sources/commands';
@@ -18,10 +18,10 @@ export function failingCommands(config: Config): { run: string; failure: string 
 const NAME_CELLS = 11;
 
 function fate({ variants }: StyledBlock, shown: RichText | undefined): string {
-  const whole = plainText(variants.at(-1)?.text ?? '').trimEnd();
+  const whole = withoutPadding(variants.at(-1)?.text ?? '');
   if (shown === undefined)
     return `${colors.yellow('dropped')} for lack of room, at priority ${variants[0].priority}: ${whole}`;
-  const text = plainText(shown).trimEnd();
+  const text = withoutPadding(shown);
   return text === whole ? text : `${text}  ${colors.dim(`(shortened to fit, from: ${whole})`)}`;
 }
 
@@ -36,8 +36,9 @@ function describeLook({ theme, fill, language, words, links }: Config): string {
 export function explain({ segments, shown }: Bar, config: Config): string[] {
   const lines = segments.flatMap(({ type, blocks }) => {
     const { summary = '', hiddenWhen } = segmentById(type) ?? {};
+    const present = blocks.filter(({ isAbsent }) => !isAbsent);
     const outcome =
-      blocks.length > 0 ? blocks.map((block) => fate(block, shown.get(block))) : [`hidden: ${hiddenWhen}`];
+      present.length > 0 ? present.map((block) => fate(block, shown.get(block))) : [`hidden: ${hiddenWhen}`];
     const meaning = wrap(`${summary}.`, terminalWidth(100) - NAME_CELLS - 1).map(colors.dim);
     return [...outcome, ...meaning].map(
       (line, position) => colors.bold((position === 0 ? type : '').padEnd(NAME_CELLS)) + line,

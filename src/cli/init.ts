@@ -9,9 +9,14 @@ import { refuseWindowsNodeInWsl } from '../install/command';
 import { install, reachesLauncher } from '../install/install';
 import { isOurs } from '../install/recognize';
 import { readInstallations } from '../install/record';
+import { installedWorker } from '../install/runtime';
 import type { ThemeName } from '../look/palettes';
+import { awaitsReset } from '../notify/lock-outs';
 import { editConfig } from '../sources/config-editing';
 import { loadConfig } from '../sources/config-file';
+import { loadAccounts } from '../sources/quota-history';
+import { replaceReader } from '../sources/usage/reader-job';
+import { attempt } from '../system/last-error';
 import { configFile } from '../system/paths';
 import { fold } from '../text/names';
 import { clean } from '../text/sanitize';
@@ -81,6 +86,12 @@ function sayNextSteps(settings: AgySettings, config: Config, options: Options): 
   }
 }
 
+/** A running reader is the old program, perhaps on a Node that is gone. A lock-out may also be waiting for one. */
+function restartReader({ notify }: Config): void {
+  const isLockedOut = loadAccounts(Date.now()).some(({ histories }) => awaitsReset(histories, notify));
+  replaceReader(installedWorker(), isLockedOut);
+}
+
 async function init(options: Options): Promise<void> {
   refuseWindowsNodeInWsl(process.platform, process.env, [process.cwd(), __dirname]);
   const [latest] = readInstallations();
@@ -108,6 +119,7 @@ async function init(options: Options): Promise<void> {
   // The config goes first: one that can't be edited stops us before agy's settings change.
   if (Object.keys(changes).length > 0) await editConfig((text) => withChanges(text, changes));
   const backup = await install(file, slots);
+  attempt('starting the reader', () => restartReader(config));
 
   say(`${colors.green(isUpdate ? 'Updated' : 'Installed')} in ${file}`);
   if (settings.text === undefined) {

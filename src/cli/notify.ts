@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { SECOND } from '../basics/time';
-import { type Route, showOnDesktop } from '../notify/desktop';
+import { originOf, type Route, showOnDesktop } from '../notify/desktop';
 import { hasRoute, runNotifyCommand } from '../notify/notify';
 import { loadConfig } from '../sources/config-file';
-import { terminalOf } from '../system/terminals';
 import { examples } from './arguments';
 import { colors, say, warnIfRuntimeIsOutdated } from './terminal';
 
@@ -52,7 +51,7 @@ async function sendTestNotice(): Promise<void> {
   }
   // With nothing turned on, the user still learns whether the desktop would work.
   if (options.desktop || !options.run) {
-    const attempts = await showOnDesktop(NOTICE.text, terminalOf(process.pid), options.timeout * SECOND);
+    const attempts = await showOnDesktop(NOTICE.text, originOf(process.pid), options.timeout * SECOND);
     for (const { route, problem } of attempts) {
       const { name, ifFailing, ifUnseen } = ROUTE_ADVICE[route];
       report(name, problem, ifFailing);

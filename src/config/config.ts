@@ -1,10 +1,10 @@
 import type { Node } from 'jsonc-parser';
 import type { Needs } from '../segments/facts';
 import { COMMON, fallbacksOf, type Options, type Values } from '../segments/option';
+import { quota } from '../segments/quota';
 import type { QuotaOptions } from '../segments/quota-window';
-import { QUOTA_OPTIONS } from '../segments/quota-window';
 import { SEGMENTS } from '../segments/registry';
-import type { Segment } from '../segments/segment';
+import type { Segment, SegmentContext } from '../segments/segment';
 import { findName } from '../text/names';
 import { clean } from '../text/sanitize';
 import type { OwnWords } from '../text/words';
@@ -15,7 +15,7 @@ import {
   ACCOUNT_ID,
   ACCOUNT_NAME,
   COLORS,
-  FORECAST,
+  HISTORY,
   LOOK,
   type Look,
   META,
@@ -32,7 +32,7 @@ export const MAX_CONFIG_BYTES = 256_000;
 export const SPACER = 'spacer';
 const TOP_KEYS = [
   ...Object.keys(LOOK),
-  ...Object.keys(FORECAST),
+  ...Object.keys(HISTORY),
   'rows',
   'segments',
   'colors',
@@ -44,7 +44,7 @@ const TOP_KEYS = [
 ];
 const SEGMENT_IDS = SEGMENTS.map(({ id }) => id);
 
-export interface Config extends Values<typeof META>, Look, Values<typeof FORECAST> {
+export interface Config extends Values<typeof META>, Look, Values<typeof HISTORY> {
   /** The user's own rows, in place of the preset's. */
   rows?: RowItem[][];
   /** Options for every segment of a type. */
@@ -76,13 +76,20 @@ export function optionsFor(config: Config, item: RowItem, segment: Segment): Rec
   return { ...fallbacksOf(segment.options ?? {}), ...givenOptions(config, item) };
 }
 
-/** The options of the first `quota` segment, which the commands and notifications follow too. */
-export function quotaOptionsOf(config: Config): QuotaOptions {
-  const item = rowsOf(config)
-    .flat()
-    .find((each) => typeOf(each) === 'quota');
-  return { ...fallbacksOf(QUOTA_OPTIONS), ...givenOptions(config, item ?? 'quota') };
+/** Returns a function that gives the options of each segment of a type on the bar, or else those that one would have. */
+export function optionsFinder(config: Config): SegmentContext['optionsOf'] {
+  return <Own extends Options>({ id, options }: Pick<Segment<Own>, 'id' | 'options'>) => {
+    const optionsOfItem = (item: RowItem) =>
+      ({ ...fallbacksOf(options ?? {}), ...givenOptions(config, item) }) as Values<Own>;
+    const [first = id, ...others] = rowsOf(config)
+      .flat()
+      .filter((item) => typeOf(item) === id);
+    return [optionsOfItem(first), ...others.map(optionsOfItem)];
+  };
 }
+
+/** The options of the first `quota` segment, which the commands and notifications follow too. */
+export const quotaOptionsOf = (config: Config): QuotaOptions => optionsFinder(config)(quota)[0];
 
 /** The facts that each segment in the rows asks for. */
 export function needsOf(config: Config): Needs[] {
@@ -102,7 +109,7 @@ export function defaultConfig(): Config {
   return {
     ...fallbacksOf(META),
     ...fallbacksOf(LOOK),
-    ...fallbacksOf(FORECAST),
+    ...fallbacksOf(HISTORY),
     segments: {},
     colors: {},
     words: {},
@@ -197,8 +204,8 @@ export function parseConfig(stored: string): Config {
     ...reader.values(fields, '', META),
     ...fallbacksOf(LOOK),
     ...reader.values(fields, '', LOOK),
-    ...fallbacksOf(FORECAST),
-    ...reader.values(fields, '', FORECAST),
+    ...fallbacksOf(HISTORY),
+    ...reader.values(fields, '', HISTORY),
     rows: rows && readRows(reader, rows),
     segments: readSegments(reader, fields.get('segments')),
     colors: reader.group(fields.get('colors'), 'colors', COLORS),

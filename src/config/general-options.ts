@@ -18,6 +18,7 @@ import {
   template,
   text,
   type Values,
+  wholeNumber,
 } from '../segments/option';
 import { ENGLISH } from '../text/languages/en';
 import { CONFIG_VERSION, FIRST_VERSION } from './format';
@@ -43,7 +44,7 @@ export type Look = Values<typeof LOOK>;
 
 const DAY_NAMES = [...WEEKDAYS, ...WEEKDAYS.map((day) => day.slice(0, 3)), 'tues', 'thur', 'thurs'];
 
-export const FORECAST = {
+export const HISTORY = {
   workDays: {
     ...someOf(
       "The days that share the week's budget, and on which the forecast expects you to work until it has learnt your hours",
@@ -52,6 +53,7 @@ export const FORECAST = {
     ),
     expects: 'a list of weekdays, such as "mon" or "Monday"',
   },
+  keepDays: wholeNumber('How many days of use the record of calls keeps', 1, 3650, 400),
 };
 
 /** Keys at the top of the file that are about the file, and not about the bar. */

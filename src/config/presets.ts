@@ -1,22 +1,20 @@
 /** A segment in a row, as the config has it. */
 export type RowItem = string | { type: string; [option: string]: unknown };
 
-/** For a bar with `turn`, which tells what every turn took. */
-const QUOTA_BESIDE_TURN = { type: 'quota', costlyTurn: false };
 const WHAT = ['state', 'model', 'mode', 'vim'];
+const MESSAGE = ['message'];
 
 export const PRESETS = {
-  minimal: [['state', 'model', { type: 'quota', window: 'binding' }]],
+  minimal: [['state', 'model', { type: 'quota', window: 'binding' }], MESSAGE],
   default: [
-    [...WHAT, 'project', 'git', 'context', 'cache', 'quota', 'dollars', 'subagents', 'tasks', 'sessions', 'title'],
+    [...WHAT, 'project', 'git', 'context', 'quota', 'dollars', 'cache', 'subagents', 'tasks', 'title'],
+    MESSAGE,
   ],
-  quota: [
-    ['state', 'model', QUOTA_BESIDE_TURN],
-    [{ type: 'quota', family: 'others' }, 'spacer', 'turn'],
-  ],
+  quota: [['state', 'model', 'quota'], [{ type: 'quota', family: 'others' }, 'spacer', 'turn'], MESSAGE],
   'two-row': [
-    [...WHAT, 'project', 'git', 'subagents', 'tasks', 'sessions', 'spacer', 'title'],
-    [QUOTA_BESIDE_TURN, 'dollars', 'spacer', 'turn', 'context', 'cache'],
+    [...WHAT, 'project', 'git', 'subagents', 'tasks', 'spacer', 'title'],
+    ['quota', 'dollars', 'spacer', 'turn', 'context', 'cache'],
+    MESSAGE,
   ],
   everything: [
     [...WHAT, 'agent', 'sandbox', 'path', { type: 'git', counts: true, lines: true }, 'spacer', 'sessions', 'title'],
@@ -36,6 +34,7 @@ export const PRESETS = {
       'version',
     ],
     [{ type: 'quota', family: 'all' }],
+    MESSAGE,
   ],
 } satisfies Record<string, RowItem[][]>;
 

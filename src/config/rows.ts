@@ -53,11 +53,14 @@ const without = <Item extends RowItem>(rows: Item[][], type: string) =>
 export const withoutEmptyRows = <Item extends RowItem>(rows: Item[][]) =>
   rows.filter((row) => row.some((item) => typeOf(item) !== SPACER));
 
+/** The message's row comes and goes, so it is no place for another segment, and no bar by itself. */
+const hasFacts = (row: RowItem[]) => row.some((item) => typeOf(item) !== 'message');
+
 function rowFor(rows: RowItem[][], { row, after }: Place): number {
   if (row !== undefined && row > rows.length + 1) {
     throw new Failure(`The bar has ${plural(rows.length, 'row')}, so --row can be at most ${rows.length + 1}.`, USAGE);
   }
-  if (after === undefined) return (row ?? rows.length) - 1;
+  if (after === undefined) return row === undefined ? Math.max(0, rows.findLastIndex(hasFacts)) : row - 1;
   const found = rows.findIndex((items, position) => hasType(items, after) && (row ?? position + 1) === position + 1);
   if (found === -1)
     throw new Failure(`There is no ${after} ${row ? `in row ${row}` : 'on the bar'} to put it after.`, USAGE);
@@ -72,16 +75,17 @@ export function withSegment(rows: Arrangement, type: string, place: Place): Arra
 
   const others = present.length > 0 ? without(rows, type) : rows;
   const position = rowFor(others, place);
-  const row = others[position] ?? [];
+  const isMessageRow = place.after === undefined && !hasFacts(others[position] ?? []);
+  const row = isMessageRow ? [] : (others[position] ?? []);
   const at = place.after === undefined ? row.length : row.findLastIndex((item) => typeOf(item) === place.after) + 1;
   const added = row.toSpliced(at, 0, ...(present.length > 0 ? present : [type]));
-  return others.toSpliced(position, 1, added).filter((items) => items.length > 0);
+  return others.toSpliced(position, isMessageRow ? 0 : 1, added).filter((items) => items.length > 0);
 }
 
 export function withoutSegment(rows: Arrangement, type: string): Arrangement {
   if (!hasType(rows.flat(), type)) return rows;
   const rest = withoutEmptyRows(without(rows, type));
-  if (rest.length === 0) throw new Failure(`That would leave the bar empty. Add another segment first.`, USAGE);
+  if (!rest.some(hasFacts)) throw new Failure(`That would leave the bar empty. Add another segment first.`, USAGE);
   return rest;
 }
 

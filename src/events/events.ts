@@ -1,7 +1,15 @@
 // Every event that the user can be told of. The config, the editor, the reference and the sending all follow from this.
 
 import type { EventContext, Occurrence, Triggers } from './find';
-import { findApproval, findCompaction, findCostlyTurn, findEndOfTurn, findForecast, findLowQuota } from './find';
+import {
+  findApproval,
+  findCompaction,
+  findCostlyTurn,
+  findEndOfTurn,
+  findForecast,
+  findLowQuota,
+  findPassedBudget,
+} from './find';
 
 interface Definition {
   /** Completes "Tell when …". */
@@ -56,6 +64,13 @@ export const EVENTS = {
     isOnByDefault: true,
     isAnnouncedByAgy: false,
     find: findForecast,
+  },
+  budget: {
+    when: 'you pass the budget of a `usage` segment',
+    about: 'quota',
+    isOnByDefault: true,
+    isAnnouncedByAgy: false,
+    find: findPassedBudget,
   },
   reset: {
     when: 'quota is back after a lock-out',

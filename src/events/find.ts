@@ -6,23 +6,24 @@ import type { CurrentHistory } from '../quota/estimate';
 import { familyLabel, windowLabel } from '../quota/families';
 import { type BucketHistory, lowestOf } from '../quota/history';
 import { isBack, type LockOuts } from '../quota/lock-outs';
-import { formatFigure, type KnownWindow, percentLeft, windowAt } from '../quota/window';
+import { type KnownWindow, percentLeft, windowAt } from '../quota/window';
 import type { WorkHabits } from '../quota/working-time';
 import type { SessionRecord } from '../sessions/record';
 import { turnKey } from '../sessions/turn';
-import type { Word } from '../text/languages/en';
 import { formatCost, formatTokens } from '../text/numbers';
-import { type ClockStyle, formatDuration, formatMoment } from '../text/time';
+import { type ClockStyle, formatDuration } from '../text/time';
 import type { Words } from '../text/words';
 import { NEAR_LIMIT } from '../usage/context-limit';
+import { describeOverrun, type OwnBudget, useInPeriod } from '../usage/own-budget';
 import type { Standing } from '../usage/standing';
-import { describeTurnCost } from '../usage/turn-costs';
+import type { Verdict } from '../usage/verdict';
+import { describeAdvice, describeShare, describeWindow, withReset } from '../usage/verdict-words';
 
 /** What is known of one session, to a refresh or to the reader. */
 export interface EventContext extends Standing {
   record: SessionRecord;
-  /** The windows that the session's model spends. */
-  windows: KnownWindow[];
+  verdict: Verdict;
+  budgets: OwnBudget[];
   /** The name of the session's folder. */
   project: string;
   accountName?: string;
@@ -79,12 +80,19 @@ export function findCompaction(context: EventContext): Occurrence[] {
 
 export function findCostlyTurn(context: EventContext): Occurrence[] {
   const { record, usage, words } = context;
-  if (!record.turn || !usage?.costlyTurn) return [];
-  const cost =
-    describeTurnCost(usage.costlyTurn.shares, words, { namesFamily: true }) ?? `~${formatCost(usage.costlyTurn)}`;
+  if (!record.turn || !usage?.turn || !usage.isTurnCostly) return [];
+  const cost = describeShare(usage.turn.shares, words, true) ?? `~${formatCost(usage.turn)}`;
   return [
     { identity: turnKey(record.id, record.turn), text: words('noticeCostly', { subject: subjectOf(context), cost }) },
   ];
+}
+
+export function findPassedBudget({ budgets, usage, now, words }: EventContext): Occurrence[] {
+  return budgets.flatMap((budget) => {
+    const use = useInPeriod(budget, usage?.quarterHours ?? [], now, words);
+    const identity = `${budget.period} ${use.from} ${budget.budget} ${budget.unit}`;
+    return use.isOver ? [{ identity, text: describeOverrun(use, words) }] : [];
+  });
 }
 
 const naming = (accountName: string | undefined, text: string) => (accountName ? `${accountName}: ${text}` : text);
@@ -99,10 +107,10 @@ function namesOfRun({ windowId, follows, fetched }: CurrentHistory): string[] {
 }
 
 /** The model's windows that are under way, and may lock the user out. */
-function windowsAtRisk({ record, windows, histories }: EventContext) {
-  return windows.flatMap((window) => {
+function windowsAtRisk({ record, verdict, histories }: EventContext) {
+  return verdict.own.flatMap((window) => {
     const history = histories.find(({ name }) => name === window.name);
-    const isAtRisk = window.status === 'spent' || (window.status === 'running' && !window.resetsFirst);
+    const isAtRisk = window.status === 'spent' || (window.status === 'running' && window.matters !== 'not');
     if (!history || !isAtRisk) return [];
     const runs = namesOfRun(history).map((run) => `${record.account} ${history.name} ${run}`);
     return [{ window, history, runs }];
@@ -112,28 +120,33 @@ function windowsAtRisk({ record, windows, histories }: EventContext) {
 /** It goes by the first of its identities, and any of the others rules it out. */
 const once = ([identity = '', ...unless]: string[], text: string): Occurrence => ({ identity, unless, text });
 
-function describe(word: Word, window: KnownWindow, { now, accountName, words, clock }: EventContext): string {
-  // A notice stays on the screen, where a countdown would soon be wrong.
-  const moment = (time: number) => formatMoment(time, now, clock === 'countdown' ? '24h' : clock, words);
-  const news = words(word, {
-    window: windowLabel(window, words),
-    share: formatFigure(window.remaining, window),
-    time: moment(window.runsOutAt ?? now),
-  });
-  const reset = window.resetsAt === undefined ? '' : `; ${words('resets', { time: moment(window.resetsAt) })}`;
-  return naming(accountName, news + reset);
+/** The same sentence as the bar's message. The window that will stop work first comes with the advice. */
+function describe(window: KnownWindow, context: EventContext): string {
+  const { verdict, accountName, words } = context;
+  const news = withReset(describeWindow(window, windowLabel(window, words), context), window, context);
+  const advice = window.name === verdict.limit?.name && verdict.advice ? describeAdvice(verdict.advice, words)[0] : '';
+  return naming(accountName, `${news} ${advice}`.trim());
 }
 
 export function findLowQuota(context: EventContext, { quotaPercent }: Triggers): Occurrence[] {
   return windowsAtRisk(context).flatMap(({ window, history, runs }) => {
+    const identitiesOf = (thresholds: unknown[]) => thresholds.flatMap((each) => runs.map((run) => `${run} ${each}`));
     // Only the lowest threshold ever reached counts: a fall through several is one event, and a small rise is none.
     const lowest = percentLeft(lowestOf(history) ?? window.remaining);
     const reached = Math.min(...quotaPercent.filter((threshold) => lowest <= threshold));
-    if (reached === Infinity) return [];
+    // The forecast has a notice of its own.
+    const text = () => describe({ ...window, runsOutAt: undefined }, context);
+    if (reached === Infinity) {
+      const mayHaveReached =
+        window.rough !== undefined &&
+        percentLeft(window.low ?? 1) <= Math.max(0, ...quotaPercent) &&
+        Math.max(...quotaPercent) > 0;
+      return mayHaveReached ? once(identitiesOf(['rough', ...quotaPercent]), text()) : [];
+    }
+    // A low figure that will last until the reset is no news.
+    if (window.matters === 'less' && window.level === 'calm') return [];
     // The estimate may have gone further than the fetch that followed it.
-    const thresholds = [reached, ...quotaPercent.filter((threshold) => threshold < reached)];
-    const identities = thresholds.flatMap((threshold) => runs.map((run) => `${run} ${threshold}`));
-    return once(identities, describe(window.status === 'spent' ? 'noticeSpent' : 'noticeLeft', window, context));
+    return once(identitiesOf([reached, ...quotaPercent.filter((threshold) => threshold < reached)]), text());
   });
 }
 
@@ -150,11 +163,11 @@ function firstDayOfForecast(history: BucketHistory, now: number, habits: WorkHab
 /** A forecast that has gone away is news again when it comes back on a later day. */
 export function findForecast(context: EventContext): Occurrence[] {
   return windowsAtRisk(context)
-    .filter(({ window }) => window.runsOutAt !== undefined)
+    .filter(({ window }) => window.runsOutAt !== undefined && window === context.verdict.limit)
     .map(({ window, history, runs }) => {
       const day = window.period === '5h' ? 0 : firstDayOfForecast(history, context.now, context.habits);
       const identities = runs.map((run) => `${run} ${day}`);
-      return once(identities, describe('noticeForecast', window, context));
+      return once(identities, describe(window, context));
     });
 }
 

@@ -31,6 +31,8 @@ export interface AgySettings {
   colorScheme?: string;
   /** agy itself announces approvals, questions and the end of a turn. */
   notifications: boolean;
+  /** agy goes on with paid AI credits once a window is spent. */
+  usesCredits: boolean;
 }
 
 type Properties = ReturnType<typeof propertiesOf>;
@@ -89,6 +91,7 @@ export function readSettings(file: string): AgySettings {
   if (problem) throw refusal(file, problem.message, problem.line);
 
   const properties = propertiesOf(root);
+  const isOn = (key: string) => properties.some(({ name, value }) => name === key && value.value === true);
   const scheme: unknown = properties.find(({ name }) => findName(name, ['colorScheme']))?.value.value;
   return {
     text,
@@ -96,7 +99,8 @@ export function readSettings(file: string): AgySettings {
       statusLine: readCommandSetting(file, text ?? '', properties, 'statusLine'),
       title: readCommandSetting(file, text ?? '', properties, 'title'),
     },
-    notifications: properties.some(({ name, value }) => name === 'notifications' && value.value === true),
+    notifications: isOn('notifications'),
+    usesCredits: isOn('useG1Credits'),
     colorScheme: typeof scheme === 'string' ? scheme : undefined,
   };
 }

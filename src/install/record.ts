@@ -4,7 +4,7 @@ import { isObject } from '../basics/shapes';
 import { dataPath } from '../system/paths';
 import { defineStore } from '../system/store';
 import { writeUserFile } from '../system/user-file';
-import { commandInSource, defaultSettingsFile, readSettings, type SettingName } from './agy-settings';
+import { commandInSource, defaultSettingsFile, type SettingName } from './agy-settings';
 import { isOurs, isSameFile, launchersIn } from './recognize';
 
 /** What `init` did to one slot. */
@@ -69,14 +69,4 @@ export function findRegistration(file: string, name: SettingName, command?: stri
 /** Every settings file of agy's that we know of, whether or not we are installed in it. */
 export function settingsFiles(): string[] {
   return [defaultSettingsFile(), ...readEntries(recordFile()).map(({ file }) => file)];
-}
-
-/** Whether the agy that we were last installed in has its own notifications on. */
-export function agyNotifiesItself(): boolean {
-  try {
-    return readSettings(readEntries(recordFile())[0]?.file ?? defaultSettingsFile()).notifications;
-  } catch {
-    // Better told twice than not at all.
-    return false;
-  }
 }

@@ -1,12 +1,16 @@
-import { lstatSync, rmdirSync } from 'node:fs';
+import { existsSync, lstatSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { accountsByHome, forgetThisHome, isStateShared } from '../sources/homes';
 import { removeAccount } from '../sources/quota-history';
 import { eraseTurns, liveSessionsHere, removeSession, retireEndedSessions } from '../sources/sessions';
-import { stopReader } from '../sources/usage/reader-lock';
-import { listFolder, remove } from '../system/files';
-import { configFile, dataPath, homeKeyInState, homeStatePath, statePath } from '../system/paths';
+import { stopReader } from '../sources/usage/reader-job';
+import { listFolder, realPath, remove } from '../system/files';
+import { homeId, homeStatePath } from '../system/home-state';
+import { attempt } from '../system/last-error';
+import { configFile, dataPath, statePath } from '../system/paths';
+import { removeObsoleteState } from '../system/state-folder';
 import { withLock, writeUserFile } from '../system/user-file';
+import { WriteLock } from '../system/write-lock';
 import {
   backUp,
   backupFolder,
@@ -63,20 +67,32 @@ function removeIfEmpty(folder: string): void {
   if (isFolder && listFolder(folder).length === 0) rmdirSync(folder);
 }
 
+/** The record goes first, so that after an interruption nothing of it is left where a second run would not look. */
+function purgeRecord(): void {
+  if (!existsSync(homeStatePath())) return;
+  // Whoever is adding to the record now writes nothing more.
+  attempt('purging', () => WriteLock.seize(homeStatePath()));
+  remove(homeStatePath('calls'));
+  remove(homeStatePath());
+}
+
 /** Other homes may share the state folder. What is theirs stays, and so does an account that one of them uses too. */
 function purgeState(): void {
+  purgeRecord();
   if (!isStateShared()) {
-    remove(statePath());
+    // The state folder may be a link to another disk.
+    for (const path of [realPath(statePath()), statePath()]) remove(path);
     return;
   }
+  removeObsoleteState();
   const { onlyHere } = accountsByHome();
   retireEndedSessions(Date.now());
   for (const { id } of liveSessionsHere()) removeSession(id);
-  eraseTurns(({ home, spends }) => (home ? home === homeKeyInState() : onlyHere.includes(spends?.account ?? '')));
+  eraseTurns(({ home, spends }) => (home ? home === homeId() : onlyHere.includes(spends?.account ?? '')));
   for (const account of onlyHere) removeAccount(account);
   forgetThisHome();
   // The caches are any home's, and are made again when they are needed.
-  for (const path of [homeStatePath(), statePath('cache'), statePath('last-payload.json')]) remove(path);
+  for (const path of [statePath('cache'), statePath('last-payload.json')]) remove(path);
 }
 
 /** Spares a backup that holds the only copy of a command that the user wrote. */
@@ -103,7 +119,7 @@ export async function uninstall(purge: boolean): Promise<SettingResult[]> {
     remove(recordFile());
     return restored;
   });
-  await stopReader();
+  stopReader();
   if (purge) purgeFiles(results);
   removeIfEmpty(dataPath());
   return results;

@@ -12,7 +12,6 @@ const UNICODE = {
   ahead: '↑',
   behind: '↓',
   clean: '✓',
-  instead: '→',
   divider: '│',
 };
 export type Glyphs = typeof UNICODE;
@@ -26,7 +25,6 @@ const ASCII: Glyphs = {
   ahead: '^',
   behind: 'v',
   clean: 'ok',
-  instead: '->',
   divider: '|',
 };
 

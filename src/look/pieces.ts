@@ -38,6 +38,16 @@ export function joinText(separator: string, parts: (RichText | undefined)[]): Ri
   return joined;
 }
 
+/** The plain text with single spaces, for where it stands alone. */
+export const withoutPadding = (text: RichText) => plainText(text).trim().replace(/ {2,}/g, ' ');
+
+/** The text without the spaces at its ends. */
+export function trimText(text: RichText): RichText {
+  if (typeof text === 'string') return text.trim();
+  const hasText = (piece: Piece) => piece.text.trim() !== '';
+  return text.slice(text.findIndex(hasText), text.findLastIndex(hasText) + 1);
+}
+
 /** Cuts as the ruler does, and keeps each piece's paint. */
 export function cutText(text: RichText, cells: number, ruler: Ruler): RichText {
   let rest = ruler.cut(plainText(text), cells);

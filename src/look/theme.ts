@@ -148,6 +148,8 @@ interface Request {
   isRaised: boolean;
   /** No backgrounds but an alert's. */
   isPlain: boolean;
+  /** A warning gets a tint, like a calm block. */
+  isSoft?: boolean;
   /** The user's own colours for this segment. An alert overrides them. */
   fg?: string;
   bg?: string;
@@ -174,6 +176,7 @@ function calmColors(request: Request, palette: Palette, depth: Depth): BlockColo
 
 export function colorsFor(request: Request, palette: Palette, depth: Depth): BlockColors {
   const { colorRole, fg, bg } = request;
+  if (colorRole === 'warn' && request.isSoft) return calmColors({ ...request, fill: 'tinted' }, palette, depth);
   if (colorRole === 'warn' || colorRole === 'alarm')
     return { ...filledWith(palette[colorRole], palette, depth), bold: true };
   const colors = bg === undefined ? calmColors(request, palette, depth) : filledWith(parseColor(bg), palette, depth);

@@ -86,3 +86,19 @@ export function modelNumbered(number: number, { label, slug }: { label?: string;
   if (byNumber && bySlug?.key !== byNumber.key) return byNumber;
   return bySlug ?? modelNamed(`${UNNAMED} ${number}`);
 }
+
+/** The words after these tell the model well enough. */
+const BRANDS = ['Gemini', 'Claude'];
+
+/** The name without its brand. A whole number goes too, because `4 Argon` would read as a count. */
+export function wordsWithoutBrand(name: string): string[] {
+  const [brand = '', ...rest] = name.split(' ');
+  if (!BRANDS.includes(brand) || rest.length < 2) return [brand, ...rest];
+  return /^\d+$/.test(rest[0] ?? '') ? rest.slice(1) : rest;
+}
+
+/** A label as short as it can be while the user still finds it in agy's list: `Hydrogen (Low)`. */
+export function shortLabel(label: string): string {
+  const { name } = splitLabel(label);
+  return wordsWithoutBrand(name).join(' ') + label.slice(name.length);
+}

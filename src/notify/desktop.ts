@@ -1,7 +1,7 @@
 import { parseTmuxVariable } from '../system/environment';
 import { homeFolder } from '../system/paths';
 import { problemWith, run } from '../system/run';
-import { outermostClientsOf, variablesOfProcess, writeToTerminal } from '../system/terminals';
+import { outermostClientsOf, terminalOf, variablesOfProcess, writeToTerminal } from '../system/terminals';
 
 // How each system shows a notification. The text always travels as data, and never as part of a script.
 
@@ -80,22 +80,41 @@ interface Destination {
 const ROUTE_VARIABLES = ['SSH_CONNECTION', 'SSH_TTY', 'WSL_DISTRO_NAME', 'WSL_INTEROP'];
 const DESKTOP_VARIABLES = ['DBUS_SESSION_BUS_ADDRESS', 'DISPLAY', 'WAYLAND_DISPLAY'];
 
-/** In tmux our own variables tell only where the pane was started, so those of each attached terminal decide. */
-function findDestinations(ownTerminal?: string): [Destination, ...Destination[]] {
-  const { TERM = '', TMUX } = process.env;
-  const own = { terminal: ownTerminal, term: TMUX ? 'tmux' : TERM };
+/** Where a session runs. A notice goes by its variables, and not by those of whichever session started the sender. */
+export interface Origin {
+  terminal?: string;
+  variables: Variables;
+}
+
+/** Without a process, this one's variables stand in. */
+export function originOf(pid: number | undefined): Origin {
+  const names = [...ROUTE_VARIABLES, ...DESKTOP_VARIABLES, 'TERM', 'TMUX'];
+  const variables = pid
+    ? variablesOfProcess(pid, names)
+    : Object.fromEntries(names.map((name) => [name, process.env[name]]));
+  return { terminal: terminalOf(pid, variables.SSH_TTY), variables };
+}
+
+const withValues = (variables: Variables) => Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
+
+/** In tmux a session's variables tell only where its pane was started, so those of each attached terminal decide. */
+function findDestinations(origin: Origin): [Destination, ...Destination[]] {
+  const { TERM = '', TMUX, ...ofDesktop } = origin.variables;
+  const own = { terminal: origin.terminal, term: TMUX ? 'tmux' : TERM };
   const [first, ...others] = outermostClientsOf(parseTmuxVariable(TMUX).socket).map((client): Destination => {
     const variables = variablesOfProcess(client.pid, [...ROUTE_VARIABLES, ...DESKTOP_VARIABLES]);
     // Writing to the attached terminal works whichever pane is in view, but would corrupt the protocol of `tmux -CC`.
     const { terminal, term } = client.isControlMode ? own : client;
-    const known = Object.entries(variables).filter(([, value]) => value);
-    return { route: routeFor(process.platform, variables), terminal, term, variables: Object.fromEntries(known) };
+    return { route: routeFor(process.platform, variables), terminal, term, variables: withValues(variables) };
   });
-  return [first ?? { route: routeFor(process.platform, process.env), ...own }, ...others];
+  return [
+    first ?? { route: routeFor(process.platform, ofDesktop), ...own, variables: withValues(ofDesktop) },
+    ...others,
+  ];
 }
 
 /** The route to the terminal that the user last typed in. */
-export const desktopRoute = () => findDestinations()[0].route;
+export const desktopRoute = () => findDestinations(originOf(undefined))[0].route;
 
 function showInTerminals(text: string, destinations: Destination[]): string | undefined {
   const written = destinations.map(
@@ -113,8 +132,8 @@ async function showByRoute(route: Route, text: string, destinations: Destination
 }
 
 /** Shows a notification wherever the user may be. Gives each route that it took, and what went wrong there. */
-export function showOnDesktop(text: string, ownTerminal: string | undefined, timeout: number) {
-  const destinations = findDestinations(ownTerminal);
+export function showOnDesktop(text: string, origin: Origin, timeout: number) {
+  const destinations = findDestinations(origin);
   const routes = new Set(destinations.map(({ route }) => route));
   const attempts = [...routes].map(async (route) => {
     const onRoute = destinations.filter((destination) => destination.route === route);

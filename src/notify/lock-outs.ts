@@ -7,6 +7,7 @@ import type { Account } from '../quota/account';
 import type { BucketHistory } from '../quota/history';
 import { type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
 import { tryToLock } from '../system/jobs';
+import type { Origin } from './desktop';
 import { deliver, hasRoute, markerOf } from './notify';
 
 const wantsResets = (options: NotifyOptions) => hasRoute(options) && options.on.includes('reset');
@@ -22,7 +23,7 @@ export async function tellOfReturns(
   awaited: LockOuts,
   now: number,
   config: Config,
-  terminal?: string,
+  origin: () => Origin,
 ): Promise<LockOuts> {
   const isWanted = wantsResets(config.notify);
   const name = accountNameIn(config, account.id);
@@ -30,7 +31,7 @@ export async function tellOfReturns(
   for (const { identity, text } of returns) {
     if (!tryToLock(markerOf({ kind: 'reset', identity, text }), '')) continue;
     const notice = { kind: 'reset', text, project: 'agy', session: '', account: name ?? account.id };
-    await deliver(notice, config.notify, terminal);
+    await deliver(notice, config.notify, origin);
   }
   // A config with a mistake may be in the middle of an edit, and want the notice again in a moment.
   const mayBeWanted = isWanted || (config.problems.length > 0 && Object.keys(awaited).length > 0);

@@ -1,20 +1,21 @@
 import { hashOf } from '../basics/hash';
 import { SECOND } from '../basics/time';
-import { accountNameIn, type Config, quotaOptionsOf, wordsOf } from '../config/config';
+import { accountNameIn, type Config, optionsFinder, quotaOptionsOf, wordsOf } from '../config/config';
 import type { NotifyOptions } from '../config/general-options';
 import { EVENTS, type Event, eventsIn } from '../events/events';
 import type { EventContext } from '../events/find';
-import { judge } from '../quota/judgement';
+import { usage } from '../segments/usage';
 import type { SessionRecord } from '../sessions/record';
+import { isUnderWay } from '../sessions/turn';
 import { modifiedAt } from '../system/files';
 import { type Job, startJob, tryToLock } from '../system/jobs';
 import { noteFailure } from '../system/last-error';
 import { homeFolder, statePath } from '../system/paths';
 import { problemWith, runUserCommand } from '../system/run';
-import { terminalOf } from '../system/terminals';
 import { folderName } from '../text/folder';
 import type { Standing } from '../usage/standing';
-import { showOnDesktop } from './desktop';
+import { verdictOn } from '../usage/verdict';
+import { type Origin, originOf, showOnDesktop } from './desktop';
 
 /** One notification, ready to go out. */
 export interface Notice {
@@ -56,13 +57,15 @@ export async function runNotifyCommand(command: string, notice: Notice, seconds:
 }
 
 /** Sends a notice by every route that is on, and keeps any failure for `doctor`. */
-export async function deliver(notice: Notice, { run, desktop, timeout }: Delivery, terminal?: string): Promise<void> {
+export async function deliver(
+  notice: Notice,
+  { run, desktop, timeout }: Delivery,
+  origin: () => Origin,
+): Promise<void> {
   const [commandProblem, desktopAttempts] = await Promise.all([
     run ? runNotifyCommand(run, notice, timeout) : undefined,
-    desktop ? showOnDesktop(notice.text, terminal, timeout * SECOND) : [],
+    desktop ? showOnDesktop(notice.text, origin(), timeout * SECOND) : [],
   ]);
-  // The user may have had us remove every file meanwhile.
-  if (modifiedAt(statePath()) === undefined) return;
   if (commandProblem) noteFailure('running the notify command', commandProblem);
   for (const { problem } of desktopAttempts) {
     if (problem) noteFailure('showing a desktop notification', problem);
@@ -94,7 +97,8 @@ function noticesFor(record: SessionRecord, standing: Standing, config: Config): 
   const context: EventContext = {
     ...standing,
     record,
-    windows: judge(standing.quota, modelId, standing.now).own,
+    verdict: verdictOn(modelId, { ...standing, isWorking: isUnderWay(record.turn) }, quotaOptionsOf(config)),
+    budgets: optionsFinder(config)(usage),
     project,
     accountName,
     words: wordsOf(config),
@@ -133,7 +137,6 @@ export async function notifyOfUsage(record: SessionRecord, standing: Standing, c
   const ofUsage = noticesFor(record, standing, config).filter(({ event }) => EVENTS[event.kind].about !== 'session');
   for (const { event, notice } of ofUsage) {
     if (!tryToLock(markerOf(event), '')) continue;
-    const terminal = config.notify.desktop ? terminalOf(record.host?.pid) : undefined;
-    await deliver(notice, config.notify, terminal);
+    await deliver(notice, config.notify, () => originOf(record.host?.pid));
   }
 }

@@ -16,7 +16,7 @@ export function samplePayload(scenario: Scenario, now: number): RawPayload {
   return {
     cwd: '/home/user/code/shop',
     conversation_title: 'Fix the checkout total',
-    model: { id: 'Gemini 3.8 Flash (High)', display_name: 'Gemini 3.8 Flash (High)', effort: 'high' },
+    model: { id: 'Gemini 4 Neon (High)', display_name: 'Gemini 4 Neon (High)', effort: 'high' },
     version: '1.5.16',
     agent_state: isCalm ? 'working' : 'tool_use',
     tool_confirmation_pending: !isCalm,

@@ -5,6 +5,9 @@ import type { Timeline } from './forecast';
 import { type BucketHistory, withReading } from './history';
 import { withWorkAt } from './working-time';
 
+/** A payload's clock has whole seconds, so the call that brought a fetch can seem to end just after it. */
+export const CLOCK_STEP = SECOND;
+
 /** The figures that agy got from Google at one moment. */
 export interface Fetch {
   at: number;
@@ -118,9 +121,6 @@ export function historiesFromPayload({ account, buckets }: Session, now: number)
 
 // An answer of `/usage` carries no time, so its age has to be worked out.
 
-/** A payload's clock has whole seconds, and may be rounded either way. */
-const CLOCK_STEP = 2 * SECOND;
-
 /** An answer is as old as its file, and older still if one of its windows had ended by then. */
 export function timeOfAnswer(listed: Bucket[], savedAt: number, now: number): number {
   const receivedAt = Math.min(now, Math.floor(savedAt));
@@ -138,5 +138,5 @@ export function timeOfAnswer(listed: Bucket[], savedAt: number, now: number): nu
 /** Whether an account has a later reading than an answer. A reading that is dated in the future doesn't count. */
 export function hasNewerReading(account: Account, answeredAt: number, now: number): boolean {
   const storedAt = fetchedAt(account) ?? -Infinity;
-  return storedAt > answeredAt + CLOCK_STEP && storedAt <= now;
+  return storedAt > answeredAt + 2 * CLOCK_STEP && storedAt <= now;
 }

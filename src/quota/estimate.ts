@@ -1,4 +1,5 @@
 // agy mostly fetches quota after a turn. Until it does, what is left is its last figure less the calls since.
+// We know what those took only within a range, so what is left lies between a low end and a high end.
 
 import { MINUTE } from '../basics/time';
 import { kindOf } from './families';
@@ -11,68 +12,108 @@ export interface Cost {
   isPartial: boolean;
 }
 
-/** What the calls since a bucket's reading mean for it. */
-export interface CallsSince {
-  /** The reading that they follow. */
-  readAt: number;
-  /** The bucket's history, continued with the calls whose drain we know. */
-  estimate?: BucketHistory;
-  /** The cost of all of them, if some may have taken more than the estimate says. */
-  unsure?: Cost;
+/** The share of a bucket that some calls took. With a learnt rate, `least` equals `likely`. */
+export interface ShareRange {
+  least: number;
+  likely: number;
+  most: number;
 }
 
-/** A bucket's history as the judgement goes by it: agy's own, or an estimate that continues it. */
-export interface CurrentHistory extends BucketHistory, Pick<CallsSince, 'unsure'> {
-  /** Only on an estimate: agy's own. */
+export const NO_SHARE: ShareRange = { least: 0, likely: 0, most: 0 };
+
+export const addRanges = (a: ShareRange, b: ShareRange): ShareRange => ({
+  least: a.least + b.least,
+  likely: a.likely + b.likely,
+  most: a.most + b.most,
+});
+
+/** An estimate replaces agy's figure once it differs by this much. */
+const ONE_POINT = 0.01;
+
+/** Whether enough of a share goes by guessed rates to make a figure rough. */
+export const isRough = ({ least, likely }: ShareRange) => likely - least >= ONE_POINT / 2;
+
+/** What the calls since a bucket's reading mean for it. */
+export interface Estimate {
+  /** The time of the reading that they follow. */
+  readAt: number;
+  /** The bucket's history, continued by the least that each call took. */
+  highEnd: BucketHistory;
+  /** What the calls in the present window started from, and what they took of it. */
+  from: number;
+  taken: ShareRange;
+}
+
+/**
+ * Why we may lack some of the calls since a reading. `no report` can end by itself in a moment, as when the reader is
+ * only starting. `missing calls` means that something needs mending.
+ */
+export type Doubt = 'no report' | 'missing calls';
+
+/** What we can say of a bucket beyond its high end. */
+export interface Range {
+  /** The low end, if it is below the high end. */
+  low?: number;
+  /** Only while the rates are guesses: the middle of the range, to show in place of the high end. */
+  rough?: number;
+  /** With a doubt, the low end is unknown. */
+  doubt?: Doubt;
+}
+
+/** A bucket's history up to now: agy's own, or an estimate that continues it. `remaining` is the high end. */
+export interface CurrentHistory extends BucketHistory, Range {
+  /** Only on an estimate: agy's own history. */
   fetched?: BucketHistory;
-  /** The share left after the calls since the reading, even where it is too near agy's figure to replace it. */
+  /** The likely share left after the calls since, even where it is too near agy's figure to replace it. */
   estimated?: number;
 }
 
 /** An estimate stops just above nothing, because only agy can say that a window is spent. */
-const LEAST_LEFT = 1e-6;
-/** An estimate replaces agy's figure once it differs by this much. */
-const ONE_POINT = 0.01;
+export const LEAST_LEFT = 1e-6;
 
-/** Continues a history with the share that each later call took, oldest first. Undefined if none of them counts. */
+/**
+ * Continues a history, or an earlier estimate from it, with the share that each later call took. The calls are oldest
+ * first. Undefined if none of them counts.
+ */
 export function estimateFrom(
   history: BucketHistory,
-  calls: { at: number; share: number }[],
-): BucketHistory | undefined {
-  const { name } = history;
+  calls: { at: number; share: ShareRange }[],
+  earlier?: Estimate,
+): Estimate | undefined {
+  const { name, readAt } = history;
   const { length } = kindOf(name);
-  let { remaining, resetsAt } = history;
-  if (remaining === undefined || history.disabled) return undefined;
+  if (history.remaining === undefined || history.disabled) return undefined;
 
-  let estimate: BucketHistory | undefined;
+  let {
+    from = history.remaining,
+    taken = NO_SHARE,
+    highEnd,
+  } = earlier?.readAt === readAt ? earlier : ({} as Partial<Estimate>);
+  let { resetsAt } = highEnd ?? history;
+  let hasBegun = from < 1 || highEnd !== undefined;
   for (const [position, { at, share }] of calls.entries()) {
     // A window begins with its first call.
-    if (remaining === 1 || at >= (resetsAt ?? Infinity)) {
-      remaining = 1;
+    if (!hasBegun || at >= (resetsAt ?? Infinity)) {
+      [from, taken, hasBegun] = [1, NO_SHARE, true];
       resetsAt = length === undefined ? undefined : at + length;
     }
-    if (remaining === 0) continue;
-    remaining = Math.max(LEAST_LEFT, remaining - share);
+    if (from === 0) continue;
+    taken = addRanges(taken, share);
     const nextAt = calls[position + 1]?.at ?? Infinity;
-    const isLastOfMinute = Math.floor(nextAt / MINUTE) !== Math.floor(at / MINUTE);
-    if (isLastOfMinute) estimate = withReading(estimate ?? history, { name, remaining, resetsAt }, at);
+    if (Math.floor(nextAt / MINUTE) === Math.floor(at / MINUTE)) continue;
+    const remaining = Math.max(LEAST_LEFT, from - taken.least);
+    // A call that agy's figure has yet to show can be older than that figure.
+    highEnd = withReading(highEnd ?? history, { name, remaining, resetsAt }, Math.max(at, readAt));
   }
-  return estimate;
+  return highEnd && { readAt, highEnd, from, taken };
 }
 
-function withCallsSince(history: BucketHistory, since: CallsSince | undefined): CurrentHistory {
+export function withEstimate(history: BucketHistory, estimate?: Estimate, doubt?: Doubt): CurrentHistory {
   // The next fetch wins, higher or lower.
-  if (since?.readAt !== history.readAt) return history;
-  const { estimate, unsure } = since;
-  if (estimate?.remaining === undefined) return { ...history, unsure };
-
-  const estimated = estimate.remaining;
-  const before = estimate.windowId === history.windowId ? (history.remaining ?? 1) : 1;
-  const differs = before - estimated >= ONE_POINT;
-  return differs ? { ...estimate, fetched: history, estimated, unsure } : { ...history, estimated, unsure };
-}
-
-/** `callsSince` is by the name of the bucket. */
-export function withEstimates(histories: BucketHistory[], callsSince: Record<string, CallsSince> = {}) {
-  return histories.map((history) => withCallsSince(history, callsSince[history.name]));
+  if (estimate?.readAt !== history.readAt) return { ...history, doubt };
+  const { highEnd, from, taken } = estimate;
+  const less = (share: number) => Math.max(LEAST_LEFT, from - share);
+  const range = { estimated: less(taken.likely), low: less(taken.most), doubt };
+  if (taken.likely < ONE_POINT) return { ...history, ...range };
+  return { ...highEnd, ...range, fetched: history, rough: isRough(taken) ? range.estimated : undefined };
 }

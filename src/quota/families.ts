@@ -54,6 +54,9 @@ export function windowLabel(kind: BucketKind, words = ENGLISH_WORDS): string {
   return `${familyLabel(kind.family)} ${periodName(kind, words)}`.trim();
 }
 
+/** `5h` or `7d`. A bucket without a period goes by its family. */
+export const shortWindowName = (kind: BucketKind, words: Words) => periodName(kind, words) || familyLabel(kind.family);
+
 export function isKnownModel(text: string): boolean {
   const model = text.toLowerCase();
   return isGemini(model) || THIRD_PARTY_MODELS.test(model);

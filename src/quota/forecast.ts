@@ -19,7 +19,7 @@ interface Method {
 }
 
 // Chosen in simulated use. A week's spans are on the work clock, where 7 hours are 4% of a usual week's work.
-const HOURS: Method = { lookBack: 15 * MINUTE, shortestSpan: 10 * MINUTE, imminent: 40 * MINUTE, steady: 0, soon: 0.1 };
+const HOURS: Method = { lookBack: 15 * MINUTE, shortestSpan: 10 * MINUTE, imminent: 20 * MINUTE, steady: 0, soon: 0.1 };
 const DAYS: Method = { lookBack: 7 * HOUR, shortestSpan: 7 * HOUR, imminent: DAY, steady: 0.3, soon: 0.11 };
 /** A single day is too short to have working time, so its rate is over all of it. */
 const ONE_DAY: Method = { lookBack: DAY, shortestSpan: DAY, imminent: DAY, steady: 0, soon: 0.1 };

@@ -2,7 +2,17 @@ import type { ClockStyle } from '../text/time';
 import { formatDuration, formatMoment } from '../text/time';
 import { isFromTheFuture } from './account';
 import { spentBy, windowLabel } from './families';
-import { formatFigure, isKnown, type KnownWindow, percentLeft, type QuotaWindow, usableShare } from './window';
+import {
+  formatEstimate,
+  formatFigure,
+  formatLeft,
+  isKnown,
+  type KnownWindow,
+  lowEnd,
+  percentLeft,
+  type QuotaWindow,
+  usableShare,
+} from './window';
 
 export interface Question {
   model: string;
@@ -12,8 +22,8 @@ export interface Question {
   clock?: ClockStyle;
 }
 
-export interface Verdict {
-  answer: 'enough' | 'not enough' | 'no fresh reading';
+export interface GateAnswer {
+  answer: 'enough' | 'not enough' | 'unsure' | 'no fresh reading';
   reason: string;
 }
 
@@ -31,7 +41,7 @@ function whyStale(window: QuotaWindow, now: number): string {
   if (isFromTheFuture(window.readAt, now)) return 'was read while the clock was wrong';
   const age = `was last read ${formatDuration(now - window.readAt)} ago`;
   if (!window.isEstimated) return age;
-  return `${age} (${formatFigure(window.remaining, window)} is left after the calls since, which a longer --max-age accepts)`;
+  return `${age} (${formatLeft(window)} is left after the calls since, which a longer --max-age accepts)`;
 }
 
 function fallsShort({ status, remaining }: KnownWindow, min: number): boolean {
@@ -43,15 +53,27 @@ function fallsShort({ status, remaining }: KnownWindow, min: number): boolean {
 function formatBeside(window: KnownWindow, min: number): string {
   const exact = percentLeft(window.remaining);
   const isOnSameSide = (shown: number) => shown < min === exact < min;
+  if (window.rough !== undefined) return `at most ${formatEstimate(window.remaining)}`;
   if (isOnSameSide(Math.round(exact))) return formatFigure(window.remaining, window);
   const oneDecimal = Number(exact.toFixed(1));
   return `${window.isEstimated ? '~' : ''}${isOnSameSide(oneDecimal) ? oneDecimal : exact}%`;
 }
 
-function describeBasis({ readAt, isEstimated, unsure }: KnownWindow, now: number): string {
+function describeBasis({ readAt, isEstimated }: KnownWindow, now: number): string {
   const read = `read ${formatDuration(now - readAt)} ago`;
-  if (unsure) return `${read}, and may be less after the calls since`;
   return isEstimated ? `${read}, less the calls since` : read;
+}
+
+function mayFallShort(window: KnownWindow, min: number): boolean {
+  const low = lowEnd(window);
+  return low === undefined || percentLeft(low) < min;
+}
+
+function whyUnsure(window: KnownWindow): string {
+  const high = formatFigure(usableShare(window), window);
+  const low = lowEnd(window);
+  if (low === undefined) return `has at most ${high} left, and we can't count all the calls since its reading`;
+  return `has between ${formatEstimate(low)} and ${high} left`;
 }
 
 /** Of two spent windows, the one that comes back last is the tighter. */
@@ -59,8 +81,8 @@ function tightestFirst(a: KnownWindow, b: KnownWindow): number {
   return usableShare(a) - usableShare(b) || (b.resetsAt ?? 0) - (a.resetsAt ?? 0);
 }
 
-/** Whether each of a model's windows has enough left, by readings that are fresh enough. */
-export function answerGate(all: QuotaWindow[], question: Question, now: number): Verdict {
+/** There is enough if every window's low end is enough, and not enough if any window's high end is not. */
+export function answerGate(all: QuotaWindow[], question: Question, now: number): GateAnswer {
   const { model, min, clock } = question;
   const windows = spentBy(model, all);
   const [tightest] = windows.filter((window) => isFresh(window, question, now)).sort(tightestFirst);
@@ -70,6 +92,9 @@ export function answerGate(all: QuotaWindow[], question: Question, now: number):
   const isShort = tightest !== undefined && fallsShort(tightest, min);
   if (stale && !isShort) return { answer: 'no fresh reading', reason: `${windowLabel(stale)} ${whyStale(stale, now)}` };
   if (!tightest) return { answer: 'no fresh reading', reason: 'agy has not reported quota for this model' };
+
+  const unsure = isShort ? undefined : windows.filter(isKnown).find((window) => mayFallShort(window, min));
+  if (unsure) return { answer: 'unsure', reason: `${windowLabel(unsure)} ${whyUnsure(unsure)}` };
 
   const { status, resetsAt } = tightest;
   const left = status === 'expired' ? 'has reset since its reading' : `has ${formatBeside(tightest, min)} left`;

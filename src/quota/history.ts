@@ -19,7 +19,7 @@ export interface BucketHistory extends Bucket {
 const NOISE = 0.05;
 /** A reset may drift by this share of its window's length. The next window's is a whole length away. */
 const DRIFT = 0.1;
-export const SHORTEST_WINDOW = 5 * HOUR;
+const SHORTEST_WINDOW = 5 * HOUR;
 const TIMELINE_POINTS = 150;
 /** Figures wobble by up to a point, so smaller falls than this can't be compared. */
 const CLEAR_FALL = 0.05;

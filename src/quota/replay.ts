@@ -79,7 +79,7 @@ export function replay(fetches: Fetch[]): Replay {
 /** Figures wobble by up to a point, so smaller falls than these tell nothing. */
 const ENOUGH = { fiveHours: 0.5, week: 0.05 };
 /** Google changes its limits now and then, so older history would mislead. */
-const RECENT = 14 * DAY;
+export const RECENT = 14 * DAY;
 
 /** Undefined for any window but a week of which the history tells. */
 export function fiveHourWindowsLeft(window: QuotaWindow, { changes, plan }: Replay): number | undefined {

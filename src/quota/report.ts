@@ -1,9 +1,8 @@
 import { type Account, fetchedAt } from './account';
-import { type CallsSince, type CurrentHistory, withEstimates } from './estimate';
+import type { CurrentHistory } from './estimate';
 import type { Cap, Timeline, Trend } from './forecast';
 import { trendOf } from './forecast';
 import { capOn } from './history';
-import type { Work } from './window';
 import { type QuotaWindow, windowAt } from './window';
 import type { WorkHabits } from './working-time';
 
@@ -18,6 +17,8 @@ export interface ReportedWindow extends QuotaWindow {
   estimated?: number;
   fiveHourWindowsLeft?: number;
   worth?: number;
+  /** The median error of the recent estimates, and how many those were. */
+  error?: { median: number; count: number };
 }
 
 /** How an account stands, for the commands that no payload reaches. */
@@ -29,8 +30,6 @@ export interface AccountReport {
   /** The models used lately, the latest first. */
   models?: { model: string; turnsLeft?: number }[];
 }
-
-type Use = Pick<WorkHabits, 'workDays'> & Pick<Work, 'busySince'> & { callsSince?: Record<string, CallsSince> };
 
 const FAMILY_ORDER = ['3p', 'argon', 'gemini'];
 
@@ -49,20 +48,31 @@ function trendIn(
   habits: WorkHabits,
   cap?: Cap,
 ): Trend | undefined {
-  const { status, remaining = 0, resetsAt = 0, length = 0, elapsed, runsOutAt } = window;
+  const { status, remaining = 0, resetsAt = 0, length = 0, elapsed, runsOutAt, isRunningOut, doubt, rough } = window;
   if (status !== 'running' || elapsed === undefined) return undefined;
   if (runsOutAt !== undefined) return { runsOutAt, leftAtReset: 0 };
-  return trendOf({ remaining, resetsAt, length, at: Math.min(readAt, now), cap }, timeline, now, habits);
+  if (isRunningOut || doubt || rough !== undefined) return undefined;
+  const trend = trendOf({ remaining, resetsAt, length, at: Math.min(readAt, now), cap }, timeline, now, habits);
+  // Only the forecast may say that a window runs out, or the report would contradict the bar.
+  return trend.runsOutAt === undefined ? trend : undefined;
 }
 
-export function reportOn(account: Account, now: number, { workDays, busySince, callsSince }: Use = {}): AccountReport {
-  const habits = { workDays, workedHours: account.workedHours };
-  const histories = withEstimates(account.histories, callsSince);
-  const windows = histories.map((history): ReportedWindow => {
+/** An account's histories and windows, in the same order. */
+interface Present {
+  histories: CurrentHistory[];
+  quota: QuotaWindow[];
+  habits: WorkHabits;
+  now: number;
+}
+
+export function reportOn(account: Account, { histories, quota, habits, now }: Present): AccountReport {
+  const windows = histories.map((history, position): ReportedWindow => {
     const { timeline, estimated, fetched = history } = history;
     const cap = capOn(history, histories);
-    const atItsTime = (each: CurrentHistory) => windowAt(each, Math.min(each.readAt, now), { habits }, cap);
-    const window = windowAt(history, now, { habits, busySince }, cap);
+    // As of a reading, work was going on.
+    const turns = [{ startedAt: Infinity, spends: { buckets: [history.name] } }];
+    const atItsTime = (each: CurrentHistory) => windowAt(each, Math.min(each.readAt, now), { habits, turns }, cap);
+    const window = quota[position] ?? atItsTime(history);
     return {
       ...window,
       timeline,

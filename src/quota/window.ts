@@ -1,10 +1,10 @@
 import { clamp } from '../basics/numbers';
-import { MINUTE } from '../basics/time';
+import { DAY, HOUR, MINUTE } from '../basics/time';
 import type { Bucket } from '../payload/session';
 import { formatPercent } from '../text/numbers';
 import type { Budget } from './budget';
 import { budgetOf } from './budget';
-import type { Cost, CurrentHistory } from './estimate';
+import type { CurrentHistory, Range } from './estimate';
 import { type BucketKind, kindOf } from './families';
 import { type Cap, evenShare, forecast, methodFor } from './forecast';
 import { capOn } from './history';
@@ -12,22 +12,28 @@ import type { WorkHabits } from './working-time';
 
 export type Level = 'calm' | 'warn' | 'alarm';
 
-/** A bucket and what follows from it at one moment. `resetsAt` is set only while the window runs, or once it has expired. */
-export interface QuotaWindow extends Bucket, BucketKind {
+/**
+ * A bucket and what follows from it at one moment. `remaining` is the high end of what may be left. `resetsAt` is set
+ * only while the window runs, or once it has expired.
+ */
+export interface QuotaWindow extends Bucket, BucketKind, Range {
   /** `expired`: the window has reset since this reading. */
   status: 'running' | 'spent' | 'untouched' | 'expired' | 'disabled' | 'unknown';
   /** When agy fetched the figure. */
   readAt: number;
   /** `remaining` is that figure less the calls since. */
   isEstimated?: boolean;
-  /** What the calls since have cost, if less may be left than `remaining` says. */
-  unsure?: Cost;
-  /** The reset will come before any lock-out, so that even a low figure is no alert. */
-  resetsFirst?: boolean;
+  /** A running turn draws on it. */
+  isInUse?: boolean;
+  /** The reset is so near that a low figure matters `less`, or `not` at all. */
+  matters?: 'less' | 'not';
   /** Share of the window's time that has passed. */
   elapsed?: number;
   /** The share that even spending would have used by now. For a week that goes by working time. */
   evenShare?: number;
+  /** The recent rate of spending would use it up before its reset. */
+  isRunningOut?: boolean;
+  /** When. A 5-hour window has this only while work is going on, since a pause moves the moment. */
   runsOutAt?: number;
   /** Only for a week. */
   budget?: Budget;
@@ -38,6 +44,12 @@ export type KnownWindow = QuotaWindow & { remaining: number };
 
 export const isKnown = <T extends QuotaWindow>(window: T): window is T & KnownWindow => window.remaining !== undefined;
 
+/** We know this machine's calls, but after this long another machine may well have spent some quota. */
+const OLD_AFTER = 2 * HOUR;
+
+export const isOld = ({ status, readAt }: QuotaWindow, now: number) =>
+  status !== 'expired' && now - readAt >= OLD_AFTER;
+
 /** Orders windows by length, with those of unknown length last. */
 export const shortestFirst = (a: BucketKind, b: BucketKind) => (a.length ?? Infinity) - (b.length ?? Infinity);
 
@@ -47,26 +59,35 @@ const CLOCK_SLACK = 5 * MINUTE;
 /** What the forecast knows of the user. */
 export interface Work {
   habits?: WorkHabits;
-  /** When the turn that is running began. */
-  busySince?: number;
+  /** The turns under way. */
+  turns?: { startedAt: number; spends?: { buckets: string[] } }[];
 }
 
-/** A reset this near is not worth an alert, or a change of model. */
-export const ABOUT_TO_RESET = 3 * MINUTE;
-/** In this last part of a window, a share that allows this many times the even rate will last. */
+/** A reset this near is not worth an alert. */
+const ABOUT_TO_RESET = 3 * MINUTE;
+/** In this last part of a window, a share that allows this many times the even rate will probably last. */
 const LAST_STRETCH = { share: 0.1, timesEven: 2 };
+/** Calls this recent show that work is going on, even where no session tells of it, as in a headless run. */
+const STILL_WORKING = MINUTE;
 
 export function windowAt(history: CurrentHistory, now: number, work: Work = {}, cap?: Cap): QuotaWindow {
-  const { name, remaining, resetsAt, disabled, fetched, unsure } = history;
+  const { name, remaining, resetsAt, disabled, fetched, low, rough, doubt } = history;
   const { readAt } = fetched ?? history;
-  const window = { name, ...kindOf(name), readAt, isEstimated: fetched && true, unsure };
+  const turnStarts = (work.turns ?? [])
+    .filter(({ spends }) => spends?.buckets.includes(name))
+    .map((turn) => turn.startedAt);
+  const isInUse = turnStarts.length > 0;
+  const window = { name, ...kindOf(name), readAt, isEstimated: fetched && true, isInUse, doubt };
   if (disabled) return { ...window, disabled, status: 'disabled' };
   if (remaining === undefined) return { ...window, status: 'unknown' };
   // The reset of an untouched bucket slides forward: its window hasn't begun.
-  if (remaining === 1) return { ...window, remaining, status: 'untouched' };
+  if (remaining === 1) return { ...window, remaining, low, status: 'untouched' };
   if (resetsAt !== undefined && resetsAt <= now) return { ...window, remaining, resetsAt, status: 'expired' };
 
-  const started = { ...window, remaining, resetsAt, status: remaining === 0 ? 'spent' : 'running' } as const;
+  // Nothing more can be taken from a spent window, so there is no doubt about it.
+  const range =
+    remaining === 0 ? ({ status: 'spent', doubt: undefined } as const) : ({ status: 'running', low, rough } as const);
+  const started = { ...window, remaining, resetsAt, ...range };
   const { length } = window;
   // A reset further off than the window is long means that the length or the clock is wrong.
   if (resetsAt === undefined || length === undefined || resetsAt - now > length + CLOCK_SLACK) return started;
@@ -75,18 +96,24 @@ export function windowAt(history: CurrentHistory, now: number, work: Work = {}, 
   const reading = { remaining, resetsAt, length, at: history.readAt, cap };
   const { habits = {} } = work;
   const runsOutAt = forecast(reading, history.timeline, habits);
+  const isAboutToReset = resetsAt - now <= ABOUT_TO_RESET;
   // agy doesn't fetch during a turn, so quota may really have run out at a forecast time that fell in the running turn.
   // Nothing is spent while the user is idle, so a forecast time that passed before the turn began is dropped.
-  const isAboutToReset = resetsAt - now <= ABOUT_TO_RESET;
-  const stands = !isAboutToReset && (runsOutAt ?? 0) > (work.busySince ?? now);
+  const isStillAhead = (runsOutAt ?? 0) > Math.min(now, ...turnStarts);
+  const isShort = length < DAY;
+  const hasLapsed = isShort && now - history.readAt > methodFor(length).lookBack && !(isInUse && doubt);
+  const isRunningOut = isStillAhead && !isAboutToReset && !hasLapsed;
+  const isWorking =
+    isInUse || (fetched !== undefined && history.readAt > readAt && now - history.readAt < STILL_WORKING);
   const even = evenShare({ ...reading, at: now }, habits);
-  const lasts = !stands && 1 - even <= LAST_STRETCH.share && remaining >= LAST_STRETCH.timesEven * (1 - even);
+  const lasts = !isRunningOut && 1 - even <= LAST_STRETCH.share && remaining >= LAST_STRETCH.timesEven * (1 - even);
   return {
     ...started,
     elapsed,
     evenShare: even,
-    resetsFirst: remaining > 0 && (isAboutToReset || lasts),
-    runsOutAt: stands ? runsOutAt : undefined,
+    matters: (isAboutToReset && 'not') || (lasts && 'less') || undefined,
+    isRunningOut,
+    runsOutAt: isRunningOut && (isWorking || !isShort) ? runsOutAt : undefined,
     budget: window.period === '7d' ? budgetOf(reading, history.timeline, now, habits) : undefined,
   };
 }
@@ -112,17 +139,39 @@ export type Thresholds = typeof DEFAULT_THRESHOLDS;
 /** The share left in percent, without the binary noise that would put 0.07 above 7. */
 export const percentLeft = (remaining: number) => Math.round(remaining * 1e8) / 1e6;
 
-/** A window's figure as users read it. An estimate carries a tilde, and may reach 0% without the window being spent. */
+/** The least that may be left; undefined if we can't know. */
+export const lowEnd = (window: KnownWindow) => (window.doubt ? undefined : (window.low ?? usableShare(window)));
+
+/** An estimate carries a tilde, and may reach 0% without the window being spent. */
+export const formatEstimate = (share: number) => `~${Math.min(99, Math.round(100 * share))}%`;
+
+/** A share that follows from a window's figure, and so is an estimate if that is one. */
 export function formatFigure(share: number, { isEstimated }: Pick<QuotaWindow, 'isEstimated'>): string {
-  if (!isEstimated) return formatPercent(share);
-  return `~${Math.round(100 * share)}%`;
+  return isEstimated ? formatEstimate(share) : formatPercent(share);
 }
 
+/** A rough figure is rounded to this step, so that it doesn't look exact. */
+const ROUGH_STEP = 0.05;
+export const formatRough = (share: number) =>
+  `${formatEstimate(Math.min(0.95, ROUGH_STEP * Math.round(share / ROUGH_STEP)))}?`;
+
+/** The share left as users read it: `62%` is agy's, `~41%` an estimate, `~40%?` a rough one, and `<62%` an upper bound. */
+export function formatLeft(window: KnownWindow): string {
+  const figure = formatFigure(usableShare(window), window);
+  if (window.doubt) return figure.startsWith('<') ? figure : `<${figure}`;
+  return window.rough === undefined ? figure : formatRough(window.rough);
+}
+
+/** A forecast is an alarm only with no more than this left. With more, most bursts of work end in time. */
+const FORECAST_ALARMS_FROM = 0.3;
+
+/** An alarm goes by the high end, so that it is never raised by a guess. A warning goes by the low end. */
 export function levelOf(window: KnownWindow, now: number, thresholds = DEFAULT_THRESHOLDS): Level {
-  if (window.status !== 'running') return window.status === 'spent' ? 'alarm' : 'calm';
-  if (window.resetsFirst) return 'calm';
-  const timeLeft = (window.runsOutAt ?? Infinity) - now;
-  if (percentLeft(window.remaining) <= thresholds.alarm || timeLeft <= methodFor(window.length ?? 0).imminent)
-    return 'alarm';
-  return percentLeft(window.remaining) <= thresholds.warn || window.runsOutAt !== undefined ? 'warn' : 'calm';
+  const { status, remaining, low = remaining, matters, runsOutAt = Infinity, length = 0 } = window;
+  if (status !== 'running') return status === 'spent' ? 'alarm' : 'calm';
+  if (matters === 'not') return 'calm';
+  const isImminent = runsOutAt - now <= methodFor(length).imminent && remaining <= FORECAST_ALARMS_FROM;
+  if (percentLeft(remaining) <= thresholds.alarm || isImminent) return matters === 'less' ? 'warn' : 'alarm';
+  const isLow = percentLeft(low) <= thresholds.warn && (matters !== 'less' || percentLeft(low) <= thresholds.alarm);
+  return isLow || window.isRunningOut ? 'warn' : 'calm';
 }

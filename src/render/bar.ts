@@ -1,4 +1,4 @@
-import { accountNameIn, type Config, quotaOptionsOf, rowsOf, SPACER, typeOf, wordsOf } from '../config/config';
+import { accountNameIn, type Config, optionsFinder, rowsOf, SPACER, typeOf, wordsOf } from '../config/config';
 import type { RowItem } from '../config/presets';
 import type { Depth } from '../look/color';
 import { frameFor, glyphsFor } from '../look/glyphs';
@@ -16,7 +16,7 @@ const DEFAULT_WIDTH = 80;
 export const MAX_WIDTH = 2000;
 
 /** agy leaves the area blank without output, which would look like a fault. */
-const SIGN_OF_LIFE: StyledBlock = { colorRole: 'muted', variants: [{ priority: PRIORITY.last, text: 'agy' }] };
+const SIGN_OF_LIFE: StyledBlock = { colorRole: 'muted', variants: [{ priority: PRIORITY.essential, text: 'agy' }] };
 
 /** One item of the config, with what it had to show. */
 interface DrawnSegment {
@@ -54,10 +54,10 @@ function splitAtSpacers(row: DrawnSegment[]): StyledBlock[][] {
 export function renderBar(session: Session, config: Config, facts: Facts, depth: Depth): Bar {
   const tools = toolsFor(config);
   const accountName = accountNameIn(config, session.account);
-  const context = { ...tools, session, facts, accountName, quotaThresholds: quotaOptionsOf(config) };
+  const context = { ...tools, session, facts, accountName, optionsOf: optionsFinder(config) };
   const rows = rowsOf(config).map((row) => row.map((item) => drawSegment(item, config, context)));
 
-  const visible = rows.map(splitAtSpacers).filter((groups) => groups.flat().length > 0);
+  const visible = rows.map(splitAtSpacers).filter((groups) => groups.flat().some(({ isAbsent }) => !isAbsent));
   if (visible.length === 0) visible.push([[SIGN_OF_LIFE]]);
   visible[0]?.at(-1)?.push(...configHint(config, context));
 

@@ -5,9 +5,10 @@ import { drawMeter } from '../look/meter';
 import { cutText, joinText, plainText, type RichText } from '../look/pieces';
 import type { ColorRole } from '../look/theme';
 import { rulerFor } from '../look/width';
+import type { Level } from '../quota/window';
 import type { FactName } from '../segments/facts';
 import type { CommonOptions } from '../segments/option';
-import { PRIORITY, TOP_PRIORITY } from '../segments/priorities';
+import { PRIORITY } from '../segments/priorities';
 import type { Block, DrawingTools, Segment, SegmentContext, Variant } from '../segments/segment';
 import { clean } from '../text/sanitize';
 
@@ -24,11 +25,15 @@ export function toolsFor(config: Config): DrawingTools {
   };
 }
 
+type StyledVariant = Pick<Variant, 'priority' | 'text'>;
+
 /** A segment's block with the user's options applied, ready to be fitted. */
 export interface StyledBlock {
   colorRole: ColorRole;
   /** Shortest first, each on a priority no higher than the one before. */
-  variants: [Variant, ...Variant[]];
+  variants: [StyledVariant, ...StyledVariant[]];
+  isAbsent?: boolean;
+  isSoft?: boolean;
   fg?: string;
   bg?: string;
   link?: string;
@@ -36,43 +41,54 @@ export interface StyledBlock {
 
 type Options = Partial<CommonOptions>;
 
-const ALERT_PRIORITIES = { warn: PRIORITY.warning, alarm: PRIORITY.alarm };
 const MAX_LABEL_CELLS = 40;
 
-/** What stands before the value. An alert is never told by colour alone, so it gets a mark. */
-function prefixOf(block: Block, segment: Segment, options: Options, config: Config, tools: DrawingTools): RichText {
-  const { level = 'calm', isRemark } = block;
-  const mark = level === 'calm' ? '' : tools.glyphs[level];
-  if (isRemark) return mark;
-
+/** The icon and the label, which stand before the value. */
+function prefixOf(segment: Segment, options: Options, config: Config, tools: DrawingTools): RichText {
   const own = (text?: string) => text && tools.cut(clean(text), MAX_LABEL_CELLS);
   const usualIcon = config.icons && config.glyphs === 'powerline' ? segment.icon : undefined;
   const usualLabel = segment.label && tools.words(segment.label);
-  return joinText(' ', [mark, own(options.icon) ?? usualIcon, own(options.label) ?? usualLabel]);
+  return joinText(' ', [own(options.icon) ?? usualIcon, own(options.label) ?? usualLabel]);
 }
 
-/** The user's priority moves all of a segment's variants by as much as it moves the shortest. Alerts stay where they are. */
-function moved(priority: number, segment: Segment, options: Options): number {
-  const shift = (options.priority ?? segment.priority) - segment.priority;
-  return priority > TOP_PRIORITY ? priority : Math.min(TOP_PRIORITY, priority + shift);
+/** A variant's whole text, padded to its reserve. An alert is never told by colour alone, so it gets a mark. */
+function textOf(
+  { text, reserve = [], canAlert }: Variant,
+  level: Level,
+  prefix: RichText,
+  tools: DrawingTools,
+): RichText {
+  const cellsOf = (each: RichText) => tools.width(plainText(each));
+  const withMark = (mark: string | undefined, value: RichText, gap = ' ') =>
+    joinText(gap, [mark, joinText(' ', [prefix, value])]);
+  const mark = level === 'calm' ? undefined : tools.glyphs[level];
+  const reserved = Math.max(
+    0,
+    ...reserve.map((each) => cellsOf(withMark(canAlert ? tools.glyphs.alarm : undefined, each))),
+  );
+  const isTight = reserved > 0 && cellsOf(withMark(mark, text)) > reserved;
+  const whole = withMark(mark, text, isTight ? '' : ' ');
+  if (cellsOf(whole) === 0) return whole;
+  return joinText('', [whole, ' '.repeat(Math.max(0, reserved - cellsOf(whole)))]);
 }
 
 function variantsOf(block: Block, segment: Segment, options: Options, prefix: RichText, tools: DrawingTools) {
-  const { level = 'calm', text, reserve, wider = [] } = block;
+  const { level = 'calm', wider = [] } = block;
   const { maxWidth = Infinity } = options;
-  const usualPriority = level === 'calm' ? segment.priority : ALERT_PRIORITIES[level];
-  const complete = (variant: Variant): Variant => ({
-    priority: moved(variant.priority, segment, options),
-    text: joinText(' ', [prefix, variant.text]),
-    reserve: variant.reserve && plainText(joinText(' ', [prefix, variant.reserve])),
+  // The user's priority moves all of a segment's variants by as much as it moves the shortest.
+  const shift = (options.priority ?? segment.priority) - segment.priority;
+  const styled = (variant: Variant) => ({
+    priority: variant.priority + shift,
+    text: textOf(variant, level, prefix, tools),
   });
-  const isAllowed = (variant: Variant) => maxWidth === Infinity || tools.width(plainText(variant.text)) <= maxWidth;
+  const isAllowed = ({ text }: StyledVariant) => maxWidth === Infinity || tools.width(plainText(text)) <= maxWidth;
 
-  const shortest = complete({ priority: block.priority ?? usualPriority, text, reserve });
-  if (!isAllowed(shortest)) shortest.text = cutText(shortest.text, maxWidth, tools);
+  const first = { ...block, priority: block.priority ?? segment.priority };
+  const shortest = styled(first);
+  if (!isAllowed(shortest)) shortest.text = cutText(styled({ ...first, reserve: [] }).text, maxWidth, tools);
   const variants: StyledBlock['variants'] = [shortest];
   let lowest = shortest.priority;
-  for (const variant of wider.map(complete).filter(isAllowed)) {
+  for (const variant of wider.map(styled).filter(isAllowed)) {
     lowest = Math.min(lowest, variant.priority);
     variants.push({ ...variant, priority: lowest });
   }
@@ -88,10 +104,12 @@ export function blocksOf(item: RowItem, config: Config, context: SegmentContext<
 }
 
 export function styleBlocks(blocks: Block[], segment: Segment, options: Options, config: Config, tools: DrawingTools) {
+  const prefix = prefixOf(segment, options, config, tools);
   const styled = blocks.map((block): StyledBlock => {
-    const { colorRole, level = 'calm', link } = block;
-    const prefix = prefixOf(block, segment, options, config, tools);
+    const { colorRole, level = 'calm', link, isAbsent, isSoft } = block;
     return {
+      isAbsent,
+      isSoft,
       colorRole: level === 'calm' ? colorRole : level,
       variants: variantsOf(block, segment, options, prefix, tools),
       fg: options.fg,
@@ -109,9 +127,9 @@ export function configHint({ problems }: Config, { glyphs, words, list }: Drawin
   if (!first) return [];
   const where = `${glyphs.warn} ${words('configLine', { line: first.line })}`;
   const variants: StyledBlock['variants'] = [
-    { priority: PRIORITY.configHint, text: `${glyphs.warn} ${words('config')}` },
+    { priority: PRIORITY.main, text: `${glyphs.warn} ${words('config')}` },
     { priority: PRIORITY.detail, text: where },
-    { priority: PRIORITY.fullWording, text: list(where, 'agy-glance config check') },
+    { priority: PRIORITY.detail, text: list(where, 'agy-glance config check') },
   ];
   return [{ colorRole: 'muted', variants }];
 }

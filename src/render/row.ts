@@ -1,9 +1,8 @@
 import type { Depth } from '../look/color';
 import { type Frame, frameCost } from '../look/glyphs';
-import { cutText, piecesOf, plainText, type RichText } from '../look/pieces';
+import { cutText, piecesOf, plainText, type RichText, trimText } from '../look/pieces';
 import { colorsFor, type Fill, type Palette } from '../look/theme';
 import type { Ruler } from '../look/width';
-import type { Variant } from '../segments/segment';
 import type { StyledBlock } from './blocks';
 import { type ColoredBlock, frameGroup, paint, type Span, spansOf } from './paint';
 
@@ -52,23 +51,22 @@ export interface Canvas {
 /** The text that each block shows; a block that was dropped has none. */
 export type Shown = Map<StyledBlock, RichText>;
 
-interface Row {
+interface DrawnRow {
   line: string;
   shown: Shown;
 }
 
 function chooseVariants(blocks: StyledBlock[], gaps: number, { room, frame, ruler }: Canvas): Shown {
   const { perBlock, refund } = frameCost(frame, ruler.width);
-  const widthOf = ({ text, reserve = '' }: Variant) => Math.max(ruler.width(plainText(text)), ruler.width(reserve));
   const steps = blocks.map(({ variants }) =>
-    variants.map((variant) => ({ priority: variant.priority, width: widthOf(variant) + perBlock })),
+    variants.map((variant) => ({ priority: variant.priority, width: ruler.width(plainText(variant.text)) + perBlock })),
   );
   const chosen = fit(steps, room + refund - gaps);
 
   const shown: Shown = new Map();
   for (const [position, block] of blocks.entries()) {
     const variant = block.variants[chosen[position] ?? -1];
-    if (variant) shown.set(block, variant.text);
+    if (variant && !block.isAbsent) shown.set(block, variant.text);
   }
   return shown;
 }
@@ -78,16 +76,20 @@ function colored(blocks: StyledBlock[], shown: Shown, { frame, palette, fill, de
   return blocks
     .filter((block) => shown.has(block))
     .map((block, position) => {
-      const { colorRole, fg, bg, link } = block;
-      const colors = colorsFor({ colorRole, fg, bg, fill, isPlain, isRaised: position % 2 === 1 }, palette, depth);
+      const { colorRole, fg, bg, link, isSoft } = block;
+      const colors = colorsFor(
+        { colorRole, fg, bg, fill, isPlain, isSoft, isRaised: position % 2 === 1 },
+        palette,
+        depth,
+      );
       return { colors, link, pieces: piecesOf(shown.get(block) ?? '') };
     });
 }
 
 /** Too narrow for even one framed block: the most important one goes bare, and is cut if need be. */
-function drawBare(blocks: StyledBlock[], canvas: Canvas): Row {
+function drawBare(blocks: StyledBlock[], canvas: Canvas): DrawnRow {
   const top = blocks.reduce((best, block) => (block.variants[0].priority > best.variants[0].priority ? block : best));
-  const shown: Shown = new Map([[top, cutText(top.variants[0].text, canvas.room, canvas.ruler)]]);
+  const shown: Shown = new Map([[top, cutText(trimText(top.variants[0].text), canvas.room, canvas.ruler)]]);
   return { line: paint(colored([top], shown, canvas).flatMap(spansOf), canvas.depth), shown };
 }
 
@@ -103,13 +105,19 @@ function spread(groups: Span[][], { room, ruler }: Canvas): Span[] {
 }
 
 /** Fits and paints one row. `groups` are its blocks, split at the spacers. */
-export function drawRow(groups: StyledBlock[][], canvas: Canvas): Row {
+export function drawRow(groups: StyledBlock[][], canvas: Canvas): DrawnRow {
   // An empty first group stays, because it pushes the next one to the right.
   const isKept = (group: unknown[], position: number) => position === 0 || group.length > 0;
   const filled = groups.filter(isKept);
   const shown = chooseVariants(groups.flat(), filled.length - 1, canvas);
-  if (shown.size === 0) return drawBare(groups.flat(), canvas);
+  if (shown.size === 0)
+    return drawBare(
+      groups.flat().filter(({ isAbsent }) => !isAbsent),
+      canvas,
+    );
 
   const framed = filled.map((group, position) => frameGroup(colored(group, shown, canvas), canvas.frame, position > 0));
-  return { line: paint(spread(framed.filter(isKept), canvas), canvas.depth), shown };
+  const line = paint(spread(framed.filter(isKept), canvas), canvas.depth);
+  // Without colour, the last block's padding would only be trailing spaces.
+  return { line: canvas.depth === 0 ? line.trimEnd() : line, shown };
 }

@@ -44,12 +44,16 @@ export function sampleBar(
     branchPage: 'https://example.com/shop/tree/main',
     commands: new Map(commands.map(({ run }) => [run, [{ text: `output of ${clean(run)}` }]])),
     usage: {
-      turnCost: { shares: { 'gemini-5h': 0.03 }, isShared: false, dollars: 0.9, isPartial: false },
-      usualTurn: { 'gemini-5h': 0.03, 'gemini-weekly': 0.006 },
+      turn: {
+        shares: { 'gemini-5h': { least: 0.03, likely: 0.03, most: 0.04 } },
+        weight: 0.9,
+        dollars: 0.9,
+        isPartial: false,
+      },
       contextLimit: 256_000,
       quarterHours: [[now, 4_200_000, 3.8, 0]],
     },
-    otherSessions: { count: 0, inNeed: [] },
+    otherSessions: { inNeed: [] },
     machine: { name: 'devbox', isRemote: true },
   };
   return renderBar({ ...session, width }, config, facts, depth);

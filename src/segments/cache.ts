@@ -1,68 +1,62 @@
 import { formatDollars, formatPercent, formatTokens } from '../text/numbers';
-import { type ColdCache, FRESH_PAYS_FROM } from '../usage/cold-cache';
-import { describeTurnCost } from '../usage/turn-costs';
+import type { Words } from '../text/words';
+import type { NextPrompt } from '../usage/session-usage';
+import { clockTime, describeShare, formatShareRange, inShortestWindow } from '../usage/verdict-words';
 import { PRIORITY } from './priorities';
-import { type Block, type DrawingTools, defineSegment } from './segment';
+import { quota } from './quota';
+import { LONGEST_TIME_OF_DAY } from './quota-window';
+import { defineSegment, type SegmentContext } from './segment';
 
-/** A conversation's first request is some 20,000 tokens, and is never cached. A miss is larger, and mostly uncached. */
-const MISS = { uncached: 50_000, hit: 0.2 };
+/** A conversation's first request is some 20,000 tokens, and is never cached. Only a larger one has really missed. */
+const FIRST_REQUEST = 50_000;
 
 /** The price of a miss in quota, or else in dollars, or else in tokens. */
-function describeMiss({ shares, dollars, tokens }: ColdCache, { words }: DrawingTools): string {
+export function describeMiss({ shares, dollars, tokens }: NextPrompt, words: Words): string {
   const inDollars = dollars === undefined ? undefined : `~${formatDollars(dollars)}`;
-  const cost = describeTurnCost(shares, words) ?? inDollars ?? words('atFullPrice', { tokens: formatTokens(tokens) });
-  return words('nextPrompt', { cost });
+  return describeShare(shares, words) ?? inDollars ?? words('atFullPrice', { tokens: formatTokens(tokens) });
 }
 
-function coldBlocks(cold: ColdCache, tools: DrawingTools): Block[] {
-  const { words, list, glyphs } = tools;
-  const state = words(cold.isAfterSwitch ? 'coldAfterSwitch' : 'probablyCold');
-  const price = describeMiss(cold, tools);
-  if (cold.tokens <= FRESH_PAYS_FROM) {
-    const wider = [{ priority: PRIORITY.cacheCold, text: list(state, price) }];
-    return [{ colorRole: 'special', priority: PRIORITY.cacheCold, text: state, wider }];
-  }
-  // A narrow bar has no room for all three, and the price and the advice are enough to act on.
-  const advice = `${glyphs.instead} ${words('startFresh')}`;
-  return [
-    { colorRole: 'special', priority: PRIORITY.cacheColdBesideAdvice, text: state },
-    { colorRole: 'special', isRemark: true, priority: PRIORITY.cacheCold, text: price },
-    { colorRole: 'info', isRemark: true, priority: PRIORITY.cacheCold, text: advice },
-  ];
+function briefPriceOf({ shares, dollars, tokens }: NextPrompt): string {
+  const shortest = inShortestWindow(shares);
+  if (shortest) return formatShareRange(shortest.share);
+  if (dollars === undefined) return formatTokens(tokens);
+  return `~${dollars < 10 ? formatDollars(Math.max(0.01, dollars)) : `$${Math.round(dollars)}`}`;
+}
+
+function describeHit({ session: { lastRequest }, words }: SegmentContext): string {
+  const { uncached = 0, cacheRead = 0, cacheWritten = 0 } = lastRequest ?? {};
+  const input = uncached + cacheRead + cacheWritten;
+  if (cacheRead === 0 && input < FIRST_REQUEST) return '-';
+  return words('cacheHit', { share: formatPercent(cacheRead / input) });
 }
 
 export const cache = defineSegment({
   id: 'cache',
   summary:
-    'The share of the last request that came from the prompt cache. A large miss is news, and so is a cache that has probably gone cold, with the price of the next prompt',
-  hiddenWhen: 'nothing has been sent to the model yet',
-  priority: PRIORITY.cache,
+    'During a turn, the share of the last request that came from the prompt cache. Between turns, until when the cache is probably warm, and after that what the next prompt will cost',
+  hiddenWhen: 'no model is chosen yet',
+  priority: PRIORITY.wide,
   label: 'cache',
   icon: '\uf1c0',
   needs: () => ({ usage: true as const }),
   render(context) {
     const { session, facts, words, list } = context;
-    const { lastRequest } = session;
-    if (facts.usage?.coldCache) return coldBlocks(facts.usage.coldCache, context);
-    if (!lastRequest) return undefined;
-    const { uncached, cacheRead, cacheWritten } = lastRequest;
-    if (uncached + cacheRead + cacheWritten === 0) return undefined;
+    if (!session.model && !session.lastRequest) return undefined;
+    const prompt = facts.usage?.nextPrompt;
+    const wording = { words, clock: context.optionsOf(quota)[0].time, now: facts.now };
+    const till = (time: string) => words('till', { time: `~${time}` });
+    const cold = (price: string) => `${words('cold')} ${price}`.trim();
+    const coldInFull = (cost: string) => list(words('cold'), words('nextPrompt', { cost }));
 
-    const hit = cacheRead / Math.max(1, uncached + cacheRead);
-    if (uncached >= MISS.uncached && hit < MISS.hit) {
-      const withCost = list(words('miss'), words('atFullPrice', { tokens: formatTokens(uncached) }));
-      return {
-        colorRole: 'special',
-        priority: PRIORITY.cacheMiss,
-        text: words('miss'),
-        wider: [{ priority: PRIORITY.cache, text: withCost }],
-      };
-    }
-    if (cacheRead > 0) return { colorRole: 'cache', text: formatPercent(hit) };
-    return {
-      colorRole: 'cache',
-      text: words('cold'),
-      wider: [{ priority: PRIORITY.detail, text: words('coldStart') }],
+    const warm = prompt && till(clockTime(prompt.warmUntil, { ...wording, now: prompt.warmUntil }));
+    const brief = prompt?.isCold ? cold(briefPriceOf(prompt)) : (warm ?? describeHit(context));
+    const longestTime = clockTime(LONGEST_TIME_OF_DAY, { ...wording, now: LONGEST_TIME_OF_DAY });
+    const reserve = [till(longestTime), cold('~$0.00'), words('cacheHit', { share: '100%' })];
+    const inFull = {
+      priority: PRIORITY.fullDetail,
+      text: prompt?.isCold ? coldInFull(describeMiss(prompt, words)) : brief,
+      reserve: [...reserve, coldInFull(words('shareOf', { share: '~99%?', window: words('fiveHours') }))],
     };
+    return { colorRole: 'cache', text: brief, reserve, wider: [inFull] };
   },
 });

@@ -5,13 +5,13 @@ export const title = defineSegment({
   id: 'title',
   summary: 'The title of the conversation',
   hiddenWhen: 'the conversation has no title',
-  priority: PRIORITY.title,
+  priority: PRIORITY.fullDetail,
   icon: '\uf075',
   render({ session: { title }, cut }) {
     if (!title) return undefined;
     const wider = [
-      { priority: PRIORITY.moreDetail, text: cut(title, 32) },
-      { priority: PRIORITY.allDetail, text: cut(title, 60) },
+      { priority: PRIORITY.fullDetail, text: cut(title, 32) },
+      { priority: PRIORITY.fullDetail, text: cut(title, 60) },
     ];
     return { colorRole: 'muted', text: cut(title, 18), wider };
   },
@@ -21,7 +21,7 @@ export const agent = defineSegment({
   id: 'agent',
   summary: 'The name of the custom agent',
   hiddenWhen: 'the default agent runs',
-  priority: PRIORITY.agent,
+  priority: PRIORITY.extra,
   label: 'agent',
   icon: '\uf007',
   render({ session: { agentName }, cut }) {

@@ -5,18 +5,19 @@ export const subagents = defineSegment({
   id: 'subagents',
   summary: 'The subagents that are running, and what the first was asked to do',
   hiddenWhen: 'no subagent is running',
-  priority: PRIORITY.subagents,
+  priority: PRIORITY.extra,
   icon: '\uf0c0',
   render({ session: { runningSubagents }, words, cut }) {
     const [first] = runningSubagents;
-    if (!first) return undefined;
     const count = runningSubagents.length;
     const counted = words(count === 1 ? 'subagent' : 'subagents', { count });
-    const details = [counted, cut(first.name ?? '', 16), cut(first.role ?? '', 28)].filter(Boolean);
+    const details = [counted, cut(first?.name ?? '', 16), cut(first?.role ?? '', 28)].filter(Boolean);
     return {
       colorRole: 'special',
+      isAbsent: !first,
       text: counted,
-      wider: [{ priority: PRIORITY.moreDetail, text: details.join(': ') }],
+      reserve: [words('subagents', { count: 9 })],
+      wider: first ? [{ priority: PRIORITY.fullDetail, text: details.join(': ') }] : [],
     };
   },
 });
@@ -25,11 +26,11 @@ export const tasks = defineSegment({
   id: 'tasks',
   summary: 'The number of background tasks',
   hiddenWhen: 'there are none',
-  priority: PRIORITY.tasks,
+  priority: PRIORITY.extra,
   icon: '\uf0ae',
   render({ session: { tasks: count }, words }) {
-    if (count === 0) return undefined;
-    return { colorRole: 'text', text: words(count === 1 ? 'task' : 'tasks', { count }) };
+    const text = words(count === 1 ? 'task' : 'tasks', { count });
+    return { colorRole: 'text', isAbsent: count === 0, text, reserve: [words('tasks', { count: 9 })] };
   },
 });
 
@@ -37,7 +38,7 @@ export const artifacts = defineSegment({
   id: 'artifacts',
   summary: 'The number of artifacts in this conversation',
   hiddenWhen: 'there are none',
-  priority: PRIORITY.artifacts,
+  priority: PRIORITY.fullDetail,
   icon: '\uf15b',
   render({ session: { artifacts: count }, words }) {
     if (count === 0) return undefined;
@@ -49,7 +50,7 @@ export const queued = defineSegment({
   id: 'queued',
   summary: 'The number of your messages that wait for the agent',
   hiddenWhen: 'none is waiting',
-  priority: PRIORITY.queued,
+  priority: PRIORITY.extra,
   icon: '\uf01c',
   render({ session: { queuedInputs: count }, words }) {
     return count > 0 ? { colorRole: 'special', text: words('queued', { count }) } : undefined;

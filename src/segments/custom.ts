@@ -8,7 +8,7 @@ export const text = defineSegment({
   id: 'text',
   summary: 'Any text of yours',
   hiddenWhen: 'its `text` is not set',
-  priority: PRIORITY.text,
+  priority: PRIORITY.detail,
   options: { text: textSetting('The text') },
   render: ({ cut }, options) => (options.text ? { colorRole: 'text', text: cut(clean(options.text), 200) } : undefined),
 });
@@ -18,7 +18,7 @@ export const command = defineSegment({
   summary:
     "The first line that your shell command last printed. It runs in the background, in agy's folder, with the payload on stdin",
   hiddenWhen: 'the command has not run yet, or printed nothing',
-  priority: PRIORITY.command,
+  priority: PRIORITY.extra,
   icon: '\uf120',
   options: {
     run: textSetting('The shell command'),
@@ -33,7 +33,7 @@ export const command = defineSegment({
     const upTo = (cells: number) => cutText(colors ? pieces : plainText(pieces), cells, context);
     const wider = [
       { priority: PRIORITY.detail, text: upTo(48) },
-      { priority: PRIORITY.moreDetail, text: upTo(120) },
+      { priority: PRIORITY.fullDetail, text: upTo(120) },
     ];
     return { colorRole: 'text', text: upTo(24), wider };
   },

@@ -49,6 +49,14 @@ export interface GitFacts extends KnownStatus {
   head: Head;
 }
 
+interface SessionInNeed {
+  need: Need;
+  cwd?: string;
+  waitedFor: number;
+  /** `jump` can take the user there. */
+  isInTmux: boolean;
+}
+
 /** What every refresh knows anyway. */
 interface BaseFacts {
   now: number;
@@ -74,9 +82,9 @@ interface FactTypes {
   branchPage: { request: true; value: string };
   /** The last output of each command, by its text. */
   commands: { request: UserCommand; value: Map<string, Piece[]> };
-  /** What the ledger knows of this session. */
+  /** What the reader's summary says about this session. */
   usage: { request: true; value: SessionUsage };
-  otherSessions: { request: true; value: { count: number; inNeed: { need: Need; cwd?: string }[] } };
+  otherSessions: { request: true; value: { inNeed: SessionInNeed[] } };
   machine: { request: true; value: { name: string; isRemote: boolean } };
 }
 

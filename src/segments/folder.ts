@@ -1,4 +1,3 @@
-import { judge } from '../quota/judgement';
 import { abbreviateHome, folderName } from '../text/folder';
 import { folderUrl } from '../text/links';
 import { HIDDEN } from '../text/sanitize';
@@ -11,32 +10,22 @@ function folderLink({ session: { cwd }, facts: { machine } }: SegmentContext<'ma
   return folderUrl(cwd, machine.isRemote ? machine.name : '');
 }
 
-/** With several sessions, the folder tells which one this is. And the details of an alarm must not take its room. */
-function raisedPriority({ session, facts, quotaThresholds }: SegmentContext<'otherSessions'>): number | undefined {
-  const { needsWayRound } = judge(facts.quota, session.model?.id, facts.now, quotaThresholds);
-  if (needsWayRound) return PRIORITY.projectInAlarm;
-  return facts.otherSessions?.count ? PRIORITY.projectAmongSeveral : undefined;
-}
-
 export const project = defineSegment({
   id: 'project',
   summary: 'The name of the folder that agy runs in',
   hiddenWhen: 'agy names no folder',
-  priority: PRIORITY.project,
+  priority: PRIORITY.usual,
   icon: '\uf07b',
-  needs: (_, { links }) => ({ machine: links || undefined, otherSessions: true as const }),
+  needs: (_, { links }) => ({ machine: links || undefined }),
   render(context) {
     const { session, facts, cut } = context;
     if (!session.cwd) return undefined;
     const name = folderName(session.cwd, facts.home);
-    const wider = [{ priority: PRIORITY.detail, text: cut(name, 40) }];
-    return {
-      colorRole: 'folder',
-      priority: raisedPriority(context),
-      link: folderLink(context),
-      text: cut(name, 16),
-      wider,
-    };
+    const wider = [
+      { priority: PRIORITY.names, text: cut(name, 16) },
+      { priority: PRIORITY.detail, text: cut(name, 40) },
+    ];
+    return { colorRole: 'folder', link: folderLink(context), text: cut(name, 8), wider };
   },
 });
 
@@ -44,7 +33,7 @@ export const path = defineSegment({
   id: 'path',
   summary: 'The whole path of the folder, with your home as ~',
   hiddenWhen: 'agy names no folder',
-  priority: PRIORITY.path,
+  priority: PRIORITY.usual,
   icon: '\uf07c',
   needs: (_, { links }) => ({ machine: links || undefined }),
   render(context) {
@@ -59,7 +48,7 @@ export const path = defineSegment({
       text: cut(folderName(session.cwd, facts.home), 16),
       wider: [
         { priority: PRIORITY.detail, text: cut(isShortened ? glyphs.ellipsis + lastTwo : whole, 120) },
-        { priority: PRIORITY.fullWording, text: cut(whole, 120) },
+        { priority: PRIORITY.detail, text: cut(whole, 120) },
       ],
     };
   },

@@ -1,5 +1,5 @@
 import type { Glyphs } from '../look/glyphs';
-import { joinText } from '../look/pieces';
+import { joinText, type RichText } from '../look/pieces';
 import type { Head, KnownStatus, Operation, Status } from './facts';
 import { flag } from './option';
 import { PRIORITY } from './priorities';
@@ -54,7 +54,7 @@ export const git = defineSegment({
   summary:
     'The branch, with * for changes, ✓ for none and neither while unknown; commits ahead and behind; a rebase or merge under way; the worktree',
   hiddenWhen: 'the folder is not in a git repository',
-  priority: PRIORITY.git,
+  priority: PRIORITY.next,
   icon: '\ue0a0',
   options: {
     status: flag('Ask git for changes and for ahead and behind; without it no git process runs', true),
@@ -82,15 +82,32 @@ export const git = defineSegment({
     const conflicts = status?.conflicted ? words('inConflict', { count: status.conflicted }) : undefined;
     const detailed = list(cut(name, 48) + mark + distance + files, lines, progress, conflicts);
 
+    const star = mark === '*' ? mark : '';
+    // Commits and edits come all day, so their marks have room from the start.
+    const roomyName = (cells: number, ...rest: (RichText | undefined)[]) => [
+      list(`${cut(name, cells)} ${glyphs.clean} ${glyphs.ahead}9`, ...rest),
+    ];
+    // The last part of `feature/login` says more than its first.
+    const shortName = cut(name.length > 6 ? (name.split('/').at(-1) ?? name) : name, 6);
+
     return {
       colorRole: head.operation ? 'special' : 'branch',
       link: facts.branchPage,
-      text: cut(name, 10) + mark,
+      text: shortName + star,
+      reserve: [`${shortName}*`],
       wider: [
-        { priority: PRIORITY.gitName, text: list(cut(name, 16) + mark, operation) },
-        { priority: PRIORITY.gitDistance, text: list(cut(name, 28) + mark + distance, progress) },
-        { priority: PRIORITY.detail, text: detailed },
-        { priority: PRIORITY.moreDetail, text: list(detailed, describeWorktree(head, context)) },
+        { priority: PRIORITY.names, text: cut(name, 14) + star, reserve: [`${cut(name, 14)}*`] },
+        {
+          priority: PRIORITY.extra,
+          text: list(cut(name, 28) + mark + distance, progress),
+          reserve: roomyName(28, progress),
+        },
+        { priority: PRIORITY.detail, text: detailed, reserve: roomyName(48) },
+        {
+          priority: PRIORITY.fullDetail,
+          text: list(detailed, describeWorktree(head, context)),
+          reserve: roomyName(48),
+        },
       ],
     };
   },

@@ -5,18 +5,18 @@ export const mode = defineSegment({
   id: 'mode',
   summary: 'The approval mode: accept-edits, plan or auto',
   hiddenWhen: 'agy is in its default mode',
-  priority: PRIORITY.mode,
+  priority: PRIORITY.usual,
   icon: '\uf0e7',
   render({ session: { mode }, cut }) {
     if (!mode) return undefined;
     const lastWord = mode.split('-').at(-1) || mode;
-    // In plan mode the agent changes nothing, which is easy to forget.
-    const priority = mode === 'plan' ? PRIORITY.modePlan : undefined;
+    // `auto` is agy's default since 1.5.7, so it is no news.
+    const priority = mode === 'auto' ? PRIORITY.extra : undefined;
     return {
       colorRole: 'special',
       priority,
       text: cut(lastWord, 10),
-      wider: [{ priority: PRIORITY.modeName, text: cut(mode, 20) }],
+      wider: [{ priority: PRIORITY.detail, text: cut(mode, 20) }],
     };
   },
 });
@@ -25,11 +25,11 @@ export const vim = defineSegment({
   id: 'vim',
   summary: 'The Vim mode of the prompt',
   hiddenWhen: 'Vim keys are off',
-  priority: PRIORITY.vim,
+  priority: PRIORITY.usual,
   icon: '\ue62b',
   render({ session: { vim }, cut }) {
     if (!vim) return undefined;
-    return { colorRole: vim.isTyping ? 'good' : 'text', text: cut(vim.mode, 12) };
+    return { colorRole: vim.isTyping ? 'good' : 'text', text: cut(vim.mode, 12), reserve: ['NORMAL'] };
   },
 });
 
@@ -37,7 +37,7 @@ export const sandbox = defineSegment({
   id: 'sandbox',
   summary: "That the agent's commands run in a sandbox",
   hiddenWhen: 'the sandbox is off',
-  priority: PRIORITY.sandbox,
+  priority: PRIORITY.extra,
   icon: '\uf132',
   render: ({ session, words }) => (session.sandboxed ? { colorRole: 'good', text: words('sandbox') } : undefined),
 });

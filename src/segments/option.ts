@@ -49,6 +49,11 @@ export function number(summary: string, low: number, high: number, fallback?: nu
   return { summary, fallback, expects: `a number from ${low} to ${high}`, schema: () => within(low, high) };
 }
 
+export function wholeNumber(summary: string, low: number, high: number, fallback: number): Option<number> {
+  const schema = () => within(low, high).check(z.multipleOf(1));
+  return { summary, fallback, expects: `a whole number from ${low} to ${high}`, schema };
+}
+
 export function numbers(summary: string, low: number, high: number, fallback: number[]): Option<number[]> {
   const expects = `a list of numbers from ${low} to ${high}`;
   return { summary, fallback, expects, schema: () => z.array(within(low, high)) };

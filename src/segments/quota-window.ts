@@ -1,16 +1,23 @@
-import { SECOND } from '../basics/time';
-import { joinText, type RichText } from '../look/pieces';
+// The block of one quota window. Each wording keeps room for the widest that it can become, so the block holds still.
+
+import { DAY, HOUR } from '../basics/time';
+import { joinText, plainText, type RichText } from '../look/pieces';
 import { isOverBudget } from '../quota/budget';
-import { DEFAULT_THRESHOLDS, formatFigure, type KnownWindow, paceOf, type QuotaWindow } from '../quota/window';
-import { isUnderWay } from '../sessions/turn';
-import { formatCost, formatPercent } from '../text/numbers';
-import { CLOCK_STYLES, type ClockStyle, formatDuration, formatMoment } from '../text/time';
+import {
+  DEFAULT_THRESHOLDS,
+  formatFigure,
+  formatLeft,
+  formatRough,
+  type KnownWindow,
+  type Level,
+  lowEnd,
+  paceOf,
+} from '../quota/window';
+import { CLOCK_STYLES, formatMoment } from '../text/time';
 import type { Words } from '../text/words';
-import { turnsLeftIn } from '../usage/turn-costs';
-import type { Facts } from './facts';
 import { choice, flag, number, type Values } from './option';
 import { PRIORITY } from './priorities';
-import type { Block, DrawingTools } from './segment';
+import type { DrawingTools, Variant } from './segment';
 
 export const QUOTA_OPTIONS = {
   family: choice(
@@ -27,216 +34,164 @@ export const QUOTA_OPTIONS = {
   time: choice('How to write times; a countdown stands still while agy is idle', CLOCK_STYLES, '24h'),
   meter: flag('Show the meter', true),
   pace: flag('Show the pace', true),
-  costlyTurn: flag('Tell of a turn that takes unusually much', true),
+  costlyTurn: flag('Let the message tell of a turn that takes unusually much', true),
   warn: number('Warn at this share left, in percent', 0, 100, DEFAULT_THRESHOLDS.warn),
   alarm: number('Alarm at this share left, in percent', 0, 100, DEFAULT_THRESHOLDS.alarm),
 };
 export type QuotaOptions = Values<typeof QUOTA_OPTIONS> & { label?: string };
 
-/** The quota blocks need no session, so that `quota --line` can draw them too. */
-export interface QuotaContext extends DrawingTools {
-  facts: Facts<'usage'>;
+/** A local time whose hour has two digits on either clock. */
+export const LONGEST_TIME_OF_DAY = new Date(2026, 11, 23, 22, 59).getTime();
+/** Spending within this many points of the even pace counts as on it. */
+const OFF_PACE = { under: 5, over: 10 };
+
+/** A bare figure has room for this much, as in `~40%?`. */
+const MOST_BARE_CELLS = 5;
+
+type Pace = 'under' | 'on' | 'over';
+
+/** `isBesideAlert`: another of the model's windows is in an alert, so this one's room is no comfort. */
+type ShownWindow = KnownWindow & { level: Level; isBesideAlert?: boolean };
+
+/** Praise has to hold for the low end too, and for the forecast. */
+function paceIn(window: ShownWindow): Pace | undefined {
+  const points = paceOf(window);
+  if (points === undefined) return undefined;
+  if (points >= OFF_PACE.over || isOverBudget(window.budget)) return 'over';
+  const low = lowEnd(window);
+  const atWorst = low === undefined ? undefined : paceOf({ ...window, remaining: low });
+  if (
+    atWorst === undefined ||
+    atWorst >= OFF_PACE.over ||
+    window.level !== 'calm' ||
+    window.matters ||
+    window.isBesideAlert
+  )
+    return undefined;
+  return atWorst <= -OFF_PACE.under ? 'under' : 'on';
 }
 
-// The ways to say how one quota window stands.
+const BRIEF_PACES = { under: 'plenty', on: 'onPace', over: 'burning' } as const;
 
-/** What a variant may say beyond the window's name and figure. `cause` is whichever part best explains an alert. */
-type Part =
-  'word' | 'meter' | 'cause' | 'spending' | 'turnsLeft' | 'budget' | 'overPace' | 'pace' | 'forecast' | 'reset';
-
-const CAUSES = ['forecast', 'turnsLeft', 'reset'] as const;
-
-/** The priority of the shortest variant, and then the parts that come in on each lower priority. */
-interface Plan {
-  priority: number;
-  parts: [priority: number, part: Part][];
+/** The pace with its points, as in `20% to spare`. */
+export function describePace(window: ShownWindow, words: Words): string | undefined {
+  const pace = paceIn(window);
+  const points = paceOf(window) ?? 0;
+  if (pace === undefined) return undefined;
+  if (pace === 'on' || (pace === 'over' && points <= 0)) return words(BRIEF_PACES[pace]);
+  return words(pace === 'over' ? 'overPace' : 'underPace', {
+    points: `${window.isEstimated ? '~' : ''}${Math.abs(points)}`,
+  });
 }
 
-/** The turn's spending tells whether to stop it, and the reset whether to wait or to switch. */
-const alertParts = (priorityOfReset: number): Plan['parts'] => [
-  [PRIORITY.alertCause, 'word'],
-  [PRIORITY.alertCause, 'cause'],
-  [PRIORITY.quotaNews, 'spending'],
-  [priorityOfReset, 'reset'],
-  [PRIORITY.quotaAlertDetail, 'turnsLeft'],
-  [PRIORITY.quotaMeter, 'budget'],
-  [PRIORITY.quotaMeter, 'meter'],
-  [PRIORITY.quotaSecondPace, 'pace'],
-];
+function formatUsed(window: KnownWindow): string {
+  const used = formatFigure(1 - window.remaining, window);
+  if (window.doubt) return `>${used}`;
+  return window.rough === undefined ? used : formatRough(1 - window.rough);
+}
 
-const SECOND_PARTS: Plan['parts'] = [
-  [PRIORITY.quotaOverBudget, 'budget'],
-  [PRIORITY.quotaSecondWord, 'word'],
-  [PRIORITY.quotaSecondReset, 'forecast'],
-  [PRIORITY.quotaSecondReset, 'reset'],
-  [PRIORITY.quotaSecondPace, 'pace'],
-  [PRIORITY.quotaSecondMeter, 'meter'],
-];
+/** The parts of a block, each as it is now and at its widest. */
+interface Parts {
+  bare: string;
+  figure: string;
+  till?: string;
+  reset?: string;
+  briefPace?: string;
+  pace?: string;
+  meter?: RichText;
+}
 
-/** The plan for each place that a window can have on the bar. */
-const PLANS = {
-  /** The alarm that will stop work first. */
-  limit: { priority: PRIORITY.quotaAlarm, parts: alertParts(PRIORITY.quotaAlarmReset) },
-  alarm: { priority: PRIORITY.alarm, parts: SECOND_PARTS },
-  warning: { priority: PRIORITY.warning, parts: alertParts(PRIORITY.quotaAlertDetail) },
-  secondWarning: { priority: PRIORITY.warning, parts: SECOND_PARTS },
-  lead: {
-    priority: PRIORITY.quota,
-    parts: [
-      [PRIORITY.quotaWord, 'word'],
-      [PRIORITY.quotaNews, 'spending'],
-      [PRIORITY.quotaOverBudget, 'budget'],
-      [PRIORITY.quotaOverPace, 'overPace'],
-      [PRIORITY.quotaPace, 'pace'],
-      [PRIORITY.quotaReset, 'reset'],
-      [PRIORITY.quotaMeter, 'meter'],
-    ],
-  },
-  second: { priority: PRIORITY.quotaSecondWindow, parts: SECOND_PARTS },
-  besideAlarm: { priority: PRIORITY.quotaBesideAlarm, parts: SECOND_PARTS },
-  /** It can't be used until the spent one is back. */
-  besideSpent: { priority: PRIORITY.detail, parts: SECOND_PARTS },
-  otherFamily: { priority: PRIORITY.quotaOtherFamilies, parts: SECOND_PARTS },
-} satisfies Record<string, Plan>;
+function presentParts(window: ShownWindow, options: QuotaOptions, now: number, tools: DrawingTools): Parts {
+  const { words, meter } = tools;
+  const { status, resetsAt, evenShare, rough, doubt } = window;
+  const isUsed = options.show === 'used';
+  const share = status === 'expired' ? 1 : (rough ?? window.remaining);
+  const mark = evenShare === undefined || isUsed ? evenShare : 1 - evenShare;
+  const parts = { meter: options.meter ? meter(isUsed ? 1 - share : share, mark) : undefined };
+  const figureOf = (text: string) => ({ bare: text, figure: text });
+  if (status === 'expired' && !doubt)
+    return { ...parts, bare: isUsed ? words('used', { share: '0%' }) : '100%', figure: words('hasReset') };
 
-export type Place = keyof typeof PLANS;
+  // A bare figure always means left.
+  const left = { bare: formatLeft(window), figure: words('left', { share: formatLeft(window) }) };
+  const figures = isUsed ? figureOf(words('used', { share: formatUsed(window) })) : left;
+  const time =
+    resetsAt === undefined || status === 'expired' ? undefined : formatMoment(resetsAt, now, options.time, words);
+  const isUntouched = status === 'untouched' && !doubt;
+  const pace = options.pace && rough === undefined ? paceIn(window) : undefined;
+  const spent = words('spent') || '0%';
+  const fitsBare = isUsed || tools.width(spent) <= MOST_BARE_CELLS;
+  return {
+    ...parts,
+    ...(status === 'spent' ? { bare: fitsBare ? spent : '0%', figure: spent } : figures),
+    till: time && words(options.time === 'countdown' ? 'resets' : 'till', { time }),
+    reset: time ? words('resets', { time }) : (isUntouched && words('untouched')) || undefined,
+    // The mark of an alert takes this word's room, and says more.
+    briefPace: pace && window.level === 'calm' ? words(BRIEF_PACES[pace]) : undefined,
+    pace: pace && describePace(window, words),
+  };
+}
 
-/** A larger count is no cause for thought, and only takes room. */
-const MOST_TURNS = 99;
-/** From this many points, the pace is news. */
-const FAR_OVER_PACE = 10;
-/** A smaller difference from the pace is noise. */
-const OFF_PACE = 5;
-/** The payload that begins a turn may bring a fetch. */
-const TURN_START = 2 * SECOND;
+function widestParts(isLong: boolean, options: QuotaOptions, { words, meter, width }: DrawingTools): Parts {
+  const widest = (...texts: string[]) => texts.reduce((a, b) => (width(b) > width(a) ? b : a));
+  // A reset that is a week off shows its date, and a nearer one its weekday.
+  const ahead = isLong ? [7 * DAY - 1, 2 * DAY - 1, DAY - 1] : [5 * HOUR - 1];
+  const time = widest(
+    ...ahead.map((span) => formatMoment(LONGEST_TIME_OF_DAY, LONGEST_TIME_OF_DAY - span, options.time, words)),
+  );
+  const used = words('used', { share: '~99%' });
+  const isUsed = options.show === 'used';
+  return {
+    bare: isUsed ? widest(used, words('spent')) : '~99%',
+    figure: widest(isUsed ? used : words('left', { share: '~99%' }), words('spent'), words('hasReset')),
+    till: words(options.time === 'countdown' ? 'resets' : 'till', { time }),
+    reset: widest(words('resets', { time }), words('untouched')),
+    briefPace: options.pace ? widest(...Object.values(BRIEF_PACES).map((word) => words(word))) : undefined,
+    pace: options.pace
+      ? widest(...(['underPace', 'overPace'] as const).map((word) => words(word, { points: '~99' })))
+      : undefined,
+    meter: options.meter ? meter(1) : undefined,
+  };
+}
 
-interface Wording {
+/** Each wording of a block, with its priority for the first window and for any other. */
+function wordingsWith({ list }: DrawingTools, name: string) {
+  const spaced = (...parts: (RichText | undefined)[]) => joinText(' ', [name, ...parts]);
+  const { essential, usual, next, pace, extra, detail, fullDetail } = PRIORITY;
+  type Wording = [first: number, other: number | undefined, write: (parts: Parts) => RichText];
+  const wordings: Wording[] = [
+    [essential, essential - 1, (parts) => spaced(parts.bare)],
+    [usual - 1, extra, (parts) => spaced(parts.figure)],
+    [next, extra, (parts) => spaced(parts.figure, parts.till)],
+    [pace, detail, (parts) => list(spaced(parts.figure, parts.till), parts.briefPace)],
+    [extra, undefined, (parts) => list(spaced(parts.meter, parts.figure, parts.till), parts.briefPace)],
+    [detail, fullDetail, (parts) => list(spaced(parts.meter, parts.figure), parts.reset, parts.pace)],
+  ];
+  return wordings;
+}
+
+export interface WindowPlace {
   /** Empty when the user's own label stands in its place. */
   name: string;
-  /** The model spends this window, and can still work. */
-  isInUse: boolean;
-  show: 'left' | 'used';
-  time: ClockStyle;
-  meter: boolean;
-  pace: boolean;
-  costlyTurn: boolean;
+  /** It is the model's first window, which gets the detail. */
+  isFirst: boolean;
 }
 
-/** Whether agy's figure lacks what the running turn has spent, and we can't say how much that is. */
-export function isFromBeforeTurn({ unsure, isEstimated, readAt }: QuotaWindow, { turn }: Facts<never>): boolean {
-  return unsure !== undefined && !isEstimated && isUnderWay(turn) && readAt <= (turn?.startedAt ?? 0) + TURN_START;
-}
-
-function describeFigure(window: KnownWindow, { show }: Wording, hasWord: boolean, context: QuotaContext): string {
-  const { remaining, isEstimated, unsure } = window;
-  const { words, facts } = context;
-  if (remaining === 0) return words('spent') || formatPercent(0);
-  const mayBeLess = isEstimated && unsure;
-  const used = () => words('used', { share: formatFigure(1 - remaining, window) + (mayBeLess ? '+' : '') });
-  // A bare figure always means left.
-  const share = show === 'used' ? used() : formatFigure(remaining, window);
-  if (hasWord && isFromBeforeTurn(window, facts)) return words('beforeTurn', { share });
-  return hasWord && show === 'left' ? words(mayBeLess ? 'orLess' : 'left', { share }) : share;
-}
-
-export function describeCostSince({ unsure }: QuotaWindow, words: Words): string | undefined {
-  return unsure?.dollars ? words('since', { cost: `~${formatCost(unsure)}` }) : undefined;
-}
-
-/** What the running turn has taken, once that is news. */
-function describeSpending(window: KnownWindow, { isInUse, costlyTurn }: Wording, { facts, words }: QuotaContext) {
-  if (!isInUse || window.status === 'spent') return undefined;
-  if (isFromBeforeTurn(window, facts)) return describeCostSince(window, words);
-  const share = costlyTurn ? facts.usage?.costlyTurn?.shares[window.name] : undefined;
-  return share ? words('thisTurn', { cost: formatFigure(share, { isEstimated: true }) }) : undefined;
-}
-
-export function describePace(window: QuotaWindow, words: Words): string | undefined {
-  const pace = paceOf(window);
-  // A figure that may be too high earns no praise, and neither does a window that is forecast to run out.
-  const isAtRisk = window.unsure !== undefined || window.runsOutAt !== undefined;
-  if (pace === undefined || (isAtRisk && pace < OFF_PACE)) return undefined;
-  if (Math.abs(pace) < OFF_PACE) return words('onPace');
-  const points = `${window.isEstimated ? '~' : ''}${Math.abs(pace)}`;
-  return words(pace > 0 ? 'overPace' : 'underPace', { points });
-}
-
-function describeBudget(window: KnownWindow, { isInUse }: Wording, words: Words): string | undefined {
-  const { budget, status } = window;
-  if (!isInUse || status !== 'running' || !isOverBudget(budget)) return undefined;
-  return words('overBudget', { spent: formatFigure(budget.spentToday, window), budget: formatPercent(budget.perDay) });
-}
-
-function describeTurnsLeft(window: KnownWindow, { facts, words }: QuotaContext) {
-  // A count of usual turns would reassure while one is running away, in this session or in another.
-  const isBurningDown = window.isEstimated && window.runsOutAt !== undefined;
-  if (facts.usage?.costlyTurn || isBurningDown) return undefined;
-  const turns = turnsLeftIn(window, facts.usage?.usualTurn);
-  if (turns === undefined || turns > MOST_TURNS || window.remaining === 0) return undefined;
-  if (turns > 1) return words('turnsLeft', { count: `~${turns}` });
-  return words('turnLeft', { count: turns === 0 ? '<1' : '~1' });
-}
-
-function describeForecast(window: KnownWindow, { time: style }: Wording, context: QuotaContext) {
-  const { runsOutAt } = window;
-  const { facts, words } = context;
-  if (runsOutAt === undefined) return undefined;
-  // It goes by the rate of the model before, so the new one's turns tell more.
-  if (facts.usage?.hasSwitchedModel && describeTurnsLeft(window, context)) return undefined;
-  // A moment that has passed in a long turn has nothing to count down.
-  const shown = style === 'countdown' && runsOutAt <= facts.now ? '24h' : style;
-  if (shown !== 'countdown') return words('out', { time: `~${formatMoment(runsOutAt, facts.now, shown, words)}` });
-  return words('out', { time: words('countdown', { time: `~${formatDuration(runsOutAt - facts.now, words)}` }) });
-}
-
-function describeReset({ status, resetsAt }: KnownWindow, wording: Wording, { facts, words }: QuotaContext) {
-  if (status === 'untouched') return words('untouched');
-  if (resetsAt === undefined) return undefined;
-  return words('resets', { time: formatMoment(resetsAt, facts.now, wording.time, words) });
-}
-
-function meterOf({ remaining, evenShare, status }: KnownWindow, wording: Wording, { meter }: QuotaContext) {
-  if (!wording.meter || status !== 'running') return undefined;
-  if (wording.show === 'used') return meter(1 - remaining, evenShare);
-  return meter(remaining, evenShare === undefined ? undefined : 1 - evenShare);
-}
-
-export function windowVariants(window: KnownWindow, place: Place, wording: Wording, context: QuotaContext) {
-  const { words, list } = context;
-  const { priority, parts }: Plan = PLANS[place];
-  if (window.status === 'expired') return { priority, text: joinText(' ', [wording.name, words('hasReset')]) };
-
-  // Each part adds to what the variants before it said.
-  const said: Partial<Record<Part | 'figure', RichText>> = { figure: describeFigure(window, wording, false, context) };
-  function add(part: Part): void {
-    if (part === 'cause') {
-      for (const cause of CAUSES) {
-        add(cause);
-        if (said[cause]) return;
-      }
-    }
-    if (part === 'spending') said.spending = describeSpending(window, wording, context);
-    if (part === 'budget') said.budget = describeBudget(window, wording, words);
-    // Beside the share that has gone today, the share left needs its word.
-    if (part === 'word' || said.budget) said.figure = describeFigure(window, wording, true, context);
-    if (part === 'meter') said.meter = meterOf(window, wording, context);
-    if (part === 'turnsLeft') said.turnsLeft = describeTurnsLeft(window, context);
-    if (part === 'forecast') said.forecast = describeForecast(window, wording, context);
-    if (part === 'reset') said.reset = describeReset(window, wording, context);
-    // The budget and the turn's spending say what the pace would, and say it better.
-    const hasPace = part === 'pace' || (part === 'overPace' && (paceOf(window) ?? 0) >= FAR_OVER_PACE);
-    if (hasPace && wording.pace && !said.budget && !said.spending) said.pace = describePace(window, words);
-  }
-  function textSoFar(): RichText {
-    const { meter, figure, spending, turnsLeft, budget, pace, forecast, reset } = said;
-    return list(joinText(' ', [wording.name, meter, figure]), spending, turnsLeft, budget, pace, forecast, reset);
-  }
-
-  const text = textSoFar();
-  const wider: Block['wider'] = [];
-  for (const [partPriority, part] of parts) {
-    add(part);
-    wider.push({ priority: partPriority, text: textSoFar() });
-  }
-  return { priority, text, wider };
+export function windowVariants(
+  window: ShownWindow,
+  { name, isFirst }: WindowPlace,
+  options: QuotaOptions,
+  tools: DrawingTools & { now: number },
+): Variant[] {
+  const present = presentParts(window, options, tools.now, tools);
+  const widest = widestParts(window.period !== '5h' || options.window === 'binding', options, tools);
+  // The reset stays where it is, however long the figure before it.
+  const gap = present.till ? Math.max(0, tools.width(widest.figure) - tools.width(present.figure)) : 0;
+  const aligned = { ...present, till: present.till && ' '.repeat(gap) + present.till };
+  return wordingsWith(tools, name).flatMap(([first, other, write]) => {
+    const priority = isFirst ? first : other;
+    // A mark needs room of its own only where it can't take that of the brief pace.
+    const canAlert = plainText(write(widest)) === plainText(write({ ...widest, briefPace: undefined }));
+    return priority === undefined ? [] : [{ priority, text: write(aligned), reserve: [write(widest)], canAlert }];
+  });
 }

@@ -1,15 +1,10 @@
 import type { ColorRole } from '../look/theme';
-import { isOverBudget } from '../quota/budget';
 import { familyLabel, groupByFamily, isKnownFamily, periodName, spentBy } from '../quota/families';
-import type { JudgedWindow, Judgement } from '../quota/judgement';
-import { bindingWindow, judge, watchedWindow } from '../quota/judgement';
-import { type Level, percentLeft, shortestFirst } from '../quota/window';
-import { wayRound } from '../usage/way-round';
+import { bindingWindow, type JudgedWindow, type Judgement, judge } from '../quota/judgement';
+import { percentLeft, type QuotaWindow, shortestFirst } from '../quota/window';
 import { PRIORITY } from './priorities';
-import { ageBlock, costlyTurnBlock, returnBlocks, wayRoundBlock } from './quota-remarks';
-import type { QuotaContext, QuotaOptions } from './quota-window';
-import { type Place, QUOTA_OPTIONS, windowVariants } from './quota-window';
-import { type Block, defineSegment } from './segment';
+import { QUOTA_OPTIONS, type QuotaOptions, windowVariants } from './quota-window';
+import { type Block, type DrawingTools, defineSegment } from './segment';
 
 /** With no bucket that we can tie to the model, the tightest few of the others stand in, by name. */
 const STAND_INS = 2;
@@ -32,91 +27,60 @@ function pickWindows(family: JudgedWindow[], which: QuotaOptions['window']): Jud
   return family.filter(({ period }) => period === (which === 'weekly' ? '7d' : '5h'));
 }
 
-/** Only what the model spends can lock the user out, and once one window is spent the others can't be used. */
-function matters(window: JudgedWindow, { own, limit }: Judgement): boolean {
-  return own.includes(window) && (limit?.status !== 'spent' || window.status === 'spent');
-}
-
-function showsLimit(shown: JudgedWindow[], { limit }: Judgement): boolean {
-  return limit !== undefined && shown.includes(limit);
-}
-
-function placeOf(window: JudgedWindow, level: Level, shown: JudgedWindow[], judgement: Judgement): Place {
-  const { own, hasBuckets, limit } = judgement;
-  const alert = shown.find((each) => each === limit && each.level !== 'calm');
-  if (level === 'alarm') return window === alert || !alert ? 'limit' : 'alarm';
-  if (level === 'warn') return window === alert || !alert ? 'warning' : 'secondWarning';
-  if (!own.includes(window) && hasBuckets) return 'otherFamily';
-  if (alert?.status === 'spent') return 'besideSpent';
-  if (alert) return alert.level === 'alarm' ? 'besideAlarm' : 'second';
-  const watched = watchedWindow(shown.filter((each) => own.includes(each))) ?? shown[0];
-  return window === watched ? 'lead' : 'second';
-}
-
-function colorRoleOf(window: JudgedWindow, place: Place, options: QuotaOptions, { facts }: QuotaContext): ColorRole {
-  const { name, status, period, budget, unsure, resetsFirst, remaining, runsOutAt } = window;
-  const hasCostlyTurn = place === 'lead' && options.costlyTurn && facts.usage?.costlyTurn?.shares[name];
-  // News has a colour of its own, or it would pass for all being well.
-  if (status !== 'expired' && (isOverBudget(budget) || hasCostlyTurn)) return 'special';
-  const isLow = resetsFirst && percentLeft(remaining) <= options.warn;
-  if (status === 'expired' || unsure || isLow || runsOutAt !== undefined) return 'muted';
+/** A window has its own colour only if we can vouch for it. Otherwise it is grey. */
+function colorRoleOf({ status, period, doubt, rough, remaining }: JudgedWindow, { warn }: QuotaOptions): ColorRole {
+  const isUncertain = status === 'expired' || doubt !== undefined || rough !== undefined;
+  if (isUncertain || percentLeft(remaining) <= warn) return 'muted';
   return period === '7d' ? 'week' : 'good';
 }
 
-function windowBlock(
-  window: JudgedWindow,
-  shown: JudgedWindow[],
-  judgement: Judgement,
+/** The quota blocks need no session, so that `quota --line` can draw them too. */
+export function quotaBlocks(
+  model: string | undefined,
+  { quota, now }: { quota: QuotaWindow[]; now: number },
   options: QuotaOptions,
-  context: QuotaContext,
-): Block {
-  const isOnlyFamily = options.family === 'active' && shown.every(({ family }) => family === window.family);
-  const family = isOnlyFamily && judgement.own.includes(window) ? '' : context.cut(familyLabel(window.family), 24);
-  const period = window.period === undefined && !family ? context.words('quota') : periodName(window, context.words);
-  // One label can't tell several windows apart, so those keep their names.
-  const isLabelled = options.label !== undefined && shown.length === 1;
-  const name = isLabelled ? '' : `${family} ${period}`.trim();
-
-  const isInUse = matters(window, judgement);
-  const isBesideLimit = window !== judgement.limit && showsLimit(shown, judgement);
-  // Beside a worse alert there is no room for a forecast, and a mark on a high figure would only puzzle.
-  const isUnexplained = isBesideLimit && percentLeft(window.remaining) > options.warn;
-  const level = isInUse && !isUnexplained ? window.level : 'calm';
-  const place = placeOf(window, level, shown, judgement);
-  const variants = windowVariants(window, place, { ...options, name, isInUse }, context);
-  return { colorRole: isInUse ? colorRoleOf(window, place, options, context) : 'muted', level, ...variants };
-}
-
-export function quotaBlocks(model: string | undefined, options: QuotaOptions, context: QuotaContext): Block[] {
-  const judgement = judge(context.facts.quota, model, context.facts.now, options);
-  const { own } = judgement;
+  tools: DrawingTools,
+): Block[] {
+  const judgement = judge(quota, model, now, options);
+  const { own, hasBuckets } = judgement;
   const isOwn = (family: JudgedWindow[]) => family.some((window) => own.includes(window));
   const shown = groupByFamily(windowsOfFamily(judgement, options.family, model !== undefined))
     .sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)))
     .flatMap((family) => pickWindows(family, options.window));
 
-  // A config may have one quota segment for each window. The weekly one leaves some remarks out, so that they show once.
-  const isMain = options.family === 'active' && options.window !== 'weekly';
-  const way = showsLimit(shown, judgement) ? wayRound(judgement, context.facts.usage) : undefined;
-  const named = [...own, ...shown, ...(way?.otherFamily ? [way.otherFamily.window] : [])];
-  const blocks = [
-    ...shown.map((window) => windowBlock(window, shown, judgement, options, context)),
-    options.family === 'others' ? undefined : ageBlock(shown, context),
-    way && wayRoundBlock(way, options.time, context),
-    isMain && options.costlyTurn ? costlyTurnBlock(model, context) : undefined,
-    ...(isMain ? returnBlocks(named, options.time, context) : []),
-  ];
-  return blocks.filter((block) => block !== undefined);
+  function nameOf(window: JudgedWindow): string {
+    // One label can't tell several windows apart, so those keep their names.
+    if (options.label !== undefined && shown.length === 1) return '';
+    const isOnlyFamily = options.family === 'active' && shown.every(({ family }) => family === window.family);
+    const family = isOnlyFamily && own.includes(window) ? '' : tools.cut(familyLabel(window.family), 24);
+    const period = window.period === undefined && !family ? tools.words('quota') : periodName(window, tools.words);
+    return `${family} ${period}`.trim();
+  }
+
+  return shown.flatMap((window, position): Block[] => {
+    // Only what the model spends can lock the user out.
+    const isInUse = own.includes(window);
+    const level = isInUse ? window.level : 'calm';
+    const place = { name: nameOf(window), isFirst: position === 0 && (isInUse || !hasBuckets) };
+    const [shortest, ...wider] = windowVariants(
+      { ...window, level, isBesideAlert: isInUse && judgement.limit?.level !== 'calm' },
+      place,
+      options,
+      { ...tools, now },
+    );
+    const priority = isInUse || !hasBuckets ? shortest?.priority : PRIORITY.extra;
+    const colorRole = isInUse ? colorRoleOf(window, options) : 'muted';
+    return shortest ? [{ ...shortest, priority, colorRole, level, wider }] : [];
+  });
 }
 
 export const quota = defineSegment({
   id: 'quota',
   summary:
-    'The quota left in each window, with the pace, the forecast and the reset. It also tells when today has passed its budget, a turn is costly or the figures are old, and which model to try when yours runs out',
+    "The quota left in each window, with its reset and its pace. ~41% is our estimate, ~40%? a rough one, and <62% means that we can't count the latest calls",
   hiddenWhen: 'agy sends no figure for these buckets (API keys have none), or they are disabled',
-  priority: PRIORITY.quota,
+  priority: PRIORITY.essential,
   icon: '\uf0e4',
   options: QUOTA_OPTIONS,
-  needs: () => ({ usage: true as const }),
-  render: (context, options) => quotaBlocks(context.session.model?.id, options, context),
+  render: (context, options) => quotaBlocks(context.session.model?.id, context.facts, options, context),
 });

@@ -7,6 +7,7 @@ import { command, text } from './custom';
 import { path, project } from './folder';
 import { git } from './git';
 import { host, version } from './machine';
+import { message } from './message';
 import { model } from './model';
 import { mode, sandbox, vim } from './modes';
 import { quota } from './quota';
@@ -27,6 +28,7 @@ export const SEGMENTS: Segment[] = [
   context,
   cache,
   quota,
+  message,
   turn,
   subagents,
   tasks,

@@ -3,7 +3,7 @@ import type { Piece, RichText } from '../look/pieces';
 import type { ColorRole } from '../look/theme';
 import type { Ruler } from '../look/width';
 import type { Session } from '../payload/session';
-import type { Level, Thresholds } from '../quota/window';
+import type { Level } from '../quota/window';
 import type { Word } from '../text/languages/en';
 import type { Words } from '../text/words';
 import type { FactName, Facts, Needs } from './facts';
@@ -25,8 +25,8 @@ export interface SegmentContext<Names extends FactName = never> extends DrawingT
   facts: Facts<Names>;
   /** The user's name for the session's account. */
   accountName?: string;
-  /** The shares at which the quota segment warns and alarms. */
-  quotaThresholds: Thresholds;
+  /** The options of each segment of a type on the bar, or else those that one would have. */
+  optionsOf<Own extends Options>(segment: Pick<Segment<Own>, 'id' | 'options'>): [Values<Own>, ...Values<Own>[]];
 }
 
 /** One way to word a block. */
@@ -34,21 +34,25 @@ export interface Variant {
   /** When room runs out, the lowest goes first: see `priorities.ts`. */
   priority: number;
   text: RichText;
-  /** Fitting counts it as at least as wide as this text, so that the row stays as it is when the variant grows. */
-  reserve?: string;
+  /** Its reserve includes room for the mark of an alert. */
+  canAlert?: boolean;
+  /** The widest texts that it can come to hold. It is padded to their width, so that nothing beside it ever moves. */
+  reserve?: RichText[];
 }
 
 /** One coloured piece of the bar. `text` is its shortest variant. */
 export interface Block extends Omit<Variant, 'priority'> {
   colorRole: ColorRole;
-  /** An alert takes its own colour, a mark and a priority at the top. */
+  /** An alert takes its own colour and a mark. */
   level?: Level;
-  /** In place of the segment's priority, or of an alert's usual priority. */
+  /** In place of the segment's priority. */
   priority?: number;
   /** Variants that say more, each on a lower priority than the one before. */
   wider?: Variant[];
-  /** A remark beside the segment's own blocks, which takes neither its label nor its icon. */
-  isRemark?: boolean;
+  /** It has nothing to show for now, but keeps its room, so that the other blocks stay as they are when it does. */
+  isAbsent?: boolean;
+  /** A warning gets a tint and not a full colour, because a whole sentence in amber would be too loud. */
+  isSoft?: boolean;
   /** The URL to open on a click, if the user has asked for links. */
   link?: string;
 }

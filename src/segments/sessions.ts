@@ -21,25 +21,30 @@ export function describeNeed(
   return words(WORDS[need], { name: cwd ? cut(folderName(cwd, home), 20) : 'agy' });
 }
 
+/** A phrase for each session in need, the most urgent first. Several that wait for the user share one. */
+export function describeNeeds(inNeed: { need: Need; cwd?: string }[], home: string, tools: DrawingTools): string[] {
+  const waiting = inNeed.filter(({ need }) => need === 'approval').length;
+  const described = inNeed.map((session) => describeNeed(session, home, tools));
+  return waiting > 1 ? [tools.words('sessionsWait', { count: waiting }), ...described.slice(waiting)] : described;
+}
+
 export const sessions = defineSegment({
   id: 'sessions',
-  summary: 'Another agy that waits for you, has failed, awaits review, or finished in the last ten minutes',
+  summary:
+    'Another agy that waits for you, has failed, awaits review, or finished in the last ten minutes and has not been visited',
   hiddenWhen: 'no other session needs you',
-  priority: PRIORITY.sessions,
+  priority: PRIORITY.extra,
   icon: '\uf2d2',
   needs: () => ({ otherSessions: true }),
   render(context) {
-    const { facts, words, list } = context;
+    const { facts, list } = context;
     const inNeed = facts.otherSessions?.inNeed ?? [];
     const waiting = inNeed.filter(({ need }) => need === 'approval').length;
-    const described = inNeed.map((session) => describeNeed(session, facts.home, context));
-    const phrases = waiting > 1 ? [words('sessionsWait', { count: waiting }), ...described.slice(waiting)] : described;
+    const phrases = describeNeeds(inNeed, facts.home, context);
     const [text] = phrases;
     if (text === undefined) return undefined;
 
-    const wider = [{ priority: PRIORITY.sessionsMore, text: list(...phrases.slice(0, MOST_NAMED)) }];
-    // A session that waits is only a warning, so that it never pushes out this session's own state and quota.
-    if (waiting > 0) return { colorRole: 'text', level: 'warn', priority: PRIORITY.sessions, text, wider };
-    return { colorRole: 'special', priority: PRIORITY.sessionsNews, text, wider };
+    const wider = [{ priority: PRIORITY.fullDetail, text: list(...phrases.slice(0, MOST_NAMED)) }];
+    return { colorRole: 'special', level: waiting > 0 ? 'warn' : 'calm', text, wider };
   },
 });

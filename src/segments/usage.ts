@@ -1,8 +1,7 @@
-import { sum } from '../basics/numbers';
-import { mondayOf, startOfDay } from '../basics/time';
 import { plainText } from '../look/pieces';
 import type { Session } from '../payload/session';
 import { formatCost, formatDollars, formatPercent, formatTokens } from '../text/numbers';
+import { PERIOD_NAMES, useInPeriod } from '../usage/own-budget';
 import { choice, number } from './option';
 import { PRIORITY } from './priorities';
 import { type Block, defineSegment, type SegmentContext } from './segment';
@@ -11,7 +10,7 @@ export const tokens = defineSegment({
   id: 'tokens',
   summary: 'Tokens in the context, and those written over the whole conversation',
   hiddenWhen: 'no token has been counted yet',
-  priority: PRIORITY.tokens,
+  priority: PRIORITY.detail,
   icon: '\uf0ec',
   render({ session, words, list }) {
     const { input, output } = session.tokens;
@@ -30,6 +29,7 @@ function costIn({ session, facts }: SegmentContext<'usage'>): (Session['cost'] &
   );
 }
 
+const HIGH_COST = '~$99.99';
 const COST_OPTIONS = { warn: number('Warn from this many dollars', 0, 1_000_000) };
 
 function costBlock(context: SegmentContext<'usage'>, warn = Infinity): Block | undefined {
@@ -42,16 +42,16 @@ function costBlock(context: SegmentContext<'usage'>, warn = Infinity): Block | u
     colorRole: 'text',
     level: cost.total >= warn ? 'warn' : 'calm',
     text: total,
-    wider: [{ priority: PRIORITY.moreDetail, text: list(total, subagents) }],
+    wider: [{ priority: PRIORITY.fullDetail, text: list(total, subagents) }],
   };
 }
 
 export const cost = defineSegment({
   id: 'cost',
   summary:
-    "What the conversation has cost, and the subagents' part. Where agy sends no cost, it is what the calls would have cost by API, marked with ~, which is no bill. A + says that some calls have no price",
+    "What the conversation has cost, and the subagents' part. Where agy sends no cost, it is what the calls would have cost at list price, marked with ~. A + says that some calls have no price",
   hiddenWhen: "agy sends no cost, and the conversation's models have no price",
-  priority: PRIORITY.cost,
+  priority: PRIORITY.detail,
   icon: '\uf0d6',
   options: COST_OPTIONS,
   needs: () => ({ usage: true as const }),
@@ -60,64 +60,64 @@ export const cost = defineSegment({
 
 export const dollars = defineSegment({
   id: 'dollars',
-  summary: 'With an API key, `cost` in the place of the quota. It also tells when the running turn is costly',
+  summary: 'With an API key, what this conversation has cost, in the place of the quota',
   hiddenWhen: 'you are signed in, or the cost is unknown',
-  priority: PRIORITY.dollars,
+  priority: PRIORITY.essential,
   icon: '\uf0d6',
   options: COST_OPTIONS,
   needs: () => ({ usage: true as const }),
   render(context, { warn }) {
-    const { session, facts, words, list } = context;
-    const block = session.isSignedIn || facts.quota.length > 0 ? undefined : costBlock(context, warn);
-    const turn = facts.usage?.costlyTurn;
-    if (!block) return undefined;
-    const ofChat = words('thisChat', { cost: plainText(block.text) });
-    if (!turn) return { ...block, wider: [{ priority: PRIORITY.dollarsWord, text: ofChat }] };
-    const ofTurn = words('thisTurn', { cost: `~${formatCost(turn)}` });
-    const wider = [
-      { priority: PRIORITY.dollarsNews, text: list(block.text, ofTurn) },
-      { priority: PRIORITY.dollarsWordBesideNews, text: list(ofChat, ofTurn) },
-    ];
-    return { ...block, colorRole: 'special', wider };
+    const { session, facts, words } = context;
+    if (session.isSignedIn || facts.quota.length > 0) return undefined;
+    const block = costBlock(context, warn);
+    const canAlert = warn !== undefined;
+    const ofChat = (cost: string) => words('thisChat', { cost });
+    const text = plainText(block?.text ?? '');
+    const wider = [{ priority: PRIORITY.usual, text: ofChat(text), reserve: [ofChat(HIGH_COST)], canAlert }];
+    return { colorRole: 'text', level: block?.level, isAbsent: !block, text, reserve: [HIGH_COST], canAlert, wider };
   },
 });
 
 export const usage = defineSegment({
   id: 'usage',
-  summary: 'The tokens or dollars that all your conversations used today or this week',
+  summary:
+    'The tokens or dollars that all your conversations used today, this week or this month. Passing your budget is an alarm',
   hiddenWhen: "agy's conversation files have not been read yet",
-  priority: PRIORITY.usage,
+  priority: PRIORITY.wide,
   icon: '\uf080',
   options: {
-    period: choice('Since midnight, or since Monday', ['today', 'week'], 'today'),
+    period: choice('Since midnight, since Monday, or since the first of the month', PERIOD_NAMES, 'today'),
     unit: choice('What to count; dollars are at list price', ['tokens', 'dollars'], 'tokens'),
     budget: number('The tokens or dollars that you mean to stay within', 0.01, 1e12),
     warn: number('Warn from this share of the budget, in percent', 0, 100, 80),
   },
   needs: () => ({ usage: true as const }),
-  render({ facts, words, list }, { period, unit, budget, warn }) {
+  render({ facts, words, list }, options) {
     const { quarterHours } = facts.usage ?? {};
     if (!quarterHours) return undefined;
-    const from = period === 'today' ? startOfDay(facts.now) : mondayOf(facts.now);
-    const until = startOfDay(facts.now, 1);
-    const quarters = quarterHours.filter(([start]) => start >= from && start < until);
-    const isInDollars = unit === 'dollars';
-    const used = sum(quarters.map(([, tokenCount, dollarCount]) => (isInDollars ? dollarCount : tokenCount)));
-    const isPartial = quarters.some(([, , , unpricedCalls]) => unpricedCalls > 0);
-    const amount = isInDollars ? `~${formatCost({ dollars: used, isPartial })}` : formatTokens(used);
-    const text = words(period === 'today' ? 'today' : 'thisWeek', { tokens: amount });
-    if (budget === undefined) return { colorRole: 'cache', text };
+    const { budget, warn } = options;
+    const { used, text, budgetText, isOver } = useInPeriod(options, quarterHours, facts.now, words);
+    const longText = useInPeriod(options, [[facts.now, 99_900_000, 99.99, 0]], facts.now, words).text;
+    if (budget === undefined) return { colorRole: 'cache', text, reserve: [longText] };
 
-    const share = used > budget ? `${Math.floor((used / budget) * 100)}%` : formatPercent(used / budget);
-    const ofBudget = isInDollars ? formatDollars(budget).replace('.00', '') : formatTokens(budget);
-    const isNear = used >= (budget * warn) / 100;
-    const withShare = list(text, words('shareOf', { share, window: ofBudget }));
+    const withShare = (amount: string, share: string) => list(amount, words('shareOf', { share, window: budgetText }));
+    const share = isOver ? `${Math.floor((used / budget) * 100)}%` : formatPercent(used / budget);
+    const level = used >= (budget * warn) / 100 ? 'warn' : 'calm';
     return {
       colorRole: 'cache',
-      level: isNear ? 'warn' : 'calm',
-      priority: isNear ? undefined : PRIORITY.usageWithBudget,
+      level: isOver ? 'alarm' : level,
+      priority: PRIORITY.usual,
       text,
-      wider: [{ priority: isNear ? PRIORITY.alertCause : PRIORITY.usageWithBudget, text: withShare }],
+      reserve: [longText],
+      canAlert: true,
+      wider: [
+        {
+          priority: PRIORITY.next,
+          text: withShare(text, share),
+          reserve: [withShare(longText, '100%')],
+          canAlert: true,
+        },
+      ],
     };
   },
 });

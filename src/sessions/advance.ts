@@ -1,20 +1,11 @@
 // How one refresh changes the record of its session.
 
-import { MINUTE } from '../basics/time';
+import { MINUTE, SECOND } from '../basics/time';
 import { contextTokensOf, type Session } from '../payload/session';
 import type { BucketHistory } from '../quota/history';
 import { recentLockOuts } from '../quota/lock-outs';
-import { hasExpired, type SessionRecord } from './record';
-import { advanceTurn, hasWrittenSince, isUnderWay, type Output, type Turn } from './turn';
-
-/** A conversation's context, from its start or its last compaction on. */
-export interface ContextGrowth {
-  /** The conversation and the model. */
-  subject: string;
-  /** By the machine's clock. */
-  startedAt: number;
-  tokens: number;
-}
+import { type ContextGrowth, hasExpired, type SessionRecord } from './record';
+import { advanceCounts, advanceTurn, hasWrittenSince, isUnderWay, type Output, type Turn } from './turn';
 
 /** A fall to this share is a compaction. A smaller one is a rewind by a few calls, or the billed input's own swing. */
 const FALLEN_TO = 0.6;
@@ -60,6 +51,11 @@ function outputOf({ state, conversation, tokens }: Session): Output | undefined 
   return state === 'starting' ? undefined : { conversation, tokens: tokens.output ?? 0 };
 }
 
+function countsIn({ conversation, lastRequest, tokens }: Session) {
+  const input = lastRequest && lastRequest.uncached + lastRequest.cacheRead + lastRequest.cacheWritten;
+  return { conversation, input, cached: lastRequest?.cacheRead, output: tokens.output };
+}
+
 function turnAfter(before: SessionRecord | undefined, { session, clock, buckets }: SessionUpdate): Turn | undefined {
   const output = outputOf(session);
   // A conversation that is taken up again has a total, but no request of this session's yet.
@@ -78,6 +74,15 @@ function turnAfter(before: SessionRecord | undefined, { session, clock, buckets 
 /** A short turn can begin and end between two refreshes. */
 export function endsTurn(before: Turn | undefined, after: Turn | undefined): boolean {
   return !isUnderWay(after) && (isUnderWay(before) || after?.number !== before?.number);
+}
+
+/** agy redraws by itself for a moment after a turn, and when it fetches. Any other idle redraw is the user's doing. */
+const SETTLES_WITHIN = 10 * SECOND;
+
+function visitAfter(before: SessionRecord | undefined, { session, seenAt }: SessionUpdate, hasNews: boolean) {
+  const { visitedAt, turnEndedAt = Infinity } = before ?? {};
+  const isVisit = session.state === 'idle' && !hasNews && seenAt - turnEndedAt > SETTLES_WITHIN;
+  return isVisit && (visitedAt ?? 0) < turnEndedAt ? seenAt : visitedAt;
 }
 
 export function advanceSession(before: SessionRecord | undefined, update: SessionUpdate): SessionRecord {
@@ -108,9 +113,11 @@ export function advanceSession(before: SessionRecord | undefined, update: Sessio
     turn,
     previousTurn: turn?.number === before?.turn?.number ? before?.previousTurn : before?.turn,
     context: advanceContext(before?.context, session, seenAt),
+    counts: advanceCounts(before?.counts, countsIn(session), turn, clock),
+    subagentsSince: session.runningSubagents.length > 0 ? (before?.subagentsSince ?? clock) : undefined,
     turnEndedAt: hasEndedTurn ? seenAt : before?.turnEndedAt,
     newsAt: hasNews ? seenAt : before?.newsAt,
-    // Inside a turn the count says nothing new, and leaving it out spares a write for each piece of a reply.
+    visitedAt: visitAfter(before, update, hasNews),
     output: isUnderWay(turn) ? undefined : outputOf(session),
     sent,
     lockOuts: recentLockOuts(earlierLockOuts ?? {}, histories, clock),

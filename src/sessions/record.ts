@@ -5,19 +5,29 @@ import { DAY, HOUR, MINUTE } from '../basics/time';
 import { type Activity, AGENT_STATES, type AgentState } from '../payload/session';
 import type { SentQuota } from '../quota/account';
 import type { LockOuts } from '../quota/lock-outs';
-import type { ContextGrowth } from './advance';
-import { isTurn, type Output, type Project, type Turn } from './turn';
+import { type Counts, isTurn, type Output, type Project, type Turn } from './turn';
 
 /** `startedAt` tells a process from a later one with the same id. Only Linux gives it. */
 export interface ProcessId {
   pid: number;
   startedAt?: string;
+  /** A one-way key for the host or container that it runs in. Only Linux gives it. */
+  machine?: string;
 }
 
 /** A pane, such as `%3`, and the socket of its server. */
 export interface TmuxPane {
   socket: string;
   pane: string;
+}
+
+/** A conversation's context, from its start or its last compaction on. */
+export interface ContextGrowth {
+  /** The conversation and the model. */
+  subject: string;
+  /** By the machine's clock. */
+  startedAt: number;
+  tokens: number;
 }
 
 /** Its own times are by the machine's clock, and those of its turn and its quota by the payload's. */
@@ -51,10 +61,15 @@ export interface SessionRecord {
   /** The turn before it. */
   previousTurn?: Turn;
   context?: ContextGrowth;
+  counts?: Counts;
+  /** Since when subagents have been running without a break, by the payload's clock. */
+  subagentsSince?: number;
   /** What was cached before this may lack the last turn's work. */
   turnEndedAt?: number;
   /** When the reader last had something to learn: a turn's end, a fetch, or another conversation. */
   newsAt?: number;
+  /** When the user last typed in it after its turn had ended, or jumped to it. */
+  visitedAt?: number;
   output?: Output;
   sent?: SentQuota;
   lockOuts?: LockOuts;
@@ -65,10 +80,11 @@ const SILENCE = { withoutProcess: 2 * HOUR, withoutStartTime: 7 * DAY };
 
 /** Whether a stored record is whole enough to use. */
 export function isSessionRecord(record: JsonObject): boolean {
-  const { id, host, cwd, title, model, state, since, seenAt, turn, previousTurn } = record;
+  const { id, host, cwd, title, model, state, since, seenAt, turn, previousTurn, counts } = record;
   return (
     typeof id === 'string' &&
     isObject(host ?? {}) &&
+    (counts === undefined || (isObject(counts) && Array.isArray(counts.changedAt))) &&
     [cwd, title, model].every((text) => text === undefined || typeof text === 'string') &&
     AGENT_STATES.includes(state as AgentState) &&
     typeof since === 'number' &&
@@ -100,11 +116,12 @@ const NEEDS = ['approval', 'error', 'review', 'finished'] as const;
 const URGENCY = [...NEEDS, 'idle', 'working', 'starting', 'unknown'] as const;
 export type Need = (typeof NEEDS)[number];
 
-/** We can't see whether the user has looked, so a finished turn is news for this long. */
+/** We see only some visits, so a finished turn is news for this long at most. */
 const FINISHED_FOR = 10 * MINUTE;
 
-function stateOrFinished({ state, turnEndedAt = -Infinity }: SessionRecord, now: number): AgentState | 'finished' {
-  return state === 'idle' && now - turnEndedAt < FINISHED_FOR ? 'finished' : state;
+function stateOrFinished(session: SessionRecord, now: number): AgentState | 'finished' {
+  const { state, turnEndedAt = -Infinity, visitedAt = -Infinity } = session;
+  return state === 'idle' && now - turnEndedAt < FINISHED_FOR && visitedAt < turnEndedAt ? 'finished' : state;
 }
 
 /** The most urgent first, and of two alike the one that has waited longer. */

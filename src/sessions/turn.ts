@@ -1,4 +1,5 @@
 import { isAbsentOr, isListOf, isObject, isText, isTime } from '../basics/shapes';
+import { SECOND } from '../basics/time';
 import type { AgentState } from '../payload/session';
 
 /** From a prompt until the agent and its subagents are idle again. Times are by the payload's clock. */
@@ -46,6 +47,43 @@ export interface Output {
   /** Undefined until the first prompt. */
   conversation?: string;
   tokens: number;
+}
+
+/** A call that a payload has shown must be in our record within this long. */
+export const FOLLOWED_WITHIN = 8 * SECOND;
+
+/** The payload's own token counts, which change whenever one of the agent's calls ends. */
+export interface Counts {
+  conversation?: string;
+  /** The last request's whole input, the cached part of that, and the conversation's output. */
+  input?: number;
+  cached?: number;
+  output?: number;
+  /** When they were first seen and when they changed, oldest first. Only the latest times are kept. */
+  changedAt: number[];
+}
+
+/** A turn's last counts come in a payload after its end. Later changes are a rewind's or a resume's, and no call. */
+const LAST_COUNTS_WITHIN = 10 * SECOND;
+
+export function advanceCounts(
+  before: Counts | undefined,
+  seen: Omit<Counts, 'changedAt'>,
+  turn: Turn | undefined,
+  at: number,
+): Counts {
+  // A new conversation has no id until its first prompt.
+  const isSameConversation = before && (before.conversation ?? seen.conversation) === seen.conversation;
+  // The payload's clock has whole seconds, so a first call can seem to end in the second before.
+  if (!isSameConversation) return { ...seen, changedAt: [at - SECOND] };
+  const isInTurn = turn !== undefined && at - (turn.endedAt ?? at) <= LAST_COUNTS_WITHIN;
+  const hasChanged = Boolean(seen.input) && (seen.input !== before.input || seen.output !== before.output);
+  if (!seen.input && before.input) return before;
+  if (!hasChanged || !isInTurn) return { ...seen, changedAt: before.changedAt };
+
+  const due = before.changedAt.filter((moment) => at - moment >= FOLLOWED_WITHIN);
+  const recent = before.changedAt.filter((moment) => moment <= at && at - moment < FOLLOWED_WITHIN);
+  return { ...seen, changedAt: [...new Set([...due.slice(-2), ...recent, at])] };
 }
 
 /** What one refresh shows of a session. */

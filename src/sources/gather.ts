@@ -9,13 +9,26 @@ import { commandOutput } from './commands';
 import { gitFacts } from './git/facts';
 import { branchPage } from './git/repository';
 import type { RefreshContext } from './refresh-context';
-import { liveSessionsBeside } from './sessions';
+import { withVisits } from './sessions';
 
 /** Fetches one fact, given the request of each segment that asked for it. */
 type Source<Name extends FactName> = (
   context: RefreshContext,
   requests: Request<Name>[],
 ) => Fact<Name> | undefined | Promise<Fact<Name> | undefined>;
+
+export function factsOfOthers({ live }: RefreshContext): Fact<'otherSessions'> {
+  const now = Date.now();
+  const inNeed = sessionsInNeed(withVisits(live?.others ?? []), now);
+  return {
+    inNeed: inNeed.map(({ need, cwd, since, tmux }) => ({
+      need,
+      cwd,
+      waitedFor: now - since,
+      isInTmux: Boolean(tmux),
+    })),
+  };
+}
 
 const SOURCES: { [Name in FactName]: Source<Name> } = {
   git({ parsed, live, isPreview }, requests) {
@@ -33,10 +46,7 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
 
   usage: ({ standing }) => standing.usage,
 
-  otherSessions({ live }) {
-    const others = live ? liveSessionsBeside(live.record.id) : [];
-    return { count: others.length, inNeed: sessionsInNeed(others, Date.now()) };
-  },
+  otherSessions: factsOfOthers,
 
   machine: ({ parsed }) => ({
     name: parsed.sanitize(os().hostname()),
@@ -56,10 +66,13 @@ async function fetchFact<Name extends FactName>(name: Name, needs: Needs[], cont
   }
 }
 
+/** The facts that every refresh has anyway. */
+export function factsOfRefresh({ parsed, standing, lockOuts, live }: RefreshContext): Facts {
+  return { now: parsed.now, home: homeFolder(), quota: standing.quota, lockOuts, turn: live?.record.turn };
+}
+
 export async function gather(needs: Needs[], context: RefreshContext): Promise<Facts> {
-  const { parsed, standing, lockOuts, live } = context;
-  const { quota } = standing;
-  const facts: Facts = { now: parsed.now, home: homeFolder(), quota, lockOuts, turn: live?.record.turn };
+  const facts = factsOfRefresh(context);
   for (const name of Object.keys(SOURCES) as FactName[]) {
     Object.assign(facts, { [name]: await fetchFact(name, needs, context) });
   }

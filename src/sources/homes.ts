@@ -3,7 +3,8 @@
 
 import { isAbsentOr, isListOf, isText, isTime } from '../basics/shapes';
 import { listFolder, readText, remove } from '../system/files';
-import { homeKey, homeKeyInState, statePath } from '../system/paths';
+import { homeId } from '../system/home-state';
+import { homeKey, statePath } from '../system/paths';
 import { defineStore } from '../system/store';
 
 type SignIn = [at: number, account: string];
@@ -14,7 +15,7 @@ interface Home {
   model?: string;
   /** Oldest first. A stored record may have none. */
   signIns?: SignIn[];
-  /** Its `homeKeyInState`, by which it is known again under another path. A stored record may have none. */
+  /** Its `homeId`, by which it is known again under another path. A stored record may have none. */
   keyInState?: string;
 }
 
@@ -43,7 +44,7 @@ function sharedLastSeen(): Home | undefined {
 
 /** The key of this home's record. It is that of a former path, if the home has moved since it was written. */
 function ownKey(): string {
-  const isOwn = (key: string) => records.read(recordFile(key))?.keyInState === homeKeyInState();
+  const isOwn = (key: string) => records.read(recordFile(key))?.keyInState === homeId();
   return keysOfSeenHomes().find(isOwn) ?? homeKey();
 }
 
@@ -61,7 +62,7 @@ export function markSeen(account: string, model?: string, signedInAt?: number): 
   const before = lastSeen();
   const earlier = signInsOf(before).filter(([, id]) => id !== standInAccount() || id === account);
   const isNew = earlier.length === 0 || (signedInAt !== undefined && earlier.at(-1)?.[1] !== account);
-  const keyInState = homeKeyInState();
+  const keyInState = homeId();
   if (!isNew && before?.account === account && before.model === model && before.keyInState === keyInState) return;
   const formerKey = ownKey();
   const signIns: SignIn[] = isNew ? [...earlier, [signedInAt ?? 0, account]] : earlier;
@@ -89,7 +90,7 @@ function keysOfOtherHomes(): string[] {
 }
 
 export function isStateShared(): boolean {
-  return keysOfOtherHomes().length > 0 || listFolder(statePath('homes')).some((key) => key !== homeKeyInState());
+  return keysOfOtherHomes().length > 0 || listFolder(statePath('homes')).some((key) => key !== homeId());
 }
 
 /** The accounts that only this home has seen, and those that only others have. */

@@ -1,14 +1,9 @@
 // Which running agy a refresh belongs to. The payload can't say: its ids are empty at first, and change with /new.
 
 import { hashOf } from '../basics/hash';
-import type { ProcessId, SessionRecord } from '../sessions/record';
-import { type Ancestor, identifyProcess, lineageOf } from '../system/processes';
-import { folderKey, liveSessions, readSession } from './sessions';
-
-export interface Identity extends Pick<SessionRecord, 'id' | 'host'> {
-  /** Its record from the last refresh. */
-  before?: SessionRecord;
-}
+import type { ProcessId } from '../sessions/record';
+import { type Ancestor, identifyProcess, lineageOf, thisMachine } from '../system/processes';
+import { folderKey, type Identity, liveSessions, readSession } from './sessions';
 
 /** How many processes above us to look at: enough for agy, its shell, the user's script, and a pipeline in that. */
 const MAX_DEPTH = 5;
@@ -20,7 +15,7 @@ const isWrapper = ({ program, sharesOurOutput }: Ancestor) => SHELL.test(program
 
 function identityOf({ pid, startedAt }: ProcessId): Identity {
   const id = hashOf(`${pid} ${startedAt}`);
-  return { id, host: { pid, startedAt }, before: readSession(id) };
+  return { id, host: { pid, startedAt, machine: thisMachine() }, before: readSession(id) };
 }
 
 /** Without a process to go by, a session is a folder in a terminal tab. */

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { memoize } from '../basics/collections';
 import { hashOf } from '../basics/hash';
 import { DAY } from '../basics/time';
 import type { ParsedPayload } from '../payload/parse';
@@ -14,15 +15,21 @@ import {
 import { cutShort, hasExpired, isSessionRecord, type SessionRecord } from '../sessions/record';
 import { isTurn, isUnderWay, type LoggedTurn, type Turn, turnKey } from '../sessions/turn';
 import { ownTmuxPane } from '../system/environment';
-import { listFolder, remove } from '../system/files';
-import { appendLine, eraseLines, linesBackFrom } from '../system/journal';
+import { listFolder, modifiedAt, remove, replaceFile } from '../system/files';
+import { homeId } from '../system/home-state';
+import { appendLine, eraseLines, filesWithLines, isTorn, linesBackFrom } from '../system/journal';
 import { attempt } from '../system/last-error';
-import { homeKeyInState, statePath } from '../system/paths';
-import { isRunning } from '../system/processes';
+import { statePath } from '../system/paths';
+import { isOnOtherMachine, mayBeRunning } from '../system/processes';
 import { sweepState } from '../system/state-folder';
 import { defineStore } from '../system/store';
 import { placeOf } from './git/project';
-import type { Identity } from './session-identity';
+
+/** Which session a refresh belongs to. */
+export interface Identity extends Pick<SessionRecord, 'id' | 'host'> {
+  /** Its record from the last refresh. */
+  before?: SessionRecord;
+}
 
 const recordFile = (id: string) => statePath('sessions', `${id}.json`);
 
@@ -41,8 +48,21 @@ const records = defineStore<SessionRecord>({ version: 1, isIntact: isSessionReco
 export const readSession = (id: string) => records.read(recordFile(id));
 export const writeSession = (record: SessionRecord) => records.write(recordFile(record.id), record);
 
+/** We can't see a process on another machine, so its session ends by silence, like one without a process. */
 function isLive(record: SessionRecord): boolean {
-  return !hasExpired(record, Date.now()) && (!record.host || isRunning(record.host));
+  const host = record.host && isOnOtherMachine(record.host) ? undefined : record.host;
+  return !hasExpired({ ...record, host }, Date.now()) && (!host || mayBeRunning(host));
+}
+
+/**
+ * A silent session on another machine may only be idle. Its record remembers which figures it has sent, and without that
+ * they would pass for a new fetch. So the record stays for far longer than the session is listed.
+ */
+const KEPT_FOR_OTHER_MACHINE = 30 * DAY;
+
+function isObsolete(record: SessionRecord): boolean {
+  if (record.host && isOnOtherMachine(record.host)) return Date.now() - record.seenAt > KEPT_FOR_OTHER_MACHINE;
+  return !isLive(record);
 }
 
 function recordedIds(): string[] {
@@ -62,7 +82,7 @@ export function liveSessions(): SessionRecord[] {
 }
 
 /** Those of them that run under this home. */
-export const liveSessionsHere = () => liveSessions().filter(({ home = homeKeyInState() }) => home === homeKeyInState());
+export const liveSessionsHere = () => liveSessions().filter(({ home = homeId() }) => home === homeId());
 
 export function liveSessionsBeside(ownId: string): SessionRecord[] {
   return recordedIds().flatMap((id) => (id === ownId ? [] : (readLiveSession(id) ?? [])));
@@ -71,10 +91,25 @@ export function liveSessionsBeside(ownId: string): SessionRecord[] {
 /** The records that are left of sessions whose agy has gone. A damaged one has only its id. */
 function endedSessions(): { id: string; record?: SessionRecord }[] {
   const all = recordedIds().map((id) => ({ id, record: readSession(id) }));
-  return all.filter(({ id, record }) => (record ? !isLive(record) : !records.isFromNewerRelease(recordFile(id))));
+  return all.filter(({ id, record }) => (record ? isObsolete(record) : !records.isFromNewerRelease(recordFile(id))));
 }
 
-export const removeSession = (id: string) => remove(recordFile(id));
+/** Only a session's own refreshes write its record, so a visit by `jump` is a file of its own. */
+const visitFile = (id: string) => statePath('sessions', `${id}.visit`);
+
+export const markVisited = (id: string) => replaceFile(visitFile(id), '');
+
+export function withVisits(sessions: SessionRecord[]): SessionRecord[] {
+  return sessions.map((session) => {
+    const visitedAt = Math.max(session.visitedAt ?? 0, modifiedAt(visitFile(session.id)) ?? 0);
+    return { ...session, visitedAt: visitedAt || undefined };
+  });
+}
+
+export function removeSession(id: string): void {
+  remove(recordFile(id));
+  remove(visitFile(id));
+}
 
 /** The sessions whose last turn isn't in the journal yet: it is under way, or was cut short when agy went. */
 function sessionsWithUnsavedTurn(): SessionRecord[] {
@@ -87,6 +122,8 @@ function sessionsWithUnsavedTurn(): SessionRecord[] {
 // The journal of ended turns. Their cost isn't stored: the ledger works it out.
 
 const journalLines = defineStore<Omit<LoggedTurn, 'key'> & { savedAt?: number }>({ version: 1, isIntact: isTurn });
+/** The reader goes through the latest lines after every call. */
+const parseTurn = memoize(journalLines.parse);
 const journalFolder = () => statePath('turns');
 
 function turnOf({ id, home, cwd, project, worktree, model }: SessionRecord, turn: Turn): Omit<LoggedTurn, 'key'> {
@@ -101,7 +138,7 @@ function saveEndedTurn(record: SessionRecord, now: number): void {
 /** Ended turns, newest first, back to a moment. */
 function* endedTurns(since: number): Generator<Omit<LoggedTurn, 'key'>> {
   for (const line of linesBackFrom(journalFolder())) {
-    const turn = journalLines.parse(line);
+    const turn = parseTurn(line);
     if (!turn) continue;
     // A turn that was cut short is saved later than it ended. The day's margin is for a clock that was set back.
     if ((turn.savedAt ?? Infinity) < since - DAY) return;
@@ -118,11 +155,13 @@ export function turnsSince(since: number): LoggedTurn[] {
   return [...distinct.values()].sort((a, b) => a.startedAt - b.startedAt || a.number - b.number);
 }
 
+/** Also erases torn lines, since we can't tell whose they are. */
 export function eraseTurns(isToGo: (turn: Omit<LoggedTurn, 'key'>) => boolean): void {
-  eraseLines(journalFolder(), (line) => {
+  const isLineToGo = (line: string) => {
     const turn = journalLines.parse(line);
-    return turn !== undefined && isToGo(turn);
-  });
+    return turn ? isToGo(turn) : isTorn(line);
+  };
+  for (const file of filesWithLines(journalFolder())) eraseLines(file, isLineToGo);
 }
 
 /** Removes the record of a session whose agy has gone. A turn that was cut short by that goes into the journal first. */
@@ -150,7 +189,7 @@ function placeOfSession({ folder, sanitize }: ParsedPayload): SessionUpdate['pla
 }
 
 /** Records what this refresh shows of its session. */
-export function observeSession(identity: Identity, parsed: ParsedPayload, quota: Quota): SessionRecord {
+export function observeSession(identity: Identity, parsed: ParsedPayload, quota: Quota) {
   const { session, now } = parsed;
   const before = recordToContinue(identity, parsed);
   const isInSameFolder = before?.project !== undefined && before.cwd === session.cwd;
@@ -158,7 +197,7 @@ export function observeSession(identity: Identity, parsed: ParsedPayload, quota:
     id: identity.id,
     host: identity.host,
     tmux: ownTmuxPane(),
-    home: homeKeyInState(),
+    home: homeId(),
     place: isInSameFolder ? before : placeOfSession(parsed),
     seenAt: Date.now(),
     session,
@@ -169,12 +208,15 @@ export function observeSession(identity: Identity, parsed: ParsedPayload, quota:
   const isDue = isHeartbeatDue(before, record);
 
   if (hasEndedTurn) attempt('saving the turn', () => saveEndedTurn(record, now));
-  attempt('saving the session', () => {
+  const isSaved = attempt('saving the session', () => {
     if (isDue || hasChanged(before, record)) writeSession(record);
-    if (isDue || hasEndedTurn) {
+    return true;
+  });
+  if (isDue || hasEndedTurn) {
+    attempt('removing old files', () => {
       retireEndedSessions(now);
       sweepState();
-    }
-  });
-  return record;
+    });
+  }
+  return { record, isSaved: isSaved === true };
 }

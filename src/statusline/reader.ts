@@ -4,8 +4,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../basics/time';
 import type { Config } from '../config/config';
-import { settingsFiles } from '../install/record';
-import { installedWorker } from '../install/runtime';
+import { scanSettings } from '../install/this-agy';
+import { type Origin, originOf } from '../notify/desktop';
 import { tellOfReturns } from '../notify/lock-outs';
 import { hasRoute, notifyOfUsage } from '../notify/notify';
 import { type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
@@ -15,18 +15,29 @@ import { loadConfig, localized } from '../sources/config-file';
 import { accountsByHome } from '../sources/homes';
 import { accountIds, loadAccount } from '../sources/quota-history';
 import { liveSessions, liveSessionsHere } from '../sources/sessions';
-import { foldersBeside } from '../sources/usage/folders';
-import { LiveLedger } from '../sources/usage/live-ledger';
-import { keepsLock, type ReaderJob, removeLock, startReader, takeLock } from '../sources/usage/reader-lock';
-import { isBehind, readSummary, writeSummary } from '../sources/usage/summary';
-import { modifiedAt } from '../system/files';
-import { noteError } from '../system/last-error';
-import { terminalOf } from '../system/terminals';
+import {
+  isBackingOff,
+  isStillReader,
+  oneMoreFailure,
+  ownJob,
+  type ReaderJob,
+  startReader,
+  stopReader,
+} from '../sources/usage/reader-job';
+import { Recorder } from '../sources/usage/recorder';
+import { isBehind, readSummary } from '../sources/usage/summary';
+import { updateUsage } from '../sources/usage/update';
+import { homeStatePath } from '../system/home-state';
+import { describeError, noteError } from '../system/last-error';
+import { isOnOtherMachine, localPidOf } from '../system/processes';
+import { LockLost, WriteLock } from '../system/write-lock';
 import { standingOf } from '../usage/standing';
 import type { Summary } from '../usage/summary';
 
-/** Timers stand still while a laptop sleeps, so we nap briefly and then look at the clock. */
+/** Timers stand still while a laptop sleeps, so we nap briefly and then check the clock. */
 const NAP = 2 * SECOND;
+/** Of so many scans, one covers every file, and the others only those in use. */
+const SCANS_PER_FULL_SCAN = 15;
 /** A turn's last call and the fetch that tells its cost come just after its end. */
 const AFTER_TURN = 20 * SECOND;
 /**
@@ -36,113 +47,149 @@ const AFTER_TURN = 20 * SECOND;
 const SILENCE = { withProcess: 10 * MINUTE, withoutProcess: 50 * SECOND };
 
 const isWithin = (span: number, moment = 0) => Math.abs(Date.now() - moment) < span;
+const seenAtById = (sessions: SessionRecord[]) => new Map(sessions.map(({ id, seenAt }) => [id, seenAt]));
 
-class Reader {
-  private ledger?: LiveLedger;
-  private summary?: Summary;
-  private summaryAt = readSummary()?.at;
-  /** When each session had been seen, by its id, as the last look found them. */
+/** Follows agy's files for as long as any session needs it. */
+class TurnFollower {
+  private recorder?: Recorder;
+  private scanCount = 0;
   private sessionsSeenAt = new Map<string, number>();
-  /** When the summary last changed. */
-  private changedAt = 0;
-  /** By account. */
-  private readonly awaited = new Map<string, LockOuts>();
-  private terminal?: { path?: string };
-
-  constructor(private readonly job: ReaderJob) {}
+  /** The time of the newest call in the last summary. */
+  private lastCallAt = 0;
+  private notifiedOf?: number;
 
   private isBusy({ turn, turnEndedAt, host, seenAt }: SessionRecord): boolean {
     if (!isUnderWay(turn)) return isWithin(AFTER_TURN, turnEndedAt);
-    const silence = host ? SILENCE.withProcess : SILENCE.withoutProcess;
-    return isWithin(silence, seenAt) || isWithin(silence, this.changedAt);
+    const silence = localPidOf(host) ? SILENCE.withProcess : SILENCE.withoutProcess;
+    return isWithin(silence, seenAt) || isWithin(silence, this.lastCallAt);
   }
 
-  /** Whether any refresh was saved after the last look began. Its own time may be earlier, so that can't tell. */
+  /** Compares `seenAt` for each session, because a refresh can be saved after a scan that started later than it did. */
   hasMissedRefresh(): boolean {
     return liveSessionsHere().some(({ id, seenAt }) => seenAt !== this.sessionsSeenAt.get(id));
   }
 
-  /** Gives whether there is more to come. */
-  async followTurns(config: Config): Promise<boolean> {
-    const at = Date.now();
+  /** Scans once, if that is needed. Returns whether there is more to follow. */
+  async step(config: Config): Promise<boolean> {
     const sessions = liveSessionsHere();
-    this.sessionsSeenAt = new Map(sessions.map(({ id, seenAt }) => [id, seenAt]));
-    const isLast = !sessions.some((record) => this.isBusy(record));
-    const isAsked = sessions.some((record) => isBehind(this.summaryAt, record, at));
-    if (isLast && !isAsked && !this.ledger) return false;
-    const ledger = this.ledger ?? new LiveLedger(() => foldersBeside(settingsFiles()));
-    // A lock-out can last for days, and needs none of that memory.
-    this.ledger = isLast ? undefined : ledger;
+    this.sessionsSeenAt = seenAtById(sessions);
+    const allSessionsIdle = !sessions.some((record) => this.isBusy(record));
+    const summaryIsStale = () => sessions.some((record) => isBehind(readSummary()?.at, record, Date.now()));
+    if (allSessionsIdle && !this.recorder && !summaryIsStale()) return false;
 
-    const { summary } = await ledger.update({ prices: config.prices, sessions: liveSessions(), isLast });
-    const hasChanged = summary !== this.summary;
-    if (hasChanged && this.summary) this.changedAt = at;
-    this.summary = summary;
-    if (!keepsLock()) return false;
-    if (hasChanged || isAsked || isLast) {
-      this.summaryAt = at;
-      writeSummary({ ...summary, at, skipped: ledger.recorder.skipped });
+    // Another process is doing this very work, so we try again after the nap.
+    const lock = WriteLock.takeIfFree(homeStatePath());
+    if (!lock) return true;
+    try {
+      await this.scan(config, sessions, allSessionsIdle, lock);
+    } catch (error) {
+      if (error instanceof LockLost) return true;
+      throw error;
+    } finally {
+      lock.release();
     }
-    // A slow command of the user's must not hold up the next look.
-    if (hasChanged) notifyAll(sessions, summary, config).catch((error) => noteError('notifying', error));
-    return !isLast;
+    // A lock-out can last for days, and needs none of that memory.
+    if (allSessionsIdle) this.recorder = undefined;
+    return !allSessionsIdle;
   }
 
-  /** Gives whether there is still a lock-out to wait for. */
-  async watchLockOuts(config: Config): Promise<boolean> {
+  private async scan(config: Config, sessions: SessionRecord[], isFinal: boolean, lock: WriteLock): Promise<void> {
+    const isFull = isFinal || this.scanCount % SCANS_PER_FULL_SCAN === 0;
+    const running = isFull ? undefined : sessions.map(({ conversation }) => conversation);
+    this.scanCount += 1;
+    this.recorder ??= new Recorder();
+    function onProgress(): void {
+      if (!isStillReader()) throw new LockLost();
+    }
+    const options = { ...scanSettings(config), running, isInBackground: true, onProgress };
+    const { scan, summary } = await updateUsage(this.recorder, options, lock);
+    if (scan.failure) throw scan.failure;
+
+    this.lastCallAt = Math.max(0, ...Object.values(summary.conversations).map((each) => each?.usedAt ?? 0));
+    if (summary.inputs.all === this.notifiedOf) return;
+    this.notifiedOf = summary.inputs.all;
+    // A slow command of the user's must not hold up the next scan.
+    notifyAll(sessions, summary, config).catch((error) => noteError('notifying', error));
+  }
+}
+
+/** A session on another machine is told by its own refreshes, since its terminal and its desktop are there. */
+async function notifyAll(sessions: SessionRecord[], summary: Summary, config: Config): Promise<void> {
+  if (!hasRoute(config.notify)) return;
+  const all = liveSessions();
+  for (const record of sessions.filter(({ host }) => !host || !isOnOtherMachine(host))) {
+    const machineTime = Date.now();
+    const now = clockOf(record, machineTime);
+    const account = loadAccount(record.account ?? '', now);
+    const others = all.filter(({ id }) => id !== record.id);
+    const standing = standingOf(record, { account, others, summary, settings: config, now, machineTime });
+    await notifyOfUsage(record, standing, config);
+  }
+}
+
+/** Waits for spent quota to come back, and tells the user. */
+class LockOutWatcher {
+  /** By account. */
+  private readonly awaited = new Map<string, LockOuts>();
+  private firstOrigin?: Origin;
+
+  constructor(private readonly job: ReaderJob) {}
+
+  /** The session that was used last, or else the terminal from which the reader was started. */
+  private origin(): Origin {
+    const sessions = liveSessionsHere().sort((a, b) => b.seenAt - a.seenAt);
+    const pid = sessions.map(({ host }) => localPidOf(host)).find(Boolean);
+    return pid || !this.firstOrigin ? originOf(pid) : this.firstOrigin;
+  }
+
+  /** Returns whether there is still a lock-out to wait for. */
+  async step(config: Config): Promise<boolean> {
     const { onlyElsewhere } = accountsByHome();
     for (const id of accountIds().filter((each) => !onlyElsewhere.includes(each))) {
       const account = loadAccount(id, Date.now());
       const awaited = this.awaited.get(id) ?? ongoing(lockOutsIn(account.histories), this.job.askedAt);
-      this.awaited.set(id, await tellOfReturns(account, awaited, Date.now(), config, this.terminal?.path));
+      this.awaited.set(id, await tellOfReturns(account, awaited, Date.now(), config, () => this.origin()));
     }
     const isWaiting = [...this.awaited.values()].some((lockOuts) => Object.keys(lockOuts).length > 0);
     // Asked now, because agy may be closed by the time that it is needed.
-    if (isWaiting) this.terminal ??= { path: terminalOf(this.job.hostPid) };
+    if (isWaiting) this.firstOrigin ??= originOf(this.job.hostPid);
     return isWaiting;
   }
 }
 
-async function notifyAll(sessions: SessionRecord[], summary: Summary, config: Config): Promise<void> {
-  if (!hasRoute(config.notify)) return;
-  for (const record of sessions) {
-    const now = clockOf(record, Date.now());
-    const { histories, workedHours } = loadAccount(record.account ?? '', now);
-    const habits = { workDays: config.workDays, workedHours };
-    await notifyOfUsage(record, standingOf(record, { histories, habits, summary, prices: config.prices, now }), config);
+/** Runs the follower's step, and keeps the count of its failures in the job. */
+async function followOrBackOff(follower: TurnFollower, job: ReaderJob, config: Config): Promise<boolean> {
+  if (isBackingOff(job.failure)) return false;
+  const failureBefore = job.failure;
+  let isFollowing = false;
+  try {
+    isFollowing = await follower.step(config);
+    job.failure = undefined;
+  } catch (error) {
+    job.failure = oneMoreFailure(job.failure, describeError(error));
   }
+  if (job.failure !== failureBefore && isStillReader()) ownJob(job);
+  return isFollowing;
 }
 
-/** One of the reader's two jobs may fail, and the other goes on. */
-function unlessFailed(during: string, step: Promise<boolean>): Promise<boolean> {
-  return step.catch((error) => {
-    noteError(during, error);
-    return false;
-  });
-}
-
-/** Ends when nothing is left to follow or wait for, when a newer runtime is installed, or when its lock is gone. */
+/** Ends when nothing is left to follow or wait for, or when its job has been taken away. */
 export async function runReader(job: ReaderJob): Promise<void> {
-  // Another process took the lock while this one was starting.
+  // Another reader took the job while this one was starting.
   if (job.owner) return;
-  takeLock(job);
-  const installedAt = modifiedAt(installedWorker());
-  const isReplaced = () => (modifiedAt(installedWorker()) ?? installedAt) !== installedAt;
-  const reader = new Reader(job);
+  ownJob(job);
+  const follower = new TurnFollower();
+  const watcher = new LockOutWatcher(job);
 
-  while (keepsLock()) {
+  while (isStillReader()) {
     const config = localized(loadConfig());
-    const isFollowing = await unlessFailed('reading usage', reader.followTurns(config));
-    const isWaiting = await unlessFailed('waiting for a reset', reader.watchLockOuts(config));
-    const isDone = !isFollowing && !isWaiting;
-    if (!isDone) await sleep(NAP);
-    if (!isDone && !isReplaced()) continue;
-    if (!keepsLock()) return;
-
-    removeLock();
-    // A refresh that came just now saw the lock, and started no other reader.
-    if (isReplaced()) startReader(job.hostPid, installedWorker());
-    else if (reader.hasMissedRefresh()) startReader(job.hostPid);
-    return;
+    const isFollowing = await followOrBackOff(follower, job, config);
+    const isWaiting = await watcher.step(config).catch((error) => noteError('waiting for a reset', error));
+    if (!isFollowing && !isWaiting) break;
+    await sleep(NAP);
   }
+  if (!isStillReader()) return;
+  if (job.failure) return ownJob({ ...job, hasEnded: true });
+  stopReader();
+  // A refresh that came just now saw the job, and started no other reader.
+  if (follower.hasMissedRefresh()) startReader(job.hostPid);
 }

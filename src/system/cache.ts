@@ -127,8 +127,6 @@ export function saveJobResult<Value>(job: CacheJob, startedAt: number, { value, 
 export async function runCacheJob<Value>(job: CacheJob, fetchValue: () => Promise<JobResult<Value>>): Promise<void> {
   const startedAt = Date.now();
   const result = await fetchValue().catch((error) => ({ failure: describeError(error) }));
-  // The user may have had us remove every file meanwhile.
-  if (!isLocked(job)) return;
   try {
     saveJobResult(job, startedAt, result);
   } catch (error) {

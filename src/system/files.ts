@@ -76,8 +76,30 @@ export function sizeOf(file: string): number | undefined {
   return statOf(file)?.size;
 }
 
+/** Changes whenever the file is written, replaced or removed. */
+export function fingerprintOfFile(file: string): string {
+  try {
+    const stats = statOf(file);
+    return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+  } catch (error) {
+    // Whoever goes on to read the file meets the same error, and knows what it costs.
+    return String(errorCode(error));
+  }
+}
+
 export function remove(path: string): void {
-  rmSync(path, { force: true, recursive: true });
+  // Retries cover a process that writes into a folder while we empty it.
+  rmSync(path, { force: true, recursive: true, maxRetries: 3 });
+}
+
+let requiredFolder: string | undefined;
+
+/**
+ * From now on, this process creates folders only while the given one exists. A background job names the folder of its
+ * job file, so that it can't bring back what `uninstall --purge` has removed.
+ */
+export function createFoldersOnlyWhile(folder: string): void {
+  requiredFolder = folder;
 }
 
 /** Writes a file that only its owner can read, making its folders when they are missing. */
@@ -86,7 +108,7 @@ export function writePrivate(file: string, text: string, flag: 'w' | 'wx' | 'a')
   try {
     write();
   } catch (error) {
-    if (errorCode(error) !== 'ENOENT') throw error;
+    if (errorCode(error) !== 'ENOENT' || (requiredFolder && !existsSync(requiredFolder))) throw error;
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     write();
   }
@@ -96,7 +118,7 @@ export function writePrivate(file: string, text: string, flag: 'w' | 'wx' | 'a')
 const BUSY_CODES = ['EPERM', 'EACCES', 'EBUSY'];
 const RETRY_PAUSES_MS = [2, 5, 10, 20, 40];
 
-function renameWithRetries(from: string, to: string): void {
+export function renameWithRetries(from: string, to: string): void {
   for (const pause of RETRY_PAUSES_MS) {
     try {
       renameSync(from, to);

@@ -9,6 +9,7 @@ export interface Job {
   kind: string;
   /** In milliseconds. */
   timeout: number;
+  nodeFlags?: string[];
 }
 
 /** What a job needs that may be personal. It goes neither into a file nor onto a command line, which others can read. */
@@ -48,7 +49,7 @@ export function startJob(lockFile: string, job: Job, input: PrivateInput = {}, p
   const { spawn } = childProcess();
   if (!tryToLock(lockFile, jobStore.stringify(job))) return;
 
-  const worker = spawn(process.execPath, [program, lockFile], {
+  const worker = spawn(process.execPath, [...(job.nodeFlags ?? []), program, lockFile], {
     env: { ...process.env, [PRIVATE_VARIABLE]: JSON.stringify(input) },
     // Not our state folder: Windows could not remove that while the reader stands in it.
     cwd: dirname(process.execPath),

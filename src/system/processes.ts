@@ -2,6 +2,8 @@
 
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import { memoize } from '../basics/collections';
+import { hashOf } from '../basics/hash';
 import type { ProcessId } from '../sessions/record';
 import { errorCode } from './files';
 import { runAndWait } from './programs';
@@ -77,17 +79,36 @@ export function lineageOf(pid: number, count: number): Ancestor[] {
   return lineage;
 }
 
+/**
+ * A one-way key for this machine's table of processes. Hosts that share a home differ in their names, and containers
+ * differ in their process namespaces. Only Linux has one: on macOS the host's name changes with the network.
+ */
+const machineKey = memoize((hasProc: boolean) => {
+  if (!hasProc) return undefined;
+  const hostName = unlessGone(() => readFileSync('/proc/sys/kernel/hostname', 'utf8'));
+  const namespace = unlessGone(() => readlinkSync('/proc/self/ns/pid'));
+  return hashOf(`${hostName} ${namespace}`);
+});
+
+export const thisMachine = () => machineKey(hasProcFolder());
+export const isOnOtherMachine = ({ machine }: ProcessId) => machine !== undefined && machine !== thisMachine();
+
+/** The id by which to ask the system about a process. On another machine, the same id means some other process. */
+export const localPidOf = (id: ProcessId | undefined) => (id && !isOnOtherMachine(id) ? id.pid : undefined);
+
 /** Undefined if the process is known to have ended. This starts nothing, so it is cheap on every system. */
 export function identifyProcess(pid: number): ProcessId | undefined {
   if (!hasProcFolder()) return { pid };
   const stat = readStat(pid);
-  return stat && { pid, startedAt: stat.startedAt };
+  return stat && { pid, startedAt: stat.startedAt, machine: thisMachine() };
 }
 
-export function isRunning({ pid, startedAt }: ProcessId): boolean {
-  if (startedAt !== undefined) return readStat(pid)?.startedAt === startedAt;
+/** False only if the process has surely ended. We can't see the processes of another machine. */
+export function mayBeRunning(id: ProcessId): boolean {
+  if (isOnOtherMachine(id)) return true;
+  if (id.startedAt !== undefined) return readStat(id.pid)?.startedAt === id.startedAt;
   try {
-    return process.kill(pid, 0);
+    return process.kill(id.pid, 0);
   } catch (error) {
     return errorCode(error) === 'EPERM';
   }

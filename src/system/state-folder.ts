@@ -40,14 +40,23 @@ export function stateFolderFault(): { folder: string; cause: string } | undefine
 
 /** How long a file may lie untouched, by its path in the state folder. What isn't listed is removed by its owner. */
 const LIFETIMES: [path: RegExp, lifetime: number][] = [
-  [/\.tmp$/, 10 * SECOND],
+  [/\.(tmp|draft)$/, 10 * SECOND],
   [/\.(job|session-event)$/, 10 * MINUTE],
   [/^cache[\\/]/, 2 * DAY],
   [/\.(quota|conversation)-event$/, 40 * DAY],
 ];
 
+/** Caches that only earlier releases used. They can name the user's projects. */
+export function removeObsoleteState(): void {
+  const caches = listFolder(statePath('cache')).filter((name) => /^(usage|turn)-/.test(name));
+  const folders = listFolder(statePath()).filter((name) => ['usage', 'conversations', 'watch'].includes(name));
+  for (const name of caches) remove(statePath('cache', name));
+  for (const name of folders) remove(statePath(name));
+}
+
 /** Removes what killed runs left behind, and caches and markers that nothing reads any more. */
 export function sweepState(): void {
+  removeObsoleteState();
   const inside = (parent: string) => listFolder(statePath(parent)).map((name) => join(parent, name));
   const folders = ['.', 'sessions', 'cache', 'events', 'quota', ...inside('quota'), ...inside('homes')];
   for (const path of folders.flatMap(inside)) {

@@ -1,6 +1,6 @@
 // Every JSON record that we keep carries the version of its own format.
 import { isObject, type JsonObject } from '../basics/shapes';
-import { readText, replaceFile } from './files';
+import { readBytes, readText, replaceFile } from './files';
 
 /** A command's job holds a whole payload. */
 const MAX_RECORD_BYTES = 40_000_000;
@@ -19,7 +19,7 @@ export interface Store<Value> {
   stringify(value: Value): string;
   read(file: string): Value | undefined;
   /** Throws rather than replace a file that a newer release wrote. */
-  write(file: string, value: Value): void;
+  write(file: string, value: Value, writer?: { replace: typeof replaceFile }): void;
   isFromNewerRelease(file: string): boolean;
 }
 
@@ -51,13 +51,16 @@ export function defineStore<Value extends object>(format: Format): Store<Value> 
   }
 
   function isFromNewerRelease(file: string): boolean {
+    // We write the version first, which nearly always spares us reading the rest.
+    const ownStart = `{"version":${format.version},`;
+    if (readBytes(file, ownStart.length)?.toString() === ownStart) return false;
     const version = parseObject(readText(file, MAX_RECORD_BYTES))?.version;
     return typeof version === 'number' && version > format.version;
   }
 
-  function write(file: string, value: Value): void {
+  function write(file: string, value: Value, writer = { replace: replaceFile }): void {
     if (isFromNewerRelease(file)) throw Object.assign(new Error(file), { code: 'a file from a newer release' });
-    replaceFile(file, stringify(value));
+    writer.replace(file, stringify(value));
   }
 
   return { parse, stringify, read: (file) => parse(readText(file, MAX_RECORD_BYTES)), write, isFromNewerRelease };

@@ -26,8 +26,8 @@ export function terminalOfProcess(pid: number | undefined): string | undefined {
 }
 
 /** The terminal that a process runs in, or else the one that SSH opened. */
-export function terminalOf(pid: number | undefined): string | undefined {
-  return terminalOfProcess(pid) ?? DEVICE.exec(process.env.SSH_TTY ?? '')?.[0];
+export function terminalOf(pid: number | undefined, sshTerminal: string | undefined): string | undefined {
+  return terminalOfProcess(pid) ?? DEVICE.exec(sshTerminal ?? '')?.[0];
 }
 
 /** False if the terminal has closed. Its name may since have gone to another user, whom we must not write to. */

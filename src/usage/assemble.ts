@@ -117,10 +117,12 @@ function linkToPrevious(draft: Draft, previous: Draft): void {
 }
 
 /** Tells each of the agent's calls what came before it: a compaction, or a call whose input it sends again. */
-function linkInOrder(sequence: { isSummary: boolean; draft?: Draft }[]): void {
+function linkInOrder(sequence: { isSummary?: boolean; isPrompt?: boolean; draft?: Draft }[]): void {
   let previous: Draft | undefined;
   let summary: { draft?: Draft } | undefined;
-  for (const { isSummary, draft } of sequence) {
+  let followsPrompt = false;
+  for (const { isSummary, isPrompt = false, draft } of sequence) {
+    followsPrompt ||= isPrompt;
     if (isSummary) summary = { draft };
     if (isSummary || !draft || !isAgentsAnswer(draft)) continue;
     // agy also summarises a conversation to name it, so a summary alone is no compaction.
@@ -130,6 +132,8 @@ function linkInOrder(sequence: { isSummary: boolean; draft?: Draft }[]): void {
     } else if (previous) {
       linkToPrevious(draft, previous);
     }
+    if (followsPrompt) draft.marks |= MARK.followsPrompt;
+    followsPrompt = false;
     summary = undefined;
     previous = draft;
   }
@@ -171,8 +175,8 @@ export function callsIn({ id, steps, generations, trajectory, modifiedAt }: Rows
   }
 
   linkInOrder([
-    ...steps.map(({ isSummary }, row) => ({ isSummary, draft: ofSteps[row]?.at(-1) })),
-    ...drafts.all.filter(({ step }) => !step).map((draft) => ({ isSummary: false, draft })),
+    ...steps.map(({ isSummary, isPrompt }, row) => ({ isSummary, isPrompt, draft: ofSteps[row]?.at(-1) })),
+    ...drafts.all.filter(({ step }) => !step).map((draft) => ({ draft })),
   ]);
   const fallbackTime = steps.findLast(({ at }) => at)?.at ?? trajectory.createdAt ?? Math.round(modifiedAt);
   return drafts.all.map((draft) => callOf(draft, id, fallbackTime));

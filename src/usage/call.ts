@@ -18,6 +18,8 @@ export const MARK = {
   compacts: 32,
   followsCompaction: 64,
   changesModel: 128,
+  /** The user's prompt came just before it, and not a tool's result. */
+  followsPrompt: 256,
 } as const;
 export type Mark = keyof typeof MARK;
 

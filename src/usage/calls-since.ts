@@ -1,53 +1,74 @@
-// What the calls since an account's last fetch have taken of each bucket.
+// What the calls that agy's last fetch lacks have taken of each bucket.
 
-import { sum } from '../basics/numbers';
-import { SECOND } from '../basics/time';
-import { type Account, fetchedAt } from '../quota/account';
-import { type CallsSince, estimateFrom } from '../quota/estimate';
-import { type BucketHistory, SHORTEST_WINDOW } from '../quota/history';
-import { hasOwnRate } from './drain';
+import { type Account, CLOCK_STEP } from '../quota/account';
+import { type Cost, type Estimate, estimateFrom, LEAST_LEFT } from '../quota/estimate';
+import { kindOf } from '../quota/families';
+import type { BucketHistory } from '../quota/history';
+import { shortestFirst } from '../quota/window';
 import { costOf, drawsOnQuota, type Entry, entriesAfter } from './entry';
-import { type AccountLedger, expectedShare, type Ledger } from './ledger';
-import { spenderOf } from './split';
+import { bucketFinder } from './evidence';
+import { type AccountRates, type Spending, shareTakenBy } from './rates';
 
-/** A payload's clock has whole seconds, so the call that brought a fetch can seem to end just after it. */
-const CLOCK_STEP = SECOND;
-/** Calls for less than this many dollars, such as the one that names a conversation, cast no doubt on a figure. */
-const WORTH_DOUBT = 0.05;
-
-function callsSinceReading(history: BucketHistory, calls: Entry[], account: AccountLedger): CallsSince {
-  const drain = account.drains[history.name];
-  const hasRate = (entry: Entry) => drain !== undefined && hasOwnRate(drain, spenderOf(entry));
-  // A new model drains by its price, like the others. Without a price, only its own falls can tell.
-  const isCounted = (entry: Entry) => hasRate(entry) || (drain !== undefined && entry.cost !== undefined);
-  // A custom agent may drain several times as fast as its model.
-  const isSure = (entry: Entry) => hasRate(entry) || (isCounted(entry) && entry.turn?.agent === undefined);
-
-  const shareOf = (entry: Entry) => ({ at: entry.at, share: expectedShare(entry, account, history.name) ?? 0 });
-  const inDoubt = sum(calls.filter((entry) => !isSure(entry)).map(({ weight }) => weight));
-  return {
-    readAt: history.readAt,
-    estimate: estimateFrom(history, calls.filter(isCounted).map(shareOf)),
-    unsure: inDoubt >= WORTH_DOUBT ? costOf(calls) : undefined,
-  };
+export interface CallsSince {
+  /** By bucket. */
+  estimates: Record<string, Estimate | undefined>;
+  /** The calls that went on while a window was spent, and so were paid for with credits. */
+  onCredits?: Cost;
 }
 
-/** For each bucket that has had calls: those of any session, its subagents and headless runs. */
-export function callsSinceFetch({ id, histories }: Account, { entries, accounts }: Ledger): Record<string, CallsSince> {
-  const account = accounts.get(id);
-  if (!account) return {};
-  const buckets = histories.flatMap((history) => {
-    const later = entriesAfter(entries, history.readAt + CLOCK_STEP);
-    const drawsOnIt = (entry: Entry) => entry.account === id && account.bucketsOf(entry).includes(history.name);
-    const calls = later.filter((entry) => entry.call && drawsOnIt(entry));
-    return calls.length > 0 ? [[history.name, callsSinceReading(history, calls, account)]] : [];
-  });
-  return Object.fromEntries(buckets);
+export function spendingOf({ model, at, turn, weight, cost }: Entry): Spending {
+  return { model, at, agent: turn?.agent, weight, hasPrice: cost !== undefined };
 }
 
-/** Whether the estimate of a 5-hour window would be wrong without these calls. `entries` are oldest first. */
-export function areInEstimate(entries: Entry[], account: Account, now: number): boolean {
-  const since = Math.max((fetchedAt(account) ?? now) + CLOCK_STEP, now - SHORTEST_WINDOW);
-  const counted = entriesAfter(entries, since).filter((entry) => entry.account === account.id && drawsOnQuota(entry));
-  return sum(counted.map(({ weight }) => weight)) >= WORTH_DOUBT;
+export const enabledBuckets = (histories: BucketHistory[]) =>
+  histories.filter(({ disabled }) => !disabled).map(({ name }) => name);
+
+/** When a family can't draw on its quota. */
+interface LockOut {
+  family: string;
+  from: number;
+  until: number;
+}
+
+function lockOutOf({ name, remaining, readAt, resetsAt = Infinity }: BucketHistory): LockOut[] {
+  return remaining === 0 ? [{ family: kindOf(name).family, from: readAt, until: resetsAt }] : [];
+}
+
+/** From the moment at which even the high end reached nothing. */
+function estimatedLockOutOf({ highEnd }: Estimate): LockOut[] {
+  const [from] = highEnd.timeline.find(([, left]) => left <= LEAST_LEFT) ?? [];
+  return from === undefined ? [] : [{ family: kindOf(highEnd.name).family, from, until: highEnd.resetsAt ?? Infinity }];
+}
+
+/** Counts the calls of every session, subagent and headless run on an account. `calls` are oldest first. */
+export function callsSinceFetch(
+  account: Account,
+  calls: Entry[],
+  rates: AccountRates,
+  usesCredits: boolean,
+): CallsSince {
+  const bucketsOf = bucketFinder(enabledBuckets(account.histories));
+  const lockOuts = account.histories.flatMap(lockOutOf);
+  const estimates: CallsSince['estimates'] = {};
+  const onCredits = new Set<Entry>();
+
+  // The shortest window goes first, because once it is used up, the longer ones stop falling.
+  for (const history of account.histories.toSorted((a, b) => shortestFirst(kindOf(a.name), kindOf(b.name)))) {
+    const { name, readAt } = history;
+    const drawsOnIt = (entry: Entry) =>
+      entry.account === account.id && drawsOnQuota(entry) && bucketsOf(entry.model).includes(name);
+    const isOnCredits = ({ at }: Entry) =>
+      lockOuts.some(
+        ({ family, from, until }) => family === kindOf(name).family && at > from + CLOCK_STEP && at < until,
+      );
+
+    const later = entriesAfter(calls, readAt + CLOCK_STEP - (rates.buckets[name]?.delay ?? 0)).filter(drawsOnIt);
+    for (const entry of later.filter(isOnCredits)) onCredits.add(entry);
+    const counted = later.filter((entry) => !isOnCredits(entry));
+    const shares = counted.map((entry) => ({ at: entry.at, share: shareTakenBy(spendingOf(entry), name, rates) }));
+    const estimate = estimateFrom(history, shares);
+    if (estimate) estimates[name] = estimate;
+    if (estimate && usesCredits) lockOuts.push(...estimatedLockOutOf(estimate));
+  }
+  return { estimates, onCredits: onCredits.size > 0 ? costOf([...onCredits]) : undefined };
 }

@@ -1,16 +1,17 @@
 // What each dollar was spent on, and what the user could have avoided.
 
 import { clamp } from '../basics/numbers';
+import { SECOND } from '../basics/time';
+import { FRESH_PAYS_FROM } from './cache';
 import { type Call, inputOf, isMarked, type Tokens } from './call';
-import { FRESH_PAYS_FROM } from './cold-cache';
-import { rateOf } from './drain';
+import { rateOf, withoutAgent } from './drain';
 import type { Entry } from './entry';
 import type { AccountLedger } from './ledger';
 import { type Pricer, standInCost } from './prices';
 import { spenderOf } from './split';
 
 export const CAUSES = ['output', 'new input', 'cached input', 'cache misses', 'retries', 'compactions'] as const;
-export type Cause = (typeof CAUSES)[number];
+type Cause = (typeof CAUSES)[number];
 
 /** Some of a call's tokens, with their part of its cost. */
 export interface Part extends Tokens {
@@ -54,14 +55,20 @@ export type Waste = 'pauses' | 'switches' | 'retries' | 'compactions' | 'longCon
 /** A miss after a shorter pause than this, in seconds, is the server's doing. */
 const A_PAUSE = 60;
 
+/** A pause inside a turn is a slow tool's, and the user can't help it. */
+function followsUsersPause(call: Call, turn: Entry['turn']): boolean {
+  const isFirstOfTurn = turn ? call.at - call.pause * SECOND < turn.startedAt : isMarked(call, 'followsPrompt');
+  return call.pause >= A_PAUSE && isFirstOfTurn;
+}
+
 /** The kind of waste that a part is, and how much of it. */
-export function wasteIn({ cause }: Part, call: Call): [Waste, portion: number] | undefined {
+export function wasteIn({ cause }: Part, call: Call, turn: Entry['turn']): [Waste, portion: number] | undefined {
   if (cause === 'retries' || cause === 'compactions') return [cause, 1];
   if (cause === 'cached input' && inputOf(call) > FRESH_PAYS_FROM)
     return ['longContexts', 1 - FRESH_PAYS_FROM / inputOf(call)];
   if (cause !== 'cache misses') return undefined;
   if (isMarked(call, 'changesModel')) return ['switches', 1];
-  return call.pause >= A_PAUSE ? ['pauses', 1] : undefined;
+  return followsUsersPause(call, turn) ? ['pauses', 1] : undefined;
 }
 
 /** A custom agent that drains this many times as fast as its model alone is worth naming. */
@@ -77,7 +84,7 @@ export function fastestAgent(entries: Entry[], accounts: Map<string, AccountLedg
       .map((bucket) => account.drains[bucket])
       .find(Boolean);
     return drain
-      ? { name: entry.turn?.agent ?? '', times: rateOf(drain, spender) / rateOf(drain, entry.model.key) }
+      ? { name: entry.turn?.agent ?? '', times: rateOf(drain, spender) / rateOf(drain, withoutAgent(spender)) }
       : [];
   });
   return agents.filter(({ times }) => times >= FAST_AGENT).sort((a, b) => b.times - a.times)[0];

@@ -1,10 +1,18 @@
 // agy compacts a conversation long before the model's window is full, at a limit that only its database has.
 
 import { modelNamed, modelNumbered } from '../models/names';
+import type { Level } from '../quota/window';
 import type { Batch } from './call';
 
 /** The shares of the limit from which compaction is near. */
 export const NEAR_LIMIT = { warn: 0.75, alarm: 0.9 };
+
+/** `own` has the user's thresholds, in percent. */
+export function nearnessToLimit(share: number, own: { warn?: number; alarm?: number } = {}): Level {
+  const reaches = (level: 'warn' | 'alarm') => share >= (own[level] ?? 100 * NEAR_LIMIT[level]) / 100;
+  if (reaches('alarm')) return 'alarm';
+  return reaches('warn') ? 'warn' : 'calm';
+}
 
 /** By the model's name with its effort: its newest limit, and the time of the call that recorded it. */
 export type Limits = Record<string, { tokens: number; at: number }>;

@@ -24,6 +24,7 @@ const ATTEMPT_USAGE = 2;
 const SOURCE_CONVERSATION = 4;
 /** The values of a step's `step_type` and `status` for a finished summary of the conversation. */
 const SUMMARY_STEP = { type: 23, status: 3 };
+const PROMPT_STEP_TYPE = 14;
 
 /** Far above any context window. A larger count is a field that now means something else. */
 const MAX_TOKENS = 1e9;
@@ -56,6 +57,7 @@ export interface Step extends Row {
   /** The id of the conversation that made it. */
   source?: string;
   isSummary: boolean;
+  isPrompt: boolean;
 }
 
 export interface Generation extends Row {
@@ -127,6 +129,7 @@ export function decodeStep(blob: Buffer, type: number, status: number): Step {
     label,
     source: usages.length > 0 ? step.message(STEP.source)?.text(SOURCE_CONVERSATION) : undefined,
     isSummary: type === SUMMARY_STEP.type && status === SUMMARY_STEP.status,
+    isPrompt: type === PROMPT_STEP_TYPE,
   };
 }
 

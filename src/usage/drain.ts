@@ -1,8 +1,10 @@
-// How much of a bucket a dollar of calls takes. Quota follows price, but not equally for every model and custom agent,
-// and Google can change it any day. So each has a rate of its own, which goes by its latest falls.
+// A drain rate is the share of a bucket that a dollar of calls takes. Quota follows price, but not equally for every
+// model and custom agent, and Google can change it any day. So each has its own rate, learnt from its latest falls.
 
 import { groupBy, memoize } from '../basics/collections';
 import { median, sum, weightedMedian } from '../basics/numbers';
+import type { NamedModel } from '../models/names';
+import { priceChangeBefore } from './prices';
 
 /** The share of a bucket that a dollar takes. */
 export interface Drain {
@@ -12,16 +14,23 @@ export interface Drain {
   own: Record<string, number>;
 }
 
-/** A custom agent may drain faster than its model does alone. */
-export const spenderKey = (model: string, agent?: string) => (agent ? `${model} ${agent}` : model);
+/**
+ * A spender is whatever has a rate of its own: a model at one list price, with or without a custom agent. The quota may
+ * not follow a new list price, and a custom agent may drain faster than its model does alone.
+ */
+export function spenderKey(model: NamedModel, at: number, agent?: string): string {
+  const priceDate = priceChangeBefore(model, at);
+  return model.key + (priceDate ? `@${priceDate}` : '') + (agent ? ` ${agent}` : '');
+}
 
-const modelOfSpender = memoize((spender: string) => spender.split(' ')[0] ?? spender);
+export const withoutAgent = memoize((spender: string) => spender.split(' ')[0] ?? spender);
+export const withoutPriceDate = (spender: string) => spender.replace(/@[\d-]+/, '');
 
 export const hasOwnRate = ({ own }: Drain, spender: string) => Object.hasOwn(own, spender);
 
 /** A new agent is taken to drain like its model, and a new model like the usual one. */
 export function rateOf(drain: Drain, spender: string): number {
-  const known = hasOwnRate(drain, spender) ? spender : modelOfSpender(spender);
+  const known = hasOwnRate(drain, spender) ? spender : withoutAgent(spender);
   return (hasOwnRate(drain, known) ? drain.own[known] : undefined) ?? drain.usual;
 }
 
@@ -44,7 +53,10 @@ const SMALLEST_SAMPLE = 0.01;
 const DECIDING_SAMPLES = 3;
 /** The rate is the mean of those among the last samples that are this close to that one. */
 const AGREEING = { samples: 12, within: 0.3 };
-/** A spender learns from a fall of which it made up this part. A new one needs less, since it is the likely surprise. */
+/**
+ * A spender's rate is updated only if it accounts for at least this share of the fall. A new spender needs less, because
+ * it is the likely cause of any surprise.
+ */
 const LEAST_PART = { known: 1 / 3, new: 0.15 };
 /** A first sample may as well hold another machine's spending, so it counts for at most this many times the usual. */
 export const MOST_SURPRISE = 5;
@@ -75,7 +87,16 @@ export class DrainLearner {
     return isEnough && this.samples.size > 0 ? this.rates : undefined;
   }
 
-  /** Whether a spender's rate rests on more than one fall. */
+  /** The rates so far, however little they rest on; undefined before the first sample. */
+  get earlyDrain(): Drain | undefined {
+    return this.samples.size > 0 ? this.rates : undefined;
+  }
+
+  /** The spenders whose rates rest on more than one fall. */
+  get confirmedSpenders(): string[] {
+    return [...this.samples.keys()].filter((spender) => this.isSureOf(spender));
+  }
+
   isSureOf(spender: string): boolean {
     return (this.samples.get(spender)?.length ?? 0) > 1;
   }

@@ -32,7 +32,7 @@ export interface Entry {
 }
 
 /** Gives the conversation that the user had, for that of a subagent at any depth. */
-export function rootFinder(batches: Batch[]): (conversation: Conversation) => Conversation {
+export function rootFinder(batches: Pick<Batch, 'conversation'>[]): (conversation: Conversation) => Conversation {
   const byKey = new Map<number | undefined, Conversation>();
   for (const { conversation } of batches) byKey.set(conversation.key, conversation);
   return (conversation) => {
@@ -58,6 +58,14 @@ function modelFinder(batches: Batch[]): (conversation: Conversation, number: num
   });
   return ({ models }, number) =>
     models[number]?.label || number === ANY_MODEL ? modelNumbered(number, models[number]) : borrowedModel(number);
+}
+
+/** Each call once, in its fullest copy. */
+export function fullestCopies(calls: Call[]): Call[] {
+  const byId = new Map<number, Call>();
+  for (const call of calls) if (isFuller(call, byId.get(call.id))) byId.set(call.id, call);
+  for (const { earlierId } of byId.values()) byId.delete(earlierId);
+  return [...byId.values()];
 }
 
 export const oldestFirst = (a: { at: number }, b: { at: number }) => a.at - b.at;

@@ -1,15 +1,14 @@
 // Where the quota went: every call with its price, its turn, and its share of each bucket.
 
-import { countWhile, groupBy, memoize } from '../basics/collections';
-import { sum } from '../basics/numbers';
-import type { NamedModel } from '../models/names';
+import { countWhile, groupBy } from '../basics/collections';
 import type { Fetch } from '../quota/account';
-import { kindOf, spentBy } from '../quota/families';
-import { type Replay, replay } from '../quota/replay';
+import { kindOf } from '../quota/families';
+import { replay } from '../quota/replay';
 import { shortestFirst } from '../quota/window';
 import type { LoggedTurn } from '../sessions/turn';
 import { type Drain, rateOf, scaled } from './drain';
-import { drawsOnQuota, type Entry, entriesUntil, oldestFirst } from './entry';
+import { drawsOnQuota, type Entry, oldestFirst } from './entry';
+import { bucketFinder } from './evidence';
 import { conversationKeysOf, matchTurns } from './match-turns';
 import { type Elsewhere, type Spend, spenderOf, spendOf, splitBucket } from './split';
 import { standInsFor, usualPriceOfSecond } from './stand-ins';
@@ -25,9 +24,6 @@ export interface LedgerSources {
 }
 
 export interface AccountLedger {
-  replayed: Replay;
-  /** The time of its newest fetch. */
-  fetchedAt?: number;
   /** The names of the buckets that an entry of this account draws on. */
   bucketsOf(entry: Entry): string[];
   /** For each bucket of which recent use tells. */
@@ -44,11 +40,10 @@ export interface Ledger {
   shared: Set<string>;
 }
 
-function bucketFinder(fetches: Fetch[]): AccountLedger['bucketsOf'] {
+function bucketsOfEntries(fetches: Fetch[]): AccountLedger['bucketsOf'] {
   // A bucket that is disabled now was still drawn on while it had a figure.
   const enabled = fetches.flatMap(({ buckets }) => buckets.filter(({ disabled }) => !disabled));
-  const buckets = [...new Set(enabled.map(({ name }) => name))].map((name) => ({ name, ...kindOf(name) }));
-  const ofModel = memoize(({ spendsAs }: NamedModel) => spentBy(spendsAs, buckets).map(({ name }) => name));
+  const ofModel = bucketFinder(enabled.map(({ name }) => name));
   return (entry) => {
     if (!drawsOnQuota(entry)) return [];
     return entry.call ? ofModel(entry.model) : (entry.turn?.spends?.buckets ?? []);
@@ -82,8 +77,8 @@ function addAccount(ledger: Ledger, id: string, fetches: Fetch[]): void {
   const firstFetchAt = fetches[0]?.at ?? Infinity;
   const own = ledger.entries.filter((entry) => entry.account === id && entry.at > firstFetchAt);
   const replayed = replay(fetches);
-  const bucketsOf = bucketFinder(fetches);
-  const account: AccountLedger = { replayed, fetchedAt: fetches.at(-1)?.at, bucketsOf, drains: {}, elsewhere: [] };
+  const bucketsOf = bucketsOfEntries(fetches);
+  const account: AccountLedger = { bucketsOf, drains: {}, elsewhere: [] };
   ledger.accounts.set(id, account);
 
   const byBucket = [...groupBy(replayed.changes, (change) => change.bucket)];
@@ -118,26 +113,4 @@ export function buildLedger({ calls, turns, fetches, now }: LedgerSources): Ledg
   const ledger: Ledger = { entries, turns, accounts: new Map(), shared: new Set() };
   for (const [id, own] of fetches) addAccount(ledger, id, own);
   return ledger;
-}
-
-/**
- * The ledger with its turns, and its calls after a moment, replaced by newer ones. This costs only as much as those
- * calls, because it splits no fall. So the moment must be no earlier than the ledger's newest fetch.
- */
-export function withLatestCalls(ledger: Ledger, after: number, calls: Entry[], turns: LoggedTurn[]): Ledger {
-  matchTurns(calls, turns);
-  return { ...ledger, turns, entries: entriesUntil(ledger.entries, after).concat(calls) };
-}
-
-/** What an entry takes of a bucket, going by the drain; undefined until that is learnt. */
-export function expectedShare(entry: Entry, { drains }: AccountLedger, bucket: string): number | undefined {
-  const drain = drains[bucket];
-  return drain && entry.weight * rateOf(drain, spenderOf(entry));
-}
-
-/** The dollars that a full window buys, at the present drain and with the models of these entries. */
-export function worthOf(bucket: string, entries: Entry[], account: AccountLedger): number | undefined {
-  const priced = entries.filter((entry) => entry.cost && account.bucketsOf(entry).includes(bucket));
-  const share = sum(priced.map((entry) => expectedShare(entry, account, bucket) ?? 0));
-  return share > 0 ? sum(priced.map(({ cost = 0 }) => cost)) / share : undefined;
 }

@@ -71,3 +71,10 @@ export function pricer(ownPrices: OwnPrices): Pricer {
     return rates && costAt(rates, part);
   };
 }
+
+const priceDatesOf = memoize((key: string) => (listPricesOf(key) ?? []).flatMap(({ from }) => from ?? []));
+
+/** The day on which a model's list price last changed, as of a moment; undefined if it never had. */
+export function priceChangeBefore({ key }: NamedModel, at: number): string | undefined {
+  return priceDatesOf(key).findLast((day) => Date.parse(day) <= at);
+}

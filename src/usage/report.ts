@@ -1,13 +1,12 @@
 // Sums the ledger's entries by day, project, model or anything else.
 
-import { groupBy, memoize } from '../basics/collections';
 import { sum } from '../basics/numbers';
 import { kindOf } from '../quota/families';
 import type { Project } from '../sessions/turn';
 import { type Conversation, type Tokens, tokensOf } from './call';
-import { CAUSES, type Cause, fastestAgent, partsOf, type Waste, wasteIn } from './causes';
+import { CAUSES, fastestAgent, type Part, partsOf, type Waste, wasteIn } from './causes';
 import type { Entry, Shares } from './entry';
-import { addShares, costOf, projectOfEntry, rounded } from './entry';
+import { addShares, drawsOnQuota, projectOfEntry, rounded } from './entry';
 import type { Ledger } from './ledger';
 import type { Pricer } from './prices';
 import type { Grouping } from './row-keys';
@@ -16,6 +15,9 @@ import type { Elsewhere } from './split';
 
 /** The part of the ledger that is this home's. */
 export interface ReportedLedger extends Ledger {
+  /** The time that it answers for. Its entries reach further, to either side. */
+  from: number;
+  until: number;
   elsewhere: Elsewhere[];
 }
 
@@ -59,6 +61,9 @@ export interface Report {
   elsewhere?: Shares;
   /** The models whose calls are in no cost. */
   unpriced: string[];
+  /** Some of the calls were made with an API key, so the user pays for them. */
+  hasPaidCalls: boolean;
+  hasQuotaCalls: boolean;
   /** In a report by cause: the dollars that could have been avoided, and an agent that drains more than its price. */
   waste?: Partial<Record<Waste, number>>;
   fastAgent?: { name: string; times: number };
@@ -70,8 +75,8 @@ export function roundShares(shares: Shares): Shares {
 
 const isWeekly = (bucket: string) => kindOf(bucket).period === '7d';
 
-function weeklyPartOf(spenders: { shares?: Shares }[]): Shares {
-  const all = spenders.reduce((total: Shares, { shares }) => addShares(total, shares), {});
+function weeklyPartOf(parts: Shares[]): Shares {
+  const all = parts.reduce((total: Shares, shares) => addShares(total, shares), {});
   return roundShares(Object.fromEntries(Object.entries(all).filter(([bucket]) => isWeekly(bucket))));
 }
 
@@ -85,18 +90,6 @@ function addTokens(sums: ReturnType<typeof noCounts>, tokens: Tokens): void {
   sums.total += tokensOf(tokens);
 }
 
-export function sumUp(entries: Entry[]): Sums {
-  const sums = noCounts();
-  for (const { call } of entries) {
-    if (!call) continue;
-    sums.calls += 1;
-    addTokens(sums, call);
-  }
-  const { dollars, isPartial } = costOf(entries);
-  const isUnknown = entries.length > 0 && entries.every(({ cost }) => cost === undefined);
-  return { ...sums, cost: isUnknown ? null : rounded(dollars), isPartial };
-}
-
 export function isInProject(project: Project | undefined, query: Pick<Query, 'project'>): boolean {
   return query.project === undefined || project?.id === query.project.id;
 }
@@ -108,71 +101,131 @@ function sortRows(rows: ReportRow[], by: Grouping): ReportRow[] {
   return rows.toSorted((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || quotaOf(b) - quotaOf(a) || b.total - a.total);
 }
 
-/** Every cause has a row. Each call is split among them, and its quota with it. */
-function groupByCause(entries: Entry[], priceOf: Pricer) {
-  const emptyRow = (key: Cause) => ({ key, ...noCounts(), cost: 0, isPartial: false, shares: {} as Shares });
-  const byCause = memoize(emptyRow);
-  const waste: Report['waste'] = {};
-  for (const entry of entries) {
-    const { call, cost, shares } = entry;
-    if (!call) continue;
-    const parts = partsOf(entry, call, priceOf);
-    for (const part of parts) {
-      const row = byCause(part.cause);
-      const dollars = (cost ?? 0) * part.portion;
-      addTokens(row, part);
-      row.calls += part === parts[0] ? 1 : 0;
-      row.cost += dollars;
-      row.isPartial ||= cost === undefined && part.portion > 0;
-      for (const bucket in shares)
-        row.shares[bucket] = (row.shares[bucket] ?? 0) + (shares[bucket] ?? 0) * part.portion;
-      const [kind, portion = 0] = wasteIn(part, call) ?? [];
-      if (kind) waste[kind] = (waste[kind] ?? 0) + dollars * portion;
+/** The sums of one row while entries are being added to it. */
+class Tally {
+  readonly counts = noCounts();
+  readonly shares: Shares = {};
+  conversation?: Conversation;
+  private dollars = 0;
+  private hasPriced = false;
+  private hasUnpriced = false;
+  private isEmpty = true;
+
+  /** Adds an entry, or one part of its call. */
+  add({ call, cost, shares }: Entry, part?: Part, isCounted = true): void {
+    const portion = part?.portion ?? 1;
+    if (call) addTokens(this.counts, part ?? call);
+    if (call && isCounted) this.counts.calls += 1;
+    for (const bucket in shares) this.shares[bucket] = (this.shares[bucket] ?? 0) + (shares[bucket] ?? 0) * portion;
+    if (portion === 0) return;
+    this.dollars += (cost ?? 0) * portion;
+    this.hasPriced ||= cost !== undefined;
+    this.hasUnpriced ||= call !== undefined && cost === undefined;
+    this.isEmpty = false;
+  }
+
+  get sums(): Sums {
+    const cost = this.hasPriced || this.isEmpty ? rounded(this.dollars) : null;
+    return { ...this.counts, cost, isPartial: this.hasUnpriced };
+  }
+}
+
+export function sumUp(entries: Entry[]): Sums {
+  const tally = new Tally();
+  for (const entry of entries) tally.add(entry);
+  return tally.sums;
+}
+
+/** A report while its entries are being added. It holds only sums, however many calls it covers. */
+class ReportBuilder {
+  private readonly rows = new Map<string, Tally>();
+  private readonly total = new Tally();
+  private readonly unexplained: Shares = {};
+  private readonly unpriced = new Set<string>();
+  private readonly waste: NonNullable<Report['waste']> = {};
+  private readonly drawsOnQuota = new Set<boolean>();
+  private fastAgent: Report['fastAgent'];
+  /** Undefined in a report by cause, where one call has parts in several rows. */
+  private readonly keyOf?: (entry: Entry) => string;
+
+  constructor(private readonly query: Query) {
+    if (query.by !== 'cause') this.keyOf = keyFinder(query.by, query.home);
+  }
+
+  private row(key: string): Tally {
+    const row = this.rows.get(key) ?? new Tally();
+    this.rows.set(key, row);
+    return row;
+  }
+
+  private addByCause(entry: Entry): void {
+    const { call, cost = 0, shares, turn } = entry;
+    if (!call) {
+      addShares(this.unexplained, shares);
+      return;
+    }
+    // Every cause has a row, in their usual order.
+    if (this.rows.size === 0) for (const cause of CAUSES) this.row(cause);
+    for (const [position, part] of partsOf(entry, call, this.query.priceOf).entries()) {
+      this.row(part.cause).add(entry, part, position === 0);
+      const [kind, portion = 0] = wasteIn(part, call, turn) ?? [];
+      if (kind) this.waste[kind] = (this.waste[kind] ?? 0) + cost * part.portion * portion;
     }
   }
-  const rows = CAUSES.map(byCause).map(({ shares, cost, ...row }) => ({
-    ...row,
-    cost: cost === 0 && row.isPartial ? null : rounded(cost),
-    weeklyQuota: weeklyPartOf([{ shares }]),
-  }));
-  return { rows: entries.some(({ call }) => call) ? rows : [], waste };
+
+  add(ledger: LedgerPart): void {
+    const { query, keyOf } = this;
+    const [since, until] = [Math.max(query.since, ledger.from), Math.min(query.until, ledger.until)];
+    const isInTime = ({ at }: { at: number }) => at >= since && at < until;
+    // Working time that stands in for calls shows only by its weekly quota.
+    const hasFigures = ({ call, shares }: Entry) => call !== undefined || Object.keys(shares ?? {}).some(isWeekly);
+    const entries = ledger.entries.filter(
+      (entry) => isInTime(entry) && hasFigures(entry) && isInProject(projectOfEntry(entry), query),
+    );
+    for (const entry of entries) {
+      this.total.add(entry);
+      this.drawsOnQuota.add(drawsOnQuota(entry));
+      if (entry.call && entry.cost === undefined) this.unpriced.add(entry.model.name);
+      const row = keyOf && this.row(keyOf(entry));
+      if (!row) this.addByCause(entry);
+      row?.add(entry);
+      if (row && query.by === 'conversation') row.conversation ??= entry.conversation;
+    }
+    const elsewhere = query.project === undefined ? ledger.elsewhere.filter(isInTime) : [];
+    for (const { shares } of elsewhere) addShares(this.unexplained, shares);
+    if (!keyOf) this.fastAgent = fastestAgent(entries, ledger.accounts) ?? this.fastAgent;
+  }
+
+  finish(): Report {
+    const rows = [...this.rows].map(([key, { sums, conversation, shares }]) => ({
+      key,
+      ...sums,
+      conversation,
+      weeklyQuota: weeklyPartOf([shares]),
+    }));
+    const unexplained = weeklyPartOf([this.unexplained]);
+    const spent = weeklyPartOf([...rows.map(({ weeklyQuota }) => weeklyQuota), unexplained]);
+    const hasQuota = Object.keys(spent).length > 0;
+    const report = {
+      rows: sortRows(hasQuota ? rows : rows.map(({ weeklyQuota, ...row }) => row), this.query.by),
+      total: this.total.sums,
+      unpriced: [...this.unpriced],
+      hasPaidCalls: this.drawsOnQuota.has(false),
+      hasQuotaCalls: this.drawsOnQuota.has(true),
+      waste: this.keyOf ? undefined : this.waste,
+      fastAgent: this.fastAgent,
+    };
+    if (!hasQuota) return report;
+    const zeros = Object.fromEntries(Object.keys(spent).map((bucket) => [bucket, 0]));
+    return { ...report, total: { ...report.total, weeklyQuota: spent }, elsewhere: { ...zeros, ...unexplained } };
+  }
 }
 
-function group(entries: Entry[], { by, home, priceOf }: Query): Pick<Report, 'rows' | 'waste'> {
-  if (by === 'cause') return groupByCause(entries, priceOf);
-  const rows = [...groupBy(entries, keyFinder(by, home))].map(([key, own]) => ({
-    key,
-    ...sumUp(own),
-    conversation: by === 'conversation' ? own[0]?.conversation : undefined,
-    weeklyQuota: weeklyPartOf(own),
-  }));
-  return { rows };
-}
+type LedgerPart = Omit<ReportedLedger, 'turns' | 'shared'>;
 
-export function reportOnUsage(ledger: Omit<ReportedLedger, 'turns' | 'shared'>, query: Query): Report {
-  const isInTime = ({ at }: { at: number }) => at >= query.since && at < query.until;
-  // Working time that stands in for calls shows only by its weekly quota.
-  const hasFigures = ({ call, shares }: Entry) => call !== undefined || Object.keys(shares ?? {}).some(isWeekly);
-  const entries = ledger.entries.filter(
-    (entry) => isInTime(entry) && hasFigures(entry) && isInProject(projectOfEntry(entry), query),
-  );
-  const isByCause = query.by === 'cause';
-  const { rows, waste } = group(entries, query);
-  const withoutCause = isByCause ? entries.filter(({ call }) => !call) : [];
-  const elsewhere = query.project === undefined ? ledger.elsewhere.filter(isInTime) : [];
-  const unexplained = weeklyPartOf([...elsewhere, ...withoutCause]);
-  const spent = weeklyPartOf([...rows.map(({ weeklyQuota }) => ({ shares: weeklyQuota })), { shares: unexplained }]);
-  const unpriced = entries.filter(({ call, cost }) => call && cost === undefined).map(({ model }) => model.name);
-
-  const hasQuota = Object.keys(spent).length > 0;
-  const report = {
-    rows: sortRows(hasQuota ? rows : rows.map(({ weeklyQuota, ...row }) => row), query.by),
-    total: sumUp(entries),
-    unpriced: [...new Set(unpriced)],
-    waste,
-    fastAgent: isByCause ? fastestAgent(entries, ledger.accounts) : undefined,
-  };
-  if (!hasQuota) return report;
-  const zeros = Object.fromEntries(Object.keys(spent).map((bucket) => [bucket, 0]));
-  return { ...report, total: { ...report.total, weeklyQuota: spent }, elsewhere: { ...zeros, ...unexplained } };
+/** `ledgers` cover the report's time one after another, oldest first. */
+export function reportOnUsage(ledgers: Iterable<LedgerPart>, query: Query): Report {
+  const builder = new ReportBuilder(query);
+  for (const ledger of ledgers) builder.add(ledger);
+  return builder.finish();
 }

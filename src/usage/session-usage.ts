@@ -1,23 +1,37 @@
-// What the ledger's summary says about one session.
+// What the summary says about one session.
 
-import { MINUTE, SECOND } from '../basics/time';
+import { median } from '../basics/numbers';
+import { SECOND } from '../basics/time';
+import type { Cost, ShareRange } from '../quota/estimate';
+import { spentBy } from '../quota/families';
+import type { QuotaWindow } from '../quota/window';
 import type { SessionRecord } from '../sessions/record';
-import { isUnderWay, type Turn, turnKey } from '../sessions/turn';
-import { type ColdCache, coldCacheFor } from './cold-cache';
+import { isUnderWay, turnKey } from '../sessions/turn';
+import { warmUntil } from './cache';
 import { type Limits, limitFor } from './context-limit';
-import type { Shares } from './entry';
-import type { Pricer } from './prices';
-import { NO_QUOTA, type Summary } from './summary';
+import { type Outlook, oneCall } from './outlook';
+import { shareTakenBy } from './rates';
+import type { Summary, TurnSpending } from './summary';
 import type { ConversationSummary, QuarterHour } from './totals';
-import { isCostly, sizeOfTurn, type TurnCost, type UsualTurn } from './turn-costs';
+import { DOLLARS_OF_WINDOW } from './turn-costs';
+
+/** How the cache stands between turns. */
+export interface NextPrompt {
+  /** Until when it will probably hit the cache; 0 after a change of model or effort. */
+  warmUntil: number;
+  isCold: boolean;
+  /** What it will take if it misses: the tokens, their price if they have one, and a share of each bucket. */
+  tokens: number;
+  dollars?: number;
+  shares: Record<string, ShareRange>;
+}
 
 export interface SessionUsage {
-  /** What all conversations used in the last days. */
+  /** What all conversations used in the last month; undefined if we can't read them. */
   quarterHours?: QuarterHour[];
   conversation?: ConversationSummary;
   contextTokens?: number;
-  /** Only between turns. */
-  coldCache?: ColdCache;
+  nextPrompt?: NextPrompt;
   /** The tokens at which agy compacts this conversation. */
   contextLimit?: number;
   /** No turn has both begun and ended since its last compaction. */
@@ -25,34 +39,27 @@ export interface SessionUsage {
   /** Of every model that we know. */
   limits?: Limits;
   /** Of the running turn, or else of the last. */
-  turnCost?: TurnCost;
-  /** The running turn, once it has passed the costly mark. */
-  costlyTurn?: TurnCost;
-  /** The last finished turn, while its cost is news. */
-  costlyLastTurn?: TurnCost;
-  /** The share of each bucket that a recent turn of this model took. */
-  usualTurn?: Shares;
-  /** The same for every model that this account has used lately. */
-  usualTurns?: UsualTurn[];
-  /** The user has chosen another model since the last turn. */
-  hasSwitchedModel?: boolean;
+  turn?: TurnSpending;
+  /** The running turn has used several times as much as the usual one. */
+  isTurnCostly?: boolean;
+  outlook?: Outlook;
+  usesCredits?: boolean;
+  /** What has been paid for with credits since agy's last fetch. */
+  onCredits?: Cost;
 }
 
 /** A preview has no record, and so no turns. */
-export type SessionView = Partial<
-  Pick<SessionRecord, 'id' | 'account' | 'conversation' | 'model' | 'turn' | 'previousTurn' | 'context'>
->;
-
-/** After this long, or once the next turn has ended, a costly turn is no longer news. */
-const NEWS_FOR = 30 * MINUTE;
-/** A turn of less than this share of a window changes nobody's next move, however unusual it is. */
-const NEWS_FROM = 0.05;
+export type SessionView = Partial<SessionRecord>;
 
 /** A turn's last call is on the disk this long after its end. */
 const LAST_CALL_WITHIN = 5 * SECOND;
+/** The bar is drawn at a prompt's first character, and the cache goes on ageing until Enter. */
+const TIME_TO_TYPE = 15 * SECOND;
+/** A costly turn took this many times the usual, and at least this share. With too few turns to compare, it took more. */
+const COSTLY = { timesUsual: 3, share: 0.05, fewestTurns: 3, shareAtFirst: 0.15 };
 
 /** The conversation's last call. A turn can end without one, as when it is cancelled or refused. */
-function lastCallOf(summary: Summary, { conversation, turn }: SessionView): ConversationSummary['lastCall'] {
+function lastCallOf(summary: Summary, { conversation, turn }: SessionView): { at: number; model: string } | undefined {
   const recorded = summary.conversations[conversation ?? '']?.lastCall;
   const lastTurn = turn?.conversation === conversation ? turn : undefined;
   const { startedAt = 0, endedAt, model } = lastTurn ?? {};
@@ -60,45 +67,64 @@ function lastCallOf(summary: Summary, { conversation, turn }: SessionView): Conv
   // The record may name an Orchestrator's calls after another model.
   if (recorded && recorded.at >= startedAt) return { at: recorded.at, model };
   // Resuming a conversation can look like a turn that took no time.
-  const mayLackTurn = !recorded || (endedAt > startedAt && (summary.at ?? Infinity) < endedAt + LAST_CALL_WITHIN);
+  const mayLackTurn = !recorded || (endedAt > startedAt && summary.at < endedAt + LAST_CALL_WITHIN);
   return mayLackTurn ? { at: endedAt, model } : recorded;
 }
 
-function coldCacheOf(summary: Summary, session: SessionView, now: number, priceOf: Pricer): ColdCache | undefined {
-  const { account = '', model, turn, context } = session;
+function nextPromptOf(summary: Summary, session: SessionView, quota: QuotaWindow[], outlook: Outlook) {
+  const { model, turn, context } = session;
   const lastCall = lastCallOf(summary, session);
   if (isUnderWay(turn) || model === undefined || !context || !lastCall) return undefined;
-  const knowledge = { lifetimes: summary.cacheLifetimes, drains: summary.drains[account] ?? {}, priceOf };
-  return coldCacheFor({ at: now, model, agent: turn?.agent, tokens: context.tokens, lastCall }, knowledge);
+  const until = warmUntil(model, lastCall, summary.lessons.cacheLifetimes);
+  if (until === undefined) return undefined;
+
+  const prompt = oneCall(model, context.tokens, outlook);
+  const shares = spentBy(prompt.model.spendsAs, quota).map(({ name }) => [
+    name,
+    shareTakenBy(prompt, name, outlook.rates),
+  ]);
+  return {
+    warmUntil: until,
+    isCold: outlook.now + TIME_TO_TYPE > until,
+    tokens: context.tokens,
+    dollars: prompt.hasPrice ? prompt.weight : undefined,
+    shares: Object.fromEntries(shares),
+  };
 }
 
-export function usageOfSession(summary: Summary, session: SessionView, now: number, priceOf: Pricer): SessionUsage {
+/** The largest share that a turn has surely taken of any window. Without quota, its dollars stand in. */
+export function sizeOfSpending({ shares, dollars }: TurnSpending): number {
+  return Math.max(0, ...Object.values(shares).map(({ least }) => least)) || dollars / DOLLARS_OF_WINDOW;
+}
+
+function isCostly(turn: TurnSpending, { recentTurns }: Outlook): boolean {
+  if (recentTurns.length < COSTLY.fewestTurns) return sizeOfSpending(turn) >= COSTLY.shareAtFirst;
+  const usualWeight = median(recentTurns.map(({ weight }) => weight)) ?? 0;
+  return sizeOfSpending(turn) >= COSTLY.share && turn.weight >= COSTLY.timesUsual * usualWeight;
+}
+
+export function usageOfSession(
+  summary: Summary,
+  session: SessionView,
+  quota: QuotaWindow[],
+  outlook: Outlook,
+): SessionUsage {
   const { id = '', account = '', model, turn, previousTurn } = session;
   const conversation = summary.conversations[session.conversation ?? ''];
-  const usualTurns = summary.usualTurns[account];
-  const [running, ended] = isUnderWay(turn) ? [turn, previousTurn] : [undefined, turn];
-  const costOf = (of?: Turn) => of && summary.turns[turnKey(id, of)];
-
-  function ifCostly(of?: Turn): TurnCost | undefined {
-    const cost = costOf(of);
-    const spender = of?.spends?.account;
-    if (!cost || sizeOfTurn(cost) < NEWS_FROM || (spender ?? account) !== account) return undefined;
-    return isCostly(cost, summary.costlyFrom[spender ?? NO_QUOTA]) ? cost : undefined;
-  }
-
+  const lastEnded = isUnderWay(turn) ? previousTurn : turn;
+  const spending = turn && summary.turns[turnKey(id, turn)];
   return {
-    quarterHours: summary.quarterHours,
+    quarterHours: summary.hasConversations || summary.quarterHours.length > 0 ? summary.quarterHours : undefined,
     conversation,
     contextTokens: session.context?.tokens,
-    coldCache: coldCacheOf(summary, session, now, priceOf),
+    nextPrompt: nextPromptOf(summary, session, quota, outlook),
     contextLimit: model === undefined ? undefined : limitFor(model, summary.limits, conversation?.limits),
-    isJustCompacted: (conversation?.compactedAt ?? -1) >= ((ended ?? running)?.startedAt ?? Infinity),
+    isJustCompacted: (conversation?.compactedAt ?? -1) >= ((lastEnded ?? turn)?.startedAt ?? Infinity),
     limits: summary.limits,
-    turnCost: costOf(turn),
-    costlyTurn: ifCostly(running),
-    costlyLastTurn: now - (ended?.endedAt ?? 0) > NEWS_FOR ? undefined : ifCostly(ended),
-    usualTurn: usualTurns?.find((usual) => usual.model === model)?.shares,
-    usualTurns,
-    hasSwitchedModel: !running && ended?.model !== undefined && ended.model !== model,
+    turn: spending,
+    isTurnCostly: isUnderWay(turn) && spending !== undefined && isCostly(spending, outlook),
+    outlook,
+    usesCredits: summary.usesCredits,
+    onCredits: summary.callsSince[account]?.onCredits,
   };
 }

@@ -20,7 +20,7 @@ export interface Spend {
   dollars: number;
 }
 
-export const spenderOf = ({ model, turn }: Entry) => spenderKey(model.key, turn?.agent);
+export const spenderOf = ({ model, at, turn }: Entry) => spenderKey(model, at, turn?.agent);
 export const spendOf = (entry: Entry): Spend => ({ entry, spender: spenderOf(entry), dollars: entry.weight });
 
 /** What a bucket lost up to a fetch, and what was spent since the fall before it. */

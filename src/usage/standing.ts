@@ -1,13 +1,17 @@
-// How one session stands. A refresh draws from this, and the reader sends its notices by it, so the two always agree.
+// How one session and its account stand. The bar, the commands and the notices all start from this, so they agree.
 
-import { MINUTE } from '../basics/time';
-import type { Account } from '../quota/account';
-import { type CallsSince, type CurrentHistory, withEstimates } from '../quota/estimate';
+import { type Account, CLOCK_STEP } from '../quota/account';
+import { type CurrentHistory, estimateFrom, withEstimate } from '../quota/estimate';
+import { kindOf } from '../quota/families';
 import type { BucketHistory } from '../quota/history';
+import { lockOutsIn, ongoing } from '../quota/lock-outs';
 import { type QuotaWindow, windowsAt } from '../quota/window';
 import type { WorkHabits } from '../quota/working-time';
-import { isUnderWay, type Turn } from '../sessions/turn';
+import { FOLLOWED_WITHIN, isUnderWay } from '../sessions/turn';
+import { doubtAbout, type Proof, unrecordedChangeIn } from './doubt';
+import { type Outlook, oneCall } from './outlook';
 import { type OwnPrices, pricer } from './prices';
+import { ratesOf, shareTakenBy } from './rates';
 import { type SessionUsage, type SessionView, usageOfSession } from './session-usage';
 import type { Summary } from './summary';
 
@@ -20,44 +24,53 @@ export interface Standing {
   usage?: SessionUsage;
 }
 
-export interface StandingSources extends Pick<Standing, 'now' | 'habits'> {
-  /** Of the session's account, as agy last fetched them. */
-  histories: BucketHistory[];
-  summary?: Summary;
-  prices: OwnPrices;
+export interface StandingSources extends Omit<Proof, 'sessions'> {
+  /** As agy last fetched it. */
+  account: Account;
+  /** The other running sessions, of any account. */
+  others?: SessionView[];
+  settings: { prices: OwnPrices; workDays?: readonly string[] };
 }
 
-/** A turn whose calls we can't read has surely spent something after this long. */
-const SPENDS_WITHIN = MINUTE;
-
-/** The calls since an account's last fetch. A running turn whose calls we can't read puts its buckets in doubt. */
-export function callsSinceWith(
-  sessions: SessionView[],
-  { id, histories }: Pick<Account, 'id' | 'histories'>,
-  summary: Summary | undefined,
-  now: number,
-): Record<string, CallsSince> {
-  const isUnread = ({ conversation = '' }: SessionView) => !summary?.conversations[conversation];
-  const unreadTurns = sessions
-    .filter(isUnread)
-    .flatMap(({ turn }) => turn ?? [])
-    .filter(isUnderWay);
-  const callsSince = { ...summary?.callsSince[id] };
-  for (const { name, readAt } of histories) {
-    const hasSpent = ({ spends, startedAt }: Turn) =>
-      spends?.buckets.includes(name) && now - Math.max(startedAt, readAt) >= SPENDS_WITHIN;
-    if (!unreadTurns.some(hasSpent)) continue;
-    const known = callsSince[name]?.readAt === readAt ? callsSince[name] : undefined;
-    callsSince[name] = { ...known, readAt, unsure: known?.unsure ?? { dollars: 0, isPartial: true } };
-  }
-  return callsSince;
+/**
+ * agy redraws the moment that a call ends, and the reader finds that call only a second or two later. There may be no
+ * further redraw for a minute, so the payload's own counts stand in for it until then.
+ */
+function newestCalls(history: BucketHistory, sessions: SessionView[], summary: Summary, outlook: Outlook) {
+  const { name, readAt } = history;
+  const coveredUntil = readAt + CLOCK_STEP - (outlook.rates.buckets[name]?.delay ?? 0);
+  return sessions.flatMap((session) => {
+    const { model, counts, turn } = session;
+    const at = counts && unrecordedChangeIn(counts.changedAt, session, summary);
+    const isNew = at !== undefined && at > coveredUntil && outlook.now - at < FOLLOWED_WITHIN;
+    if (!isNew || !model || !counts?.input || !turn?.spends?.buckets.includes(name)) return [];
+    const spending = oneCall(model, counts.input, { ...outlook, agent: turn.agent }, counts.cached);
+    return [{ at, share: shareTakenBy(spending, name, outlook.rates) }];
+  });
 }
 
 export function standingOf(session: SessionView, sources: StandingSources): Standing {
-  const { summary, habits, now } = sources;
-  const busySince = isUnderWay(session.turn) ? session.turn?.startedAt : undefined;
-  const usage = summary && usageOfSession(summary, session, now, pricer(sources.prices));
-  const account = { id: session.account ?? '', histories: sources.histories };
-  const histories = withEstimates(account.histories, callsSinceWith([session], account, summary, now));
-  return { now, habits, histories, quota: windowsAt(histories, now, { habits, busySince }), usage };
+  const { account, others = [], summary, settings, now } = sources;
+  const sessions = [session, ...others.filter((other) => other.account === account.id)];
+  const outlook = summary && {
+    rates: ratesOf(summary.lessons, account.id, account.plan),
+    priceOf: pricer(settings.prices),
+    recentTurns: summary.lessons.recentTurns,
+    agent: session.turn?.agent,
+    now,
+  };
+  // Once a window is spent, further calls go on credits, and draw on no bucket of its family.
+  const lockOuts = ongoing(lockOutsIn(account.histories), now);
+  const histories = account.histories.map((history) => {
+    const isDrawnOn = summary && outlook && !(kindOf(history.name).family in lockOuts);
+    const recorded = summary?.callsSince[account.id]?.estimates[history.name];
+    const estimate = estimateFrom(history, isDrawnOn ? newestCalls(history, sessions, summary, outlook) : [], recorded);
+    return withEstimate(history, estimate, doubtAbout(history, { ...sources, sessions }));
+  });
+
+  const habits = { workDays: settings.workDays, workedHours: account.workedHours };
+  const turns = sessions.flatMap(({ turn }) => (turn && isUnderWay(turn) ? turn : []));
+  const quota = windowsAt(histories, now, { habits, turns });
+  const usage = summary && outlook && usageOfSession(summary, session, quota, outlook);
+  return { now, habits, histories, quota, usage };
 }

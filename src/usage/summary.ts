@@ -1,104 +1,99 @@
-// The little that the bar needs of the ledger. A refresh has no time to work it out, so the reader does.
+// The little that the bar needs to know of the record of calls. A refresh has no time to work it out, so the reader does.
 
-import { shortenHash } from '../basics/hash';
-import { DAY, MINUTE } from '../basics/time';
 import type { Account } from '../quota/account';
-import type { CallsSince } from '../quota/estimate';
+import { addRanges, type Cost, NO_SHARE, type ShareRange } from '../quota/estimate';
 import type { SessionRecord } from '../sessions/record';
-import { callsSinceFetch } from './calls-since';
-import { learnCacheLifetimes } from './cold-cache';
+import { turnKey } from '../sessions/turn';
+import { type CallsSince, callsSinceFetch, enabledBuckets, spendingOf } from './calls-since';
 import type { Limits } from './context-limit';
-import { entriesAfter } from './entry';
-import type { AccountLedger, Ledger } from './ledger';
-import { type ConversationSummary, NO_TOTALS, type QuarterHour, type Totals, withEntries } from './totals';
-import { costlyFrom, costSoFar, costTurns, recentTurns, type TurnCost, type UsualTurn, usualTurns } from './turn-costs';
+import { costOf, drawsOnQuota, type Entry } from './entry';
+import { bucketFinder } from './evidence';
+import type { Lessons } from './lessons';
+import { ratesOf, shareTakenBy } from './rates';
+import { type ConversationSummary, latestFirst, type QuarterHour, type Totals } from './totals';
 
-/** What the whole ledger teaches. It changes only with a fetch or an ended turn, and takes long to work out. */
-export interface Learnt {
-  /** By account. */
-  usualTurns: Record<string, UsualTurn[]>;
-  /** The size from which a turn is costly, by account, and under `NO_QUOTA` for the turns that draw on none. */
-  costlyFrom: Record<string, number | undefined>;
-  /** By account. */
-  drains: Record<string, AccountLedger['drains']>;
-  /** By the model's key. */
-  cacheLifetimes: Record<string, number>;
+/** What a turn has used, with its subagents. */
+export interface TurnSpending extends Cost {
+  /** Its dollars, with a stand-in for the calls that have no price. */
+  weight: number;
+  /** By bucket. */
+  shares: Record<string, ShareRange>;
 }
 
-export const NO_QUOTA = 'none';
-
-export interface Summary extends Learnt {
-  /** When the reader began the look that it is from. One that a command has just made has none. */
-  at?: number;
-  /** Undefined when agy's files could not be understood, which must not show as 0. */
-  quarterHours?: QuarterHour[];
+/** What follows from the record alone. */
+export interface RecordSummary {
+  lessons: Lessons;
+  quarterHours: QuarterHour[];
   limits: Limits;
   /** The latest conversations and those of running sessions, by their keys. */
-  conversations: Record<string, ConversationSummary>;
-  /** The last two turns of each running session, by `turnKey`. */
-  turns: Record<string, TurnCost>;
-  /** By account, and then by bucket. */
-  callsSince: Record<string, Record<string, CallsSince>>;
+  conversations: Record<string, ConversationSummary | undefined>;
+  /** The last turn of each running session, by `turnKey`. */
+  turns: Record<string, TurnSpending | undefined>;
+  /** By account. */
+  callsSince: Record<string, CallsSince | undefined>;
+  usesCredits: boolean;
+}
+
+export interface Summary extends RecordSummary {
+  /** When the scan of agy's files began that it is from, by the machine's clock. */
+  at: number;
+  /** False if agy has no conversation that we understand. Sums of nothing must then not show as 0. */
+  hasConversations: boolean;
+  /** The record may lack calls up to this moment: they were in a file that we can't read, or were forgotten. */
+  lacksCallsUntil: number;
 }
 
 const LATEST_CONVERSATIONS = 20;
 
-export function learnFrom(ledger: Ledger, now: number): Learnt {
-  const costed = costTurns(ledger);
-  const learnt: Learnt = {
-    usualTurns: {},
-    costlyFrom: { [NO_QUOTA]: costlyFrom(recentTurns(costed, undefined, now)) },
-    drains: {},
-    cacheLifetimes: learnCacheLifetimes(ledger.entries),
-  };
-  for (const [id, { drains }] of ledger.accounts) {
-    learnt.drains[id] = drains;
-    const recent = recentTurns(costed, id, now);
-    learnt.usualTurns[id] = usualTurns(recent);
-    learnt.costlyFrom[id] = costlyFrom(recent);
-  }
-  return learnt;
-}
-
-/** The latest conversations of which we have every call, and those of the running sessions. */
-function conversationsToShow({ conversations }: Totals, { sessions, since = -Infinity }: Surroundings) {
-  const running = sessions.map(({ conversation }) => conversation);
-  const latestFirst = [...conversations].sort(([, a], [, b]) => (b.usedAt ?? 0) - (a.usedAt ?? 0));
-  const shown = latestFirst.flatMap(([key, summary], position) => {
-    const isLatest = position < LATEST_CONVERSATIONS && (summary.startedAt ?? 0) >= since;
-    return isLatest || running.includes(shortenHash(key)) ? [[shortenHash(key), summary]] : [];
-  });
-  return Object.fromEntries(shown);
-}
-
-function costLastTurns(ledger: Ledger, sessions: Surroundings['sessions']): Summary['turns'] {
-  const turns = sessions.flatMap(({ id }) => ledger.turns.filter(({ session }) => session === id).slice(-2));
-  const firstStart = Math.min(...turns.map(({ startedAt }) => startedAt));
-  const costed = costTurns({ ...ledger, turns, entries: entriesAfter(ledger.entries, firstStart - 2 * MINUTE) });
-  return Object.fromEntries(costed.map((each) => [each.turn.key, costSoFar(each, ledger)]));
-}
-
-export interface Surroundings {
-  /** The running ones. */
-  sessions: Pick<SessionRecord, 'id' | 'conversation'>[];
-  /** Each with its newest fetch, which the ledger may not have yet. */
+export interface SummarySources extends Pick<RecordSummary, 'lessons' | 'limits' | 'usesCredits'> {
+  /** The latest calls, oldest first, each with its turn. */
+  calls: Entry[];
+  totals: Totals;
   accounts: Account[];
-  limits: Limits;
-  now: number;
-  /** The sums of every call from a moment on, if not just those of the ledger. */
-  totals?: Totals;
-  since?: number;
+  /** The running ones. */
+  sessions: Pick<SessionRecord, 'id' | 'conversation' | 'turn'>[];
 }
 
-export function summarize(ledger: Ledger, learnt: Learnt, surroundings: Surroundings): Summary {
-  const { sessions, accounts, limits, now, totals = withEntries(NO_TOTALS, ledger.entries) } = surroundings;
+export function spendingIn(calls: Entry[], { accounts, lessons }: Pick<SummarySources, 'accounts' | 'lessons'>) {
+  const spending: TurnSpending = { ...costOf(calls), weight: 0, shares: {} };
+  for (const { weight } of calls) spending.weight += weight;
+  for (const { id, plan, histories } of accounts) {
+    const bucketsOf = bucketFinder(enabledBuckets(histories));
+    for (const entry of calls.filter((each) => each.account === id && drawsOnQuota(each))) {
+      for (const bucket of bucketsOf(entry.model)) {
+        const share = shareTakenBy(spendingOf(entry), bucket, ratesOf(lessons, id, plan));
+        spending.shares[bucket] = addRanges(spending.shares[bucket] ?? NO_SHARE, share);
+      }
+    }
+  }
+  return spending;
+}
+
+export function summarize(sources: SummarySources): RecordSummary {
+  const { calls, totals, lessons, accounts, sessions, limits, usesCredits } = sources;
+  const running = sessions.map(({ conversation }) => conversation);
+  const conversations = latestFirst(totals.conversations).filter(
+    ([key], position) => position < LATEST_CONVERSATIONS || running.includes(key),
+  );
+  const turnKeys = sessions.flatMap(({ id, turn }) => (turn ? turnKey(id, turn) : []));
+  const callsOf = (key: string) => calls.filter(({ turn }) => turn?.key === key);
+  const callsSince = accounts.map((account) => {
+    const rates = ratesOf(lessons, account.id, account.plan);
+    return [account.id, callsSinceFetch(account, calls, rates, usesCredits)];
+  });
   return {
-    ...learnt,
-    // A week that began on Monday lies within these.
-    quarterHours: totals.quarterHours.filter(([start]) => start > now - 8 * DAY),
+    lessons,
     limits,
-    conversations: conversationsToShow(totals, surroundings),
-    turns: costLastTurns(ledger, sessions),
-    callsSince: Object.fromEntries(accounts.map((account) => [account.id, callsSinceFetch(account, ledger)])),
+    usesCredits,
+    // Every refresh parses these, and long fractions would be most of the file.
+    quarterHours: totals.quarterHours.map(([start, tokens, dollars, unpriced]) => [
+      start,
+      tokens,
+      Math.round(dollars * 1e5) / 1e5,
+      unpriced,
+    ]),
+    conversations: Object.fromEntries(conversations),
+    turns: Object.fromEntries(turnKeys.map((key) => [key, spendingIn(callsOf(key), sources)])),
+    callsSince: Object.fromEntries(callsSince),
   };
 }

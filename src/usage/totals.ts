@@ -1,22 +1,25 @@
 // Running sums of calls. They can be continued, so that a new call costs no look at the old ones.
 
 import { memoize } from '../basics/collections';
-import { MINUTE } from '../basics/time';
+import { shortenHash } from '../basics/hash';
+import { DAY, MINUTE } from '../basics/time';
 import type { Cost } from '../quota/estimate';
-import { type Call, isMarked, tokensOf } from './call';
+import { type Call, inputOf, isMarked, tokensOf } from './call';
 import type { Limits } from './context-limit';
-import type { Entry } from './entry';
+import { drawsOnQuota, type Entry } from './entry';
 
 /** Its cost includes its subagents'. */
 export interface ConversationSummary extends Cost {
-  startedAt?: number;
   usedAt?: number;
   subagentDollars: number;
   compactions: number;
   compactedAt?: number;
   limits: Limits;
   /** The agent's own last call. */
-  lastCall?: { at: number; model: string };
+  lastCall?: { at: number; model: string; input: number };
+  subagentCallAt?: number;
+  /** Its last call was made with an API key. */
+  isPaid?: boolean;
 }
 
 /** Every time zone's days begin at a quarter of an hour, so sums by these hold in any of them. */
@@ -26,11 +29,17 @@ export type QuarterHour = [start: number, tokens: number, dollars: number, unpri
 export interface Totals {
   /** Oldest first. */
   quarterHours: QuarterHour[];
-  /** By their keys. */
-  conversations: Map<number, ConversationSummary>;
+  /** The latest ones, by the short form of their keys. */
+  conversations: Record<string, ConversationSummary>;
+  /** By account. */
+  lastCallAt: Record<string, number>;
 }
 
-export const NO_TOTALS: Totals = { quarterHours: [], conversations: new Map() };
+export const NO_TOTALS: Totals = { quarterHours: [], conversations: {}, lastCallAt: {} };
+/** agy itself seems to keep no more than 500. */
+const KEPT_CONVERSATIONS = 600;
+/** The longest month, from any time zone. */
+const SUMS_KEPT_FOR = 32 * DAY;
 const UNUSED: ConversationSummary = { dollars: 0, isPartial: false, subagentDollars: 0, compactions: 0, limits: {} };
 
 function addToQuarter(quarters: QuarterHour[], { at, cost }: Entry, call: Call): void {
@@ -44,12 +53,13 @@ function addToQuarter(quarters: QuarterHour[], { at, cost }: Entry, call: Call):
 
 function addToConversation(summary: ConversationSummary, entry: Entry, call: Call): void {
   const { at, cost, isSubagent, model, conversation } = entry;
-  summary.startedAt ??= conversation?.startedAt;
   summary.usedAt = at;
+  summary.isPaid = !drawsOnQuota(entry);
   summary.dollars += cost ?? 0;
   summary.isPartial ||= cost === undefined;
   if (isSubagent) {
     summary.subagentDollars += cost ?? 0;
+    summary.subagentCallAt = at;
     return;
   }
   if (isMarked(call, 'compacts')) summary.compactedAt = at;
@@ -61,24 +71,32 @@ function addToConversation(summary: ConversationSummary, entry: Entry, call: Cal
   }
   const tokens = conversation?.models[call.model]?.limit;
   if (tokens) summary.limits[model.name] = { tokens, at };
-  summary.lastCall = { at, model: model.name };
+  summary.lastCall = { at, model: model.name, input: inputOf(call) };
+}
+
+/** The conversations with their keys, the one used last first. */
+export function latestFirst(conversations: Totals['conversations']): [string, ConversationSummary][] {
+  return Object.entries(conversations).sort(([, a], [, b]) => (b.usedAt ?? 0) - (a.usedAt ?? 0));
 }
 
 /** The totals with some later entries, which are oldest first. The given totals stay as they are. */
 export function withEntries(totals: Totals, entries: Entry[]): Totals {
-  const quarterHours = totals.quarterHours.map((quarter): QuarterHour => [...quarter]);
-  const conversations = new Map(totals.conversations);
+  const keptFrom = (entries[0]?.at ?? 0) - SUMS_KEPT_FOR;
+  const quarterHours = totals.quarterHours.filter(([start]) => start > keptFrom).map((each): QuarterHour => [...each]);
+  const conversations = Object.fromEntries(latestFirst(totals.conversations).slice(0, KEPT_CONVERSATIONS));
+  const lastCallAt = { ...totals.lastCallAt };
   const copyOf = memoize((key: number) => {
-    const before = conversations.get(key) ?? UNUSED;
+    const before = conversations[shortenHash(key)] ?? UNUSED;
     const copy = { ...before, limits: { ...before.limits } };
-    conversations.set(key, copy);
+    conversations[shortenHash(key)] = copy;
     return copy;
   });
   for (const entry of entries) {
-    const { call, conversation } = entry;
+    const { at, call, conversation, account } = entry;
     if (!call || !conversation) continue;
     if (!conversation.isOfOtherHome) addToQuarter(quarterHours, entry, call);
+    if (account) lastCallAt[account] = at;
     addToConversation(copyOf(conversation.key), entry, call);
   }
-  return { quarterHours, conversations };
+  return { quarterHours, conversations, lastCallAt };
 }

@@ -96,18 +96,18 @@ describe('preview', () => {
       rows: [['model', { type: 'command', run: ': > "$HOME/ran"' }]],
       notify: { run: ': > "$HOME/ran"' },
     });
-    expect(cli(['preview']).stdout).toContain('Gemini 3.8 Flash high │ output of');
+    expect(cli(['preview']).stdout).toContain('Gemini 4 Neon high │ output of');
     const { stdout } = cli(['preview', fixtureFile('locked-out'), '--preset', 'Minimal', '--width', '40'], {
       env: { AGY_GLANCE_DEBUG: '1' },
     });
-    expect(stdout).toBe('○ │ Sonnet │ ▲ 7d spent │ → try Gemini\n');
+    expect(stdout).toMatch(/^○ │ Sonnet.*▲ 7d spent.*\n▲ 7d spent, resets Fri 23:20\.\n$/);
     expect(filesIn('.')).toEqual([CONFIG]);
   });
 
   test('explains what is shown, shortened, dropped and hidden', () => {
     const { stdout } = cli(['preview', fixtureFile('working'), '--width', '50', '--explain']);
-    expect(stdout).toMatch(/^model +3\.8 Flash +\(shortened to fit, from: Gemini 3\.8 Flash high\)\n +The model/m);
-    expect(stdout).toMatch(/^title +dropped for lack of room, at priority 20: Tidy the cart/m);
+    expect(stdout).toMatch(/^model +Flash +\(shortened to fit, from: Gemini 3\.8 Flash high\)\n +The model/m);
+    expect(stdout).toMatch(/^title +dropped for lack of room, at priority 10: Tidy the cart/m);
     expect(stdout).toMatch(/^vim +hidden: Vim keys are off/m);
   });
 
@@ -122,7 +122,7 @@ describe('preview', () => {
   test.each(['AGY_GLANCE_DEBUG', 'AGY_POWERLINE_DEBUG'])('replays what %s saved', (variable) => {
     refresh(payload(), { [variable]: '1' });
     expect(read(`${STATE}/last-payload.json`)).not.toMatch(/dana|Tidy/);
-    expect(cli(['preview', inHome(STATE, 'last-payload.json')]).stdout).toContain('62% left · 22% under pace');
+    expect(cli(['preview', inHome(STATE, 'last-payload.json')]).stdout).toContain('62% left');
   });
 });
 

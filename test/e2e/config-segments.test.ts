@@ -6,7 +6,7 @@ const config = (...args: string[]) => cli(['config', ...args]);
 
 test("add and remove edit the preset's rows, and the bar follows", () => {
   expect(config('remove', 'Cache').stdout).toMatch(/^Row 1: state model .* context quota /);
-  expect(config('add', 'version', '--row', '2').stdout).toMatch(/\nRow 2: version\n$/);
+  expect(config('add', 'version', '--row', '2').stdout).toMatch(/\nRow 2: version\nRow 3: message\n$/);
   const bar = refresh(payload({ terminal_width: 200 }));
   expect([bar.includes('cache'), bar.split('\n')[1]]).toEqual([false, expect.stringMatching(/^agy \d/)]);
 });
@@ -22,7 +22,7 @@ test.each([
   [['remove', 'turn'], 0, 'has no turn'],
   [['add', 'usgae'], 2, 'Did you mean "usage"?'],
   [['add', 'turn', '--row', '0'], 2, '1'],
-  [['set', 'rows.0.14', 'turn'], 2, 'rows.0 has 14 segments, counted from 0.\nTo add a segment: agy-glance config add'],
+  [['set', 'rows.0.14', 'turn'], 2, 'rows.0 has 13 segments, counted from 0.\nTo add a segment: agy-glance config add'],
 ])('%j changes nothing', (args, expected, message) => {
   const { status, stdout, stderr } = config(...args);
   expect([status, stdout + stderr, readIfThere(CONFIG)]).toEqual([expected, expect.stringContaining(message), '']);

@@ -1,5 +1,6 @@
 /** @module-tag posix */
 import { describe, expect, test } from 'vitest';
+import { startAgy } from '../support/host';
 import {
   CONFIG,
   cli,
@@ -37,7 +38,7 @@ describe('on a desktop', { tags: 'linux' }, () => {
 
   test('in WSL, PowerShell gets the text in a variable and never in its script', async () => {
     const env = { ...withNotifier('powershell.exe'), WSL_DISTRO_NAME: 'Ubuntu' };
-    refresh(asking, env);
+    await startAgy(registered(), 'agy', env).show(asking);
     await expect.poll(shown).toHaveLength(1);
     const [script, message] = shown()[0].split('|');
     expect([script.includes('touch'), message]).toEqual([false, `shop (${TITLE}) needs approval`]);

@@ -22,11 +22,11 @@ const edit = (change: object) =>
   write(SETTINGS, { statusLine: { ...JSON.parse(read(SETTINGS)).statusLine, ...change } });
 
 describe('doctor', () => {
-  test('is unhealthy before init and healthy after, and leaves no trace', () => {
+  test('is unhealthy before init and healthy after, and leaves no trace of its sample', () => {
     expect(cli(['doctor']).status).toBe(1);
     install();
     expect(cli(['doctor'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/answers in \d+ ms/) });
-    expect(filesIn(STATE)).toEqual([]);
+    expect(filesIn(STATE).filter((file) => !file.includes('/homes/'))).toEqual([]);
   });
 
   test.each<[string, () => unknown]>([

@@ -47,7 +47,7 @@ test('a long turn goes from calm to an alarm and a notice without one fetch, or 
   converse([neonCall(11.64)], { parent: id });
   await expect.poll(() => told()[1]).toMatch(/^quota: Gemini 5h quota has ~4% left/);
 
-  expect(await agy.show(sent('working'))).toContain('▲ 5h ~4% left · this turn ~59%');
+  expect(await agy.show(sent('working'))).toMatch(/▲ 5h ~4% left.*\n.*This turn has used ~59%: Esc stops it/);
   expect(gate().status).toBe(1);
   expect(await agy.show(sent('idle', 0.04))).toContain('▲ 5h 4% left');
   await agy.kill();
@@ -65,10 +65,13 @@ describe('after headless runs have spent most of the window, with no bar running
   test('the gate, the report and the line go by the estimate, and the JSON keeps both figures', async () => {
     await spend();
     expect(gate()).toMatchObject({ status: 1, stdout: expect.stringContaining('not enough: Gemini 5h has ~13% left') });
-    expect(cli(['quota']).stdout.replace(/\s+/g, ' ')).toContain('Gemini 5h has ~13% left');
+    expect(cli(['quota']).stdout.replace(/\s+/g, ' ')).toMatch(/not for long: Gemini 5h quota runs out .*▲ \S+ ~13%/);
     expect(cli(['quota', '--line', 'plain']).stdout).toContain('5h ~13% left');
     const [fiveHours] = json('quota').accounts[0].buckets;
-    expect(fiveHours).toMatchObject({ remaining: 0.63, estimated: 0.13 });
+    expect(fiveHours).toMatchObject({ remaining: 0.63, estimated: 0.13, estimatedLow: 0.055, estimateError: 0 });
+    expect(cli(['doctor', '--report']).stdout).toMatch(
+      /median error of our recent estimates was 0.0 points for Gemini 5h/,
+    );
   });
 
   test('--wait holds until a fetch shows enough', async () => {
@@ -99,7 +102,7 @@ describe('the context', () => {
     const longAgo = new Date(Date.now() - 30 * DAY);
     for (const file of filesIn(STATE)) utimesSync(inHome(file), longAgo, longAgo);
     sweepState();
-    expect(refresh(idle)).toBe('▲ ctx 244k/256k · compacts soon');
+    expect(refresh(idle)).toBe('▲ ctx 244k/256k');
   });
 
   test("counts a compaction that left it larger, by agy's mark", async () => {
@@ -116,7 +119,7 @@ test.runIf(process.env.AGY_GLANCE_SESSION)('the ends of two real turns keep ever
   for (const line of lines) bars.push(await agy.show(JSON.parse(line)));
 
   expect(bars.map((bar) => bar.match(/5h \D*(\d+)% left/)?.[1])).toEqual(['96', '96', '96', '96', '96', '94', '94']);
-  expect(bars.join()).not.toMatch(/[△▲~]|as of/);
+  expect(bars.join()).not.toMatch(/[△▲<\n]|~\d+%/);
   // The last call's tokens come in the payload after the first `idle`.
   expect(json('status').sessions).toMatchObject([{ state: 'idle', contextTokens: 22_800 }]);
 });

@@ -230,14 +230,14 @@ describe('the code cache', () => {
     // V8 keeps the texts of compiled code in its cache, so a change to both copies shows only if the cache is used.
     const stored = readFileSync(inHome(CACHE), 'latin1');
     const sourceEnd = stored.indexOf(read(BUNDLE)) + read(BUNDLE).length;
-    const changed = stored.slice(0, sourceEnd) + stored.slice(sourceEnd).replaceAll(' under pace', ' UNDER pace');
+    const changed = stored.slice(0, sourceEnd) + stored.slice(sourceEnd).replaceAll('plenty', 'PLENTY');
     write(CACHE, Buffer.from(changed, 'latin1'));
-    expect(refresh(payload())).toContain('UNDER pace');
+    expect(refresh(payload())).toContain('PLENTY');
   });
 
   test('does not run old code after an edit of the same length', () => {
     refresh(payload());
     write(BUNDLE, read(BUNDLE).replace('"ctx"', '"CTX"'));
-    expect(refresh(payload())).toContain('CTX 5%');
+    expect(refresh(payload())).toContain('CTX 52k');
   });
 });

@@ -35,8 +35,8 @@ test('a forecast that passes during a turn stays, and one that passed in a pause
     refresh(
       withQuota({ 'gemini-5h': [0.2, NOON + 4 * HOUR] }, { agent_state, terminal_width: 300 }, NOON + minutes * MINUTE),
     );
-  expect(send(0, 'working')).toMatch(/▲ 5h .*20% left.*out ~12:15/);
-  expect(send(25, 'working')).toMatch(/▲ 5h .*20% before this turn.*out ~12:15/);
+  expect(send(0, 'working')).toMatch(/▲ 5h .*20% left.*out ~12:15/s);
+  expect(send(25, 'working')).toMatch(/▲ 5h .*<20% left.*out ~12:15/s);
   expect(send(26, 'idle')).not.toContain('out ~');
   expect(send(60, 'working')).not.toContain('out ~');
 });

@@ -65,14 +65,14 @@ test.each<[string, () => string[]]>([
   const { status, stdout } = cli(['config', 'import', ...source(), '--yes']);
   expect([status, saved()]).toEqual([0, OURS]);
   expect(stdout).toMatch(
-    /touch ~\/ran\nThat is left out.*Flash.*ctx.*\nGemini 5h .*62% left.*no counterpart here: theme dark-ocean, rowGap, ram\./s,
+    /touch ~\/ran\nThat is left out.*Neon.*ctx.*\nGemini 5h .*62% left.*no counterpart here: theme dark-ocean, rowGap, ram\./s,
   );
 });
 
 test('the imported bar shows the same things in the same rows', () => {
   cli(['config', 'import', linkTo(THEIRS), '--yes']);
   expect(refresh(payload({ terminal_width: 100 }))).toMatch(
-    /^Gemini 3\.8 Flash.* ctx .*5%.*\nGemini 5h .*62% left.* resets 2:00pm$/,
+    /^Gemini 3\.8 Flash.* ctx .*52k.*\nGemini 5h .*62% left.* resets 2:00pm/,
   );
 });
 

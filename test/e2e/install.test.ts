@@ -49,7 +49,7 @@ describe('init', () => {
   test('shows the bar, registers it, says what to do next and leaves no trace of its sample', () => {
     const { stdout, status } = cli(['init', '--yes']);
     expect(status).toBe(0);
-    expect(stdout).toMatch(/3\.8 Flash.*Restart agy.*config set glyphs unicode.*stack_with_default/s);
+    expect(stdout).toMatch(/Neon.*Restart agy.*config set glyphs unicode.*stack_with_default/s);
     expect(settings()).toEqual({
       statusLine: { type: 'command', command: `exec ~/${DATA}/statusline`, enabled: true },
     });

@@ -2,7 +2,7 @@
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
 import { shellQuote } from '../../src/install/launcher';
-import { liveSessions } from '../../src/sources/sessions';
+import { liveSessions, writeSession } from '../../src/sources/sessions';
 import { startAgy, startCli } from '../support/host';
 import { cli, EXECUTABLE, inHome, json, readIfThere, registered, write } from '../support/machine';
 import { payload } from '../support/payloads';
@@ -62,11 +62,11 @@ describe.runIf(hasTmux)('in tmux', () => {
   test('jump from outside goes to the session that waits or is named, says where, and types nothing', async () => {
     const { tmux, attach, api } = await startServer();
     const blogPane = tmux('new-window', ...PRINT_PANE, '-t', 'two:', ...agyCommand('blog', 'error'));
-    expect(cli(['jump'])).toMatchObject({ status: 0, stdout: expect.stringContaining(`attach -t ${api}`) });
+    expect(cli(['jump', 'API'])).toMatchObject({ status: 0, stdout: expect.stringContaining(`attach -t ${api}`) });
     expect(tmux('display-message', '-p', '-t', 'three:', '#{pane_id}')).toBe(api);
     tmux('select-window', '-t', 'three:0');
     const { focus, tty } = await attach('one');
-    expect(cli(['jump'])).toMatchObject({ status: 0, stdout: `Its pane is selected in the terminal ${tty}.\n` });
+    expect(cli(['jump', 'api'])).toMatchObject({ status: 0, stdout: `Its pane is selected in the terminal ${tty}.\n` });
     expect([focus(), tmux('capture-pane', '-p', '-t', api)]).toEqual([`three ${api}`, '']);
 
     await expect.poll(() => liveSessions()).toHaveLength(2);
@@ -75,6 +75,22 @@ describe.runIf(hasTmux)('in tmux', () => {
     expect(`${blog.tmuxPane} ${blog.pid} ${blog.tty}`).toBe(expected);
     cli(['jump', '--session', blog.id]);
     expect(focus()).toBe(`two ${blogPane}`);
+  });
+
+  test('each jump goes on to the next session that needs the user, and a visit clears a finished one', async () => {
+    const { tmux, attach, api } = await startServer();
+    const panes = ['blog', 'shop'].map((name) =>
+      tmux('new-window', ...PRINT_PANE, '-t', 'two:', ...agyCommand(name, 'idle')),
+    );
+    await expect.poll(() => liveSessions()).toHaveLength(3);
+    for (const session of liveSessions().filter(({ state }) => state === 'idle')) {
+      writeSession({ ...session, turnEndedAt: session.since });
+    }
+    const { focus } = await attach('one');
+    const visited = Array.from({ length: 5 }, () => cli(['jump']).status === 0 && focus().split(' ')[1]);
+    expect([visited[0], ...visited.slice(1, 3).sort(), ...visited.slice(3)]).toEqual([api, ...panes.sort(), api, api]);
+    expect(cli(['status', '--line', 'plain']).stdout).not.toContain('finished');
+    expect(cli(['jump', 'docs'])).toMatchObject({ status: 1, stderr: expect.stringContaining('No session docs') });
   });
 
   test("the manual's key binding jumps, and its status line names those in need", async () => {
@@ -86,7 +102,7 @@ describe.runIf(hasTmux)('in tmux', () => {
     tmux('set', '-g', 'status-right', `#(${GLANCE} status --line tmux)`);
     tmux('set', '-g', 'status-right-length', '100');
     const { sees, press, focus } = await attach('one');
-    await sees('▲ api #1 waits for you │ ▲ blog session failed │ +1 session');
+    await sees('▲ api #1 session waits for you │ ▲ blog session failed │ +1 session');
     await press('C-b a', '[three]');
     expect(focus()).toBe(`three ${api}`);
   });

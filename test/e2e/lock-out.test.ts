@@ -5,15 +5,15 @@ import { tellOfReturns } from '../../src/notify/lock-outs';
 import type { LockOuts } from '../../src/quota/lock-outs';
 import { loadConfig } from '../../src/sources/config-file';
 import { loadAccount } from '../../src/sources/quota-history';
-import { homeKeyInState } from '../../src/system/paths';
-import { isRunning } from '../../src/system/processes';
+import { homeId } from '../../src/system/home-state';
+import { mayBeRunning } from '../../src/system/processes';
 import { startAgy, startCli } from '../support/host';
 import { CONFIG, cli, inHome, readers, readIfThere, refresh, STATE, write } from '../support/machine';
 import { hearNotices } from '../support/notices';
 import { model, NOON, withQuota } from '../support/payloads';
 import { openSession } from '../support/session';
 
-const lockOfReader = () => readIfThere(`${STATE}/homes/${homeKeyInState()}/reader.json`);
+const lockOfReader = () => readIfThere(`${STATE}/homes/${homeId()}/reader.json`);
 /** Reset times have whole seconds. */
 const inSeconds = (seconds: number) => Math.ceil(Date.now() / SECOND + seconds) * SECOND;
 const now = (readings: Parameters<typeof withQuota>[0], fields = {}) =>
@@ -27,7 +27,7 @@ test('run out, close agy: at the reset there is exactly one notice, and --wait i
   const resetsAt = inSeconds(5);
   const spent = () => now({ 'gemini-5h': [0, resetsAt], 'gemini-weekly': [0.6, resetsAt + DAY] });
   const sessions = [startAgy(), startAgy()];
-  for (const agy of [...sessions, ...sessions]) expect(await agy.show(spent())).toMatch(/5h (spent|has reset)/);
+  for (const agy of [...sessions, ...sessions]) expect(await agy.show(spent())).toMatch(/5h \S+ (spent|has reset)/);
   const waiting = startCli('quota', '--model', 'flash', '--min', '10', '--wait');
   await Promise.all(sessions.map((agy) => agy.kill()));
   expect(readers().length).toBeLessThanOrEqual(1);
@@ -100,7 +100,7 @@ test.each<[string, () => unknown]>([
   const { owner } = JSON.parse(lockOfReader());
   process.kill(owner.pid, 'SIGKILL');
   // Without /proc, a killed process counts as running until the system has collected it.
-  await expect.poll(() => isRunning(owner)).toBe(false);
+  await expect.poll(() => mayBeRunning(owner)).toBe(false);
   expect(readers()).toEqual([]);
   refresh(now({ 'gemini-5h': [0, resetsAt] }));
   await readerStarted();
@@ -120,21 +120,21 @@ test.each([
   await expect.poll(lockOfReader).toBe('');
 });
 
-test('after a switch to another family, the bar shows when the spent one returns, and that it has', () => {
+test('after a switch to another family, the bar says once the spent one is back, and that it has', () => {
   const at = (minutes: number, gemini: [number, number], name: string) =>
     refresh(
       withQuota(
         { 'gemini-5h': gemini, '3p-5h': [0.8, NOON + 4 * HOUR] },
-        { model: model(name) },
+        { model: model(name), agent_state: 'idle' },
         NOON + minutes * MINUTE,
       ),
     );
   const spent: [number, number] = [0, NOON + HOUR];
   const full: [number, number] = [1, NOON + 6 * HOUR];
   expect(at(0, spent, 'Gemini 3.8 Flash')).not.toContain('back');
-  expect(at(1, spent, 'Claude Opus 4.6')).toContain('Gemini back 13:00');
-  expect(at(61, spent, 'Claude Opus 4.6')).toContain('Gemini is back');
-  expect(at(62, full, 'Claude Opus 4.6')).toContain('Gemini is back');
+  expect(at(1, spent, 'Claude Opus 4.6')).not.toContain('back');
+  expect(at(61, spent, 'Claude Opus 4.6')).toContain('Gemini quota is back');
+  expect(at(62, full, 'Claude Opus 4.6')).toContain('Gemini quota is back');
   expect(at(63, full, 'Gemini 3.8 Flash')).not.toContain('back');
   expect(at(200, full, 'Claude Opus 4.6')).not.toContain('back');
 });

@@ -4,7 +4,7 @@ import stripAnsi from 'strip-ansi';
 import { expect, test } from 'vitest';
 import { emulate } from '../../scripts/emulator';
 import { git, repository } from '../support/git';
-import { CONFIG, cli, filesIn, inHome, refresh, write } from '../support/machine';
+import { CONFIG, cli, filesIn, inHome, refresh, unpadded, write } from '../support/machine';
 import { hearNotices } from '../support/notices';
 import { payload } from '../support/payloads';
 
@@ -16,16 +16,17 @@ if (captures) calmSessions.push(JSON.parse(readFileSync(join(captures, '1.3.3-ti
 test.each(calmSessions)('the width goes to what the user came for (%#)', { tags: 'git' }, async (sent) => {
   const cwd = repository('shop');
   const at = (width: number) => stripAnsi(refresh({ ...sent, cwd, terminal_width: width }, IN_COLOR));
-  await expect.poll(() => at(80)).toContain('main ✓');
-  expect(at(80)).toMatch(/3\.8 Flash.*main.*ctx \d%.*5h \d+% left · \d+% under pace.*7d 77%/);
-  expect(at(100)).toMatch(/3\.8 Flash.*shop.*main.*ctx \d%.*left · \d+% under pace · resets \d\d:\d\d.*7d 77%/);
-  expect(at(140)).toMatch(/shop.*main.*cache \d+%.*5h █.*left · \d+% under pace · resets \d\d:\d\d.*7d 77%/);
+  expect(at(80)).toMatch(/Flash.*shop.*ctx \d+k.*5h \d+%.*7d 77%/);
+  expect(at(110)).toMatch(/Flash high.*shop.*main.*ctx \d+k.*5h \d+% left till \d\d:\d\d.*7d 77%/);
+  await expect.poll(() => at(200)).toMatch(/main ✓.*5h █.*left till \d\d:\d\d · plenty.*7d 77%.*cache hit \d+%/);
 });
 
 test("auto follows the system's language, on the bar and in a notification", { tags: 'posix' }, async () => {
   const notices = hearNotices({ on: ['approval'] }, { language: 'auto' });
   const sent = payload({ tool_confirmation_pending: true, conversation_title: undefined });
-  expect(refresh(sent, { LC_ALL: '', LC_MESSAGES: '', LANG: 'es_MX.UTF-8' })).toContain('▲ requiere aprobación');
+  expect(refresh(sent, { LC_ALL: '', LC_MESSAGES: '', LANG: 'es_MX.UTF-8' })).toContain(
+    '▲ El agente espera tu aprobación.',
+  );
   expect(await notices()).toEqual(['approval: shop requiere aprobación']);
   expect(cli(['config', 'get', 'language']).stdout).toBe('auto\n');
 });
@@ -42,7 +43,7 @@ test('links are off unless asked for, take no room, and hold no credentials', { 
   const urls = (bar: string) => [...bar.matchAll(/\x1b\]8;;(.*?)\x1b\\/g)].map(([, url]) => url);
   expect(urls(without)).toEqual([]);
   expect(urls(linked)).toEqual([`file://${inHome()}/my%20shop`, '', 'https://github.com/acme/shop/tree/main', '']);
-  expect(await emulate(linked, 80)).toEqual(await emulate(without, 80));
+  expect(unpadded(stripAnsi(linked))).toBe(unpadded(stripAnsi(without)));
 });
 
 test("a command can keep its colours, which end with its text and give way to the block's own", {

@@ -21,7 +21,7 @@ test("no program is taken from a project's folder, although PATH leads there", {
   cli(['notify', 'test'], { cwd, env });
   cli(['notify', 'test'], { cwd, env: { ...env, SSH_CONNECTION: 'somewhere', TMUX: `${inHome('tmux')},1,0` } });
   const bar = () => shell(registered(), { cwd, env, input: JSON.stringify(payload({ cwd })) }).stdout;
-  await expect.poll(bar).toBe('main* │ hello');
+  await expect.poll(bar).toMatch(/^main\* +│ hello$/);
   expect(existsSync(inHome('sprung'))).toBe(false);
 });
 

@@ -154,10 +154,10 @@ describe('--line', () => {
     write(CONFIG, { segments: { quota: { pace: false, label: '#<Q>' } } });
     const readings = { 'gemini-5h': [0.9, Date.now() + HOUR], '3p-5h': [0, Date.now() + HOUR] };
     refresh(withQuota(readings as never, { model: model('Claude Opus 4.6') }, Date.now()));
-    expect(line('plain')).toMatch(/^▲ #<Q> spent · resets \d\d:\d\d │ → try Gemini · 90% left\n$/);
-    expect(line('plain', '--model', 'flash')).toMatch(/^#<Q> 90% left · resets \d\d:\d\d │ Claude back \d\d:\d\d\n$/);
+    expect(line('plain')).toMatch(/^▲ #<Q> spent till \d\d:\d\d\n$/);
+    expect(line('plain', '--model', 'flash')).toMatch(/^#<Q> 90% left till \d\d:\d\d\n$/);
     expect(line('ansi')).toMatch(/^\x1b\[1;31m▲ .*\x1b\[0m\n$/);
-    expect(line('tmux')).toMatch(/^#\[fg=brightwhite,bg=red,bold\]▲ ##<Q> spent.*#\[default\] │/);
+    expect(line('tmux')).toMatch(/^#\[fg=brightwhite,bg=red,bold\]▲ ##<Q> spent.*#\[default\]/);
     expect(JSON.parse(line('waybar'))).toMatchObject({
       text: expect.stringContaining('#&lt;Q&gt;'),
       class: 'alarm',
@@ -167,8 +167,14 @@ describe('--line', () => {
 
   test('is right after a reset, with agy closed', () => {
     const before = Date.now() - 2 * HOUR;
-    refresh(withQuota({ 'gemini-5h': [0, before + MINUTE], 'gemini-weekly': [0.8, before + DAY] }, {}, before));
-    expect(line('plain')).toMatch(/^5h has reset │ 7d 80% │ quota as of 2h0\dm ago\n$/);
+    refresh(
+      withQuota(
+        { 'gemini-5h': [0, before + MINUTE], 'gemini-weekly': [0.8, before + DAY] },
+        { agent_state: 'idle' },
+        before,
+      ),
+    );
+    expect(line('plain')).toMatch(/^5h has reset │ 7d 80% │ as of 2h0\dm ago\n$/);
     expect(JSON.parse(line('waybar'))).toMatchObject({ class: 'calm', percentage: 80 });
   });
 });

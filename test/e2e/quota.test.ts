@@ -12,6 +12,7 @@ let NOW = 0;
 beforeEach(() => {
   NOW = Math.floor(Date.now() / SECOND) * SECOND;
 });
+const idle = { agent_state: 'idle' };
 const gate = (model: string, min: number, ...more: string[]) =>
   cli(['quota', '--model', model, '--min', String(min), ...more]);
 
@@ -31,7 +32,7 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
           '3p-5h': [1, NOW + (300 - minutesAgo) * MINUTE],
           '3p-weekly': [0.74, weekEnds],
         },
-        {},
+        idle,
         NOW - minutesAgo * MINUTE,
       ),
     );
@@ -44,8 +45,8 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
   expect(gate('gemini', 50, '--max-age', '2h').status).toBe(0);
 
   const burst = [30, 25, 20, 15, 10, 5, 0].map((ago) => send(ago, 0.15 + ago / 50, afternoonEnds));
-  expect(burst[3]).toMatch(/▲ 5h .*45% left.*out ~/);
-  expect(burst[6]).toMatch(/▲ 5h .*15% left.*out ~.*Claude\/GPT · 74% left/);
+  expect(burst[3]).toMatch(/△ 5h .*45% left/);
+  expect(burst[6]).toMatch(/△ 5h .*15% left/);
 
   const [account] = json('quota').accounts;
   expect(account).toMatchObject({
@@ -69,7 +70,7 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
     runsOutAt: null,
   });
 
-  expect(cli(['quota']).stdout).toMatch(/Gemini 5h ▲ .* 15% +15% over pace .*~/);
+  expect(cli(['quota']).stdout).toMatch(/Gemini 5h △ .* 15% +15% too fast/);
   const { stdout } = cli(['quota'], { env: { COLUMNS: '80' } });
   expect(stdout).toMatch(/^ +0% │ ?█{15,}.? ?[⡀⠄⠂⠁]? /m);
   expect(Math.max(...stdout.split('\n').map((line) => stringWidth(line)))).toBeLessThan(80);
@@ -87,7 +88,7 @@ test('a replayed day gives the right warnings, chart and exit codes', () => {
 });
 
 test('a window that has reset since its reading says so, and counts as full', () => {
-  refresh(withQuota({ 'gemini-5h': [0, NOW - MINUTE], 'gemini-weekly': [0.8, NOW + DAY] }, {}, NOW - 10 * MINUTE));
+  refresh(withQuota({ 'gemini-5h': [0, NOW - MINUTE], 'gemini-weekly': [0.8, NOW + DAY] }, idle, NOW - 10 * MINUTE));
   expect(cli(['quota']).stdout).toMatch(/read 1\dm ago.*Gemini 5h +has reset/s);
   expect(gate('gemini', 50).status).toBe(0);
 });
@@ -115,7 +116,7 @@ test('an account without quota gets no history, and no answer from the one befor
 
 describe('one session', () => {
   const weekly = (left: number, minutesAgo: number, fields = {}) =>
-    withQuota({ 'gemini-weekly': [left, NOW + HOUR] }, fields, NOW - minutesAgo * MINUTE);
+    withQuota({ 'gemini-weekly': [left, NOW + HOUR] }, { ...idle, ...fields }, NOW - minutesAgo * MINUTE);
 
   test('is spent when the window after a spent one runs out too, and is told again', { tags: 'posix' }, async () => {
     const notices = hearNotices({ on: ['quota'], quotaPercent: [0] });
@@ -123,7 +124,7 @@ describe('one session', () => {
       refresh(withQuota({ 'gemini-5h': [left, resetsAt] }, {}, at));
     send(0, NOW - 2 * HOUR, NOW - 3 * HOUR);
     expect(send(0.62, NOW + 3 * HOUR, NOW - HOUR)).toContain('62% left');
-    expect(send(0, NOW + 3 * HOUR, NOW)).toContain('5h spent');
+    expect(send(0, NOW + 3 * HOUR, NOW)).toContain('5h quota is spent');
     expect(gate('flash', 10).status).toBe(1);
     expect(await notices()).toEqual(Array(2).fill(expect.stringContaining('quota: Gemini 5h quota is spent')));
   });
@@ -145,14 +146,14 @@ describe('one session', () => {
       refresh(
         withQuota({ 'gemini-weekly': [left, NOW + 4 * DAY + minutes * 3 * SECOND] }, {}, NOW + (minutes - 90) * MINUTE),
       );
-    expect([send(0.18, 0), send(0.185, 40), send(0.18, 80)].join()).toMatch(/18% left.*19% left.*18% left/);
+    expect([send(0.18, 0), send(0.185, 40), send(0.18, 80)].join()).toMatch(/18% left.*19% left.*18% left/s);
     expect((await notices()).map((notice) => notice.split(':')[0]).sort()).toEqual(['forecast', 'quota']);
   });
 
   test('has a figure as old as its fetch, however often it is drawn', () => {
     expect(refresh(weekly(0.7, 48))).not.toContain('ago');
-    expect(refresh(weekly(0.7, 0))).toContain('70% before this turn');
-    expect(gate('flash', 10, '--max-age', '1h').stdout).toContain('may be less after the calls since');
+    expect(refresh(weekly(0.7, 0))).toContain('70% left');
+    expect(gate('flash', 10, '--max-age', '1h').status).toBe(0);
     expect(gate('flash', 10)).toMatchObject({ status: 3, stdout: expect.stringMatching(/last read (48|49|5\d)m ago/) });
     expect(json('quota').accounts[0].readAt).toBe(formatIso(NOW - 48 * MINUTE));
     expect(refresh(weekly(0.69, 0))).not.toContain('ago');

@@ -1,6 +1,7 @@
 // When the reader stays and when it ends. It runs in this process, on a clock that only its naps move.
 import { utimesSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import { relative } from 'node:path';
 import timers from 'node:timers/promises';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PRO, rewind } from '../../scripts/conversations';
@@ -8,17 +9,25 @@ import { hashOf } from '../../src/basics/hash';
 import { HOUR, MINUTE, SECOND } from '../../src/basics/time';
 import type { SessionRecord } from '../../src/sessions/record';
 import { writeSession } from '../../src/sources/sessions';
-import * as lock from '../../src/sources/usage/reader-lock';
-import { keepsLock, type ReaderJob, removeLock, runningReader, takeLock } from '../../src/sources/usage/reader-lock';
+import * as lock from '../../src/sources/usage/reader-job';
+import {
+  isBackingOff,
+  isStillReader,
+  ownJob,
+  type ReaderJob,
+  readerFailure,
+  runningReader,
+  stopReader,
+} from '../../src/sources/usage/reader-job';
 import { Recorder } from '../../src/sources/usage/recorder';
 import { isBehind, readSummary, writeSummary } from '../../src/sources/usage/summary';
 import { runReader } from '../../src/statusline/reader';
+import { homeStatePath } from '../../src/system/home-state';
 import { jobStore } from '../../src/system/jobs';
-import { homeStatePath } from '../../src/system/paths';
 import { identifyProcess } from '../../src/system/processes';
 import { stopClock } from '../support/clock';
 import { underOtherHome } from '../support/homes';
-import { CONFIG, readIfThere, write } from '../support/machine';
+import { CONFIG, inHome, readIfThere, write } from '../support/machine';
 import { hearNotices } from '../support/notices';
 import { withQuota } from '../support/payloads';
 import { openSession } from '../support/session';
@@ -40,7 +49,7 @@ async function lifeOfReader(meanwhile = (_seconds: number): unknown => undefined
   const nap = vi.spyOn(timers, 'setTimeout').mockImplementation(async (span) => {
     pass(span);
     await meanwhile(seconds());
-    if (seconds() >= GIVEN_UP) removeLock();
+    if (seconds() >= GIVEN_UP) stopReader();
   });
   syncBuiltinESMExports();
   try {
@@ -74,7 +83,7 @@ describe('the reader', () => {
     expect([life <= 60, dollars(), runningReader()]).toEqual([true, 0.4, undefined]);
   });
 
-  test('takes a last look when agy has gone', async () => {
+  test('takes a last scan when agy has gone', async () => {
     const shop = converse([callNow(100_000)], { id: 'shop' });
     writeSession(session());
     const life = await lifeOfReader(() => {
@@ -115,24 +124,45 @@ describe('the reader', () => {
       if (seconds === 2) writeSession({ ...first, newsAt: Date.now() });
       if (seconds < 4) return;
       isAnswered.push(readSummary().at > first.seenAt);
-      removeLock();
+      stopReader();
     });
     expect(isAnswered).toEqual([true]);
   });
 
   /** Runs the reader, with something that happens while it reads agy's files. */
   async function interrupted(event: () => void): Promise<void> {
-    const spy = vi.spyOn(Recorder.prototype, 'readAll').mockImplementation(async () => event());
+    const { scan } = Recorder.prototype;
+    const spy = vi.spyOn(Recorder.prototype, 'scan').mockImplementation(function (this: Recorder, ...args) {
+      event();
+      return scan.apply(this, args);
+    });
     await lifeOfReader().finally(() => spy.mockRestore());
   }
 
   test('writes no summary once it has been stopped', async () => {
+    converse([callNow(1)]);
     writeSession(session());
-    await interrupted(removeLock);
+    await interrupted(stopReader);
     expect(readSummary()).toBeUndefined();
   });
 
-  test('starts another for a refresh that came during its last look', async () => {
+  test('that fails ends, leaves the cause, and holds the next one back for longer each time', async () => {
+    writeSession(session());
+    write(relative(inHome(), homeStatePath('summary.json')), { version: 99 });
+    await lifeOfReader();
+    expect(readerFailure()).toMatchObject({ count: 1, cause: 'a file from a newer release' });
+    const isHeldBack = (count: number, seconds: number) =>
+      isBackingOff({ count, at: Date.now() - seconds * SECOND, cause: '' });
+    expect([isHeldBack(1, 0), isHeldBack(2, 9), isHeldBack(2, 10), isHeldBack(4, 39), isHeldBack(99, 300)]).toEqual([
+      false,
+      true,
+      false,
+      true,
+      false,
+    ]);
+  });
+
+  test('starts another for a refresh that came during its last scan', async () => {
     writeSession(session({ state: 'idle', turn: undefined, seenAt: Date.now() - SECOND }));
     const start = vi.spyOn(lock, 'startReader').mockReturnValue();
     onTestFinished(() => start.mockRestore());
@@ -140,7 +170,7 @@ describe('the reader', () => {
     expect(start).toHaveBeenCalledOnce();
   });
 
-  test('starts another for a refresh that began before its last look, and was saved during it', async () => {
+  test('starts another for a refresh that began before its last scan, and was saved during it', async () => {
     writeSession(session({ state: 'idle', turn: undefined, seenAt: Date.now() - 2 * SECOND }));
     const start = vi.spyOn(lock, 'startReader').mockReturnValue();
     onTestFinished(() => start.mockRestore());
@@ -152,7 +182,7 @@ describe('the reader', () => {
     hearNotices({ on: ['compaction'] });
     writeSession(session({ model: PRO.label, context: { subject: '', startedAt: Date.now(), tokens: 95_000 } }));
     converse([{ ...callNow(1), context: { size: 95_000, limit: 100_000 } }], { id: 'shop' });
-    await lifeOfReader(removeLock);
+    await lifeOfReader(stopReader);
     vi.useRealTimers();
     await expect.poll(() => readIfThere('told')).toMatch(/^compaction: /);
   });
@@ -162,10 +192,10 @@ describe('a lock', () => {
   const touch = (moment = Date.now()) => utimesSync(lockFile(), new Date(moment), new Date(moment));
 
   test('counts for as long as its reader shows signs of life', () => {
-    takeLock(job());
+    ownJob(job());
     pass(HOUR);
     expect(runningReader()).toBeUndefined();
-    expect([keepsLock(), runningReader()?.owner.pid]).toEqual([true, process.pid]);
+    expect([isStillReader(), runningReader()?.owner.pid]).toEqual([true, process.pid]);
   });
 
   test('whose reader never started counts only for a moment, even after the clock is set back', () => {
@@ -184,20 +214,10 @@ describe('a lock', () => {
     expect(jobStore.read(lockFile())).toMatchObject(taken);
   });
 
-  test('whose reader is still starting is taken away only once it has started', async () => {
-    jobStore.write(lockFile(), job());
-    touch();
-    const stopped = lock.stopReader();
-    const started: ReaderJob = { ...job(), owner: { pid: process.pid, startedAt: 'at another time' } };
-    jobStore.write(lockFile(), started);
-    await stopped;
-    expect(jobStore.read(lockFile())).toBeUndefined();
-  });
-
   test('that names another process is not kept', () => {
     const taken: ReaderJob = { ...job(), owner: { pid: process.ppid } };
     jobStore.write(lockFile(), taken);
-    expect(keepsLock()).toBe(false);
+    expect(isStillReader()).toBe(false);
   });
 });
 

@@ -1,12 +1,13 @@
 /** @module-tag posix */
 // The reader, as a real process.
-import { appendFileSync, readFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { appendInWal } from '../../scripts/conversations';
 import { DAY, HOUR, MINUTE, startOfDay } from '../../src/basics/time';
-import { runningReader } from '../../src/sources/usage/reader-lock';
+import { readReaderJob, runningReader } from '../../src/sources/usage/reader-job';
 import { readSummary } from '../../src/sources/usage/summary';
-import { isRunning } from '../../src/system/processes';
+import { homeStatePath } from '../../src/system/home-state';
+import { mayBeRunning } from '../../src/system/processes';
 import { moveToWhereItIsNoon } from '../support/clock';
 import { startAgy } from '../support/host';
 import {
@@ -16,6 +17,7 @@ import {
   DATA,
   filesIn,
   inHome,
+  install,
   json,
   PROJECT,
   read,
@@ -71,7 +73,7 @@ test('a killed reader is replaced by the next refresh', async () => {
   refresh(working);
   const killed = await startedReader();
   process.kill(killed.pid, 'SIGKILL');
-  await expect.poll(() => isRunning(killed)).toBe(false);
+  await expect.poll(() => mayBeRunning(killed)).toBe(false);
   refresh(working);
   expect(runningReader()).toBeDefined();
   expect((await startedReader()).pid).not.toBe(killed.pid);
@@ -88,34 +90,53 @@ describe('a reader that is about to record a call', () => {
     return runningReader().owner;
   }
 
-  test('does not undo `usage --forget`, and another takes its place', async () => {
+  test('does not undo `usage --forget`, and goes on', async () => {
     const reader = await heldReader();
     expect(cli(['usage', '--forget', '--project', inHome('secret-plan'), '--yes']).stdout).toContain('Forgot 1');
-    await expect.poll(() => isRunning(reader)).toBe(false);
-    expect(json('usage').total.total).toBe(0);
-    expect((await startedReader()).pid).not.toBe(reader.pid);
+    write('go', '');
+    const forgottenAt = Date.now();
+    await expect.poll(() => readSummary().at).toBeGreaterThan(forgottenAt);
+    expect([json('usage').total.total, runningReader().owner]).toEqual([0, reader]);
+    expect(filesIn(STATE).map(readIfThere).join()).not.toContain('secret-plan');
   });
 
   test('leaves nothing after `uninstall --purge`', async () => {
     const reader = await heldReader();
     expect(cli(['uninstall', '--purge']).status).toBe(0);
-    await expect.poll(() => isRunning(reader)).toBe(false);
+    write('go', '');
+    await expect.poll(() => mayBeRunning(reader)).toBe(false);
     expect(filesIn(STATE)).toEqual([]);
   });
 });
 
-test('it gives way to a newer install, without a refresh', async () => {
+test('`init` hands its work to the program that it has just installed', async () => {
   copyInstallation();
   refresh(working);
   const older = await startedReader();
-  await expect.poll(readSummary).toBeDefined();
-  appendFileSync(
-    inHome(DATA, 'runtime/worker.cjs'),
-    `\nrequire('fs').writeFileSync(process.env.HOME + '/newer', 'ran');`,
-  );
-  await expect.poll(() => isRunning(older)).toBe(false);
-  await expect.poll(() => readFileSync(inHome('newer'), 'utf8')).toBe('ran');
+  install();
+  await expect.poll(() => mayBeRunning(older)).toBe(false);
   expect((await startedReader()).pid).not.toBe(older.pid);
+});
+
+test.each<[string, () => unknown, RegExp]>([
+  [
+    'a summary from a newer release',
+    () => writeFileSync(homeStatePath('summary.json'), '{"version":99}'),
+    /from a newer release/,
+  ],
+  ['a crash at its start', () => write(`${DATA}/runtime/worker.cjs`, 'process.abort()'), /could not start/],
+])('after %s, refreshes stop starting readers, and doctor fails with the cause', async (_, breakIt, cause) => {
+  copyInstallation();
+  mkdirSync(homeStatePath(), { recursive: true });
+  breakIt();
+  const starts = new Set<number>();
+  for (let count = 0; count < 6; count++) {
+    refresh(working);
+    starts.add(readReaderJob().askedAt);
+    await expect.poll(() => [readers(), runningReader()]).toEqual([[], undefined]);
+  }
+  expect(starts.size).toBe(2);
+  expect(cli(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringMatching(cause) });
 });
 
 test("the bar's cost has the user's prices and the whole of an old conversation, and shows what it lacks", async () => {

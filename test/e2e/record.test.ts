@@ -18,35 +18,37 @@ import { appendInWal, type Call, edit, rewind } from '../../scripts/conversation
 import { hashOf } from '../../src/basics/hash';
 import { sum } from '../../src/basics/numbers';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/time';
-import { knownFolders } from '../../src/cli/ledger';
-import { stopReader } from '../../src/sources/usage/reader-lock';
+import { stopReader } from '../../src/sources/usage/reader-job';
 import { CallRecord } from '../../src/sources/usage/record';
+import { formatBatch, parseBatch } from '../../src/sources/usage/record-format';
 import { Recorder } from '../../src/sources/usage/recorder';
-import { homeStatePath } from '../../src/system/paths';
+import { homeStatePath } from '../../src/system/home-state';
 import { tokensOf } from '../../src/usage/call';
 import { entriesOf } from '../../src/usage/entry';
 import { pricer } from '../../src/usage/prices';
 import { cases } from '../support/effort';
 import { startCli } from '../support/host';
-import { cli, filesIn, inHome, json, read, refresh, STATE, write } from '../support/machine';
+import { CONFIG, filesIn, inHome, read, refresh, STATE, write } from '../support/machine';
 import { withQuota } from '../support/payloads';
-import { ALWAYS, call, converse, FOLDER, report, totalsBy, usage } from '../support/usage';
+import { ALWAYS, call, converse, FOLDER, readAgyFiles, report, totalsBy, usage } from '../support/usage';
 
 const total = async () => JSON.parse((await usage(['--json'])).stdout).total.total;
 const dayFiles = () => filesIn(STATE).filter((file) => file.includes('/calls/'));
 const many = (length: number, input = 1) => Array.from({ length }, () => call(input));
 
-/** Has `fs.writeFileSync`, by which all state is written, do something else for as long as the test runs. */
+/** Has the two functions by which all state is written do something else, for as long as the test runs. */
 function interceptWrites(instead: (file: string, text: string, write: (text: string) => void) => void) {
   const { writeFileSync: original } = fs;
-  const spy = vi.spyOn(fs, 'writeFileSync').mockImplementation((file, text, options) => {
-    const writeText = (part: string) => original(file, part, options);
-    if (String(file).includes('agy-glance/')) instead(String(file), String(text), writeText);
-    else original(file, text, options);
-  });
+  const spies = (['writeFileSync', 'appendFileSync'] as const).map((name) =>
+    vi.spyOn(fs, name).mockImplementation((file, text, options) => {
+      const writeText = (part: string) => original(file, part, name === 'appendFileSync' ? { flag: 'a' } : options);
+      if (String(file).includes('agy-glance/')) instead(String(file), String(text), writeText);
+      else writeText(text as string);
+    }),
+  );
   syncBuiltinESMExports();
   const restore = () => {
-    spy.mockRestore();
+    for (const spy of spies) spy.mockRestore();
     syncBuiltinESMExports();
   };
   onTestFinished(restore);
@@ -107,7 +109,17 @@ describe('the past stays', () => {
 
   test('for the last 400 days of use', async () => {
     converse(Array.from({ length: 402 }, (_, day) => call(day < 2 ? 1000 : 1, { at: Date.UTC(2025, 0, 1 + day) })));
+    await total();
     expect([await total(), dayFiles().length]).toEqual([400, 400]);
+  });
+
+  test('for as many days as `keepDays` says, and agy gives the others back when it is raised', async () => {
+    converse([1, 2, 3].map((day) => call(1, { at: Date.UTC(2026, 0, day) })));
+    const totalWith = async (config: object | string) => write(CONFIG, config) && [await total(), dayFiles().length];
+    expect(await totalWith({ keepDays: 1 })).toEqual([1, 1]);
+    expect(await totalWith({ keepDays: 2 })).toEqual([2, 2]);
+    // A mistake anywhere in the file may have hidden a higher number.
+    expect(await totalWith('{ "keepDays": 1, "keepDys": 900 }')).toEqual([2, 2]);
   });
 });
 
@@ -318,7 +330,7 @@ test('whatever mix of calls, deletions, rewinds, restores and killed readers com
       }));
       const running = conversations.map(({ id }) => hashOf(id));
       const made: Call[] = [];
-      let follower = new Recorder(knownFolders);
+      let follower = new Recorder();
       const firstAt = Date.now() - 5 * MINUTE;
 
       for (const { kind, conversation: position, count, ids } of steps) {
@@ -334,7 +346,7 @@ test('whatever mix of calls, deletions, rewinds, restores and killed readers com
           conversation.length += count - takenBack;
         };
         // Nobody can know of a call that is gone before any reader has come to an end.
-        if (['rewind', 'delete', 'restore', 'follow'].includes(kind)) await follower.readActive(running);
+        if (['rewind', 'delete', 'restore', 'follow'].includes(kind)) await readAgyFiles(follower, { running });
         if (kind === 'calls' && conversation.isThere) addCalls(0);
         if (kind === 'rewind' && conversation.isThere) {
           conversation.backup = { bytes: readFileSync(file), length: conversation.length };
@@ -351,15 +363,16 @@ test('whatever mix of calls, deletions, rewinds, restores and killed readers com
           writeFileSync(file, conversation.backup.bytes);
           Object.assign(conversation, { isThere: true, length: conversation.backup.length });
         }
-        if (kind === 'report') await new Recorder(knownFolders).readAll();
+        if (kind === 'report') await readAgyFiles();
         if (kind === 'kill') {
-          writesLeft = count % 3;
-          await follower.readAll();
+          writesLeft = count % 5;
+          await readAgyFiles(follower);
           writesLeft = Infinity;
-          follower = new Recorder(knownFolders);
+          rmSync(homeStatePath('lock.json'), { force: true });
+          follower = new Recorder();
         }
       }
-      await new Recorder(knownFolders).readAll();
+      await readAgyFiles();
       const entries = entriesOf(new CallRecord().between(0, Infinity), pricer({}));
       expect([entries.length, sum(entries.map((entry) => tokensOf(entry.call)))]).toEqual([
         made.length,
@@ -395,7 +408,7 @@ describe('a project', { tags: 'posix' }, () => {
         { total: 1000, weeklyQuota: { 'gemini-weekly': 0.05 } },
       ]);
       expect((await report(['--turns', '--project', cwd])).turns).toHaveLength(2);
-      await stopReader();
+      stopReader();
       expect(filesIn(STATE).map(read).join()).not.toContain('dana@');
       expect(dayFiles().map(read).join()).not.toContain('0b9f2c1e');
     },
@@ -404,54 +417,6 @@ describe('a project', { tags: 'posix' }, () => {
   test('stays apart from another whose redacted name is the same', async () => {
     for (const input of [20, 1]) converse([call(input)], { workspace: inHome(randomUUID()) });
     expect((await totalsBy('project')).map(([, tokens]) => tokens)).toEqual([20, 1]);
-  });
-});
-
-describe('--forget', () => {
-  const forget = (...flags: string[]) => cli(['usage', '--forget', ...flags]);
-  const kept = () => filesIn(STATE).map(read).join();
-
-  test('says how much it would drop, asks first, and drops only what agy no longer has', async () => {
-    const { file } = converse([call(1000), call(2000)], { workspace: inHome('secret-plan') });
-    converse([call(5)]);
-    await total();
-    rmSync(file);
-    expect(forget()).toMatchObject({
-      status: 2,
-      stdout: expect.stringContaining('1 conversation that agy no longer has: 2 calls, 3k tokens'),
-      stderr: expect.stringContaining('--yes'),
-    });
-    expect(await total()).toBe(3005);
-    expect(forget('--yes').status).toBe(0);
-    expect([await total(), kept().includes('secret-plan')]).toEqual([5, false]);
-    expect(forget('--yes').stdout).toContain('nothing to forget');
-  });
-
-  test('with --project drops its subagents and turns too, though agy still has them; later calls count', async () => {
-    const cwd = inHome('secret-plan');
-    const parent = converse([call(1000)], { workspace: cwd });
-    converse([call(200)], { parent: parent.id, workspace: inHome('tmp') });
-    converse([call(5)]);
-    for (const agent_state of ['working', 'idle']) refresh(withQuota({}, { cwd, agent_state }));
-    expect(forget('--project', cwd, '--yes').stdout).toContain('Forgot 2 conversations');
-    expect([await total(), json('usage', '--turns').turns]).toEqual([5, []]);
-    await stopReader();
-    expect(filesIn(STATE).filter((file) => read(file).includes('secret-plan') && !file.includes('/sessions/'))).toEqual(
-      [],
-    );
-
-    rewind(parent.file, 0, { ...parent, calls: [call(30, { at: Date.now() + 2 * SECOND })] });
-    expect(await total()).toBe(35);
-  });
-
-  test('leaves a fork the calls that it copied from a forgotten conversation', async () => {
-    const source = converse([call(100)], { id: '00000000-0000-4000-8000-000000000000' });
-    await total();
-    converse([{ ...source.calls[0], madeIn: source.id }, call(5)]);
-    await total();
-    rmSync(source.file);
-    forget('--yes');
-    expect(await total()).toBe(105);
   });
 });
 
@@ -469,11 +434,8 @@ test('format 1 of the record opens whole', async () => {
 });
 
 test('a line is still written exactly as format 1 has it', () => {
-  const day = 'calls/2026-11-03.jsonl';
-  cpSync(`${__dirname}/../formats/1-record-of-calls`, homeStatePath(), { recursive: true });
-  const stored = readFileSync(homeStatePath(day), 'utf8');
-  const batches = new CallRecord().between(0, Infinity);
-  rmSync(homeStatePath(day));
-  for (const batch of batches) new CallRecord().add(batch);
-  expect(readFileSync(homeStatePath(day), 'utf8')).toBe(stored);
+  const lines = readFileSync(`${__dirname}/../formats/1-record-of-calls/calls/2026-11-03.jsonl`, 'utf8')
+    .trim()
+    .split('\n');
+  expect(lines.map((line) => formatBatch(parseBatch(line)))).toEqual(lines);
 });

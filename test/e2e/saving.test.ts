@@ -174,8 +174,8 @@ describe('with an API key', () => {
     cli(['config', 'add', 'usage']);
     converse([neonCall(3, { byApiKey: true })], { id });
     for (const [budget, expected] of [
-      ['10', '~$3.00 today · 30% of $10'],
-      ['2', '△ ~$3.00 today · 150% of $2'],
+      ['10', '│ ~$3.00 today'],
+      ['2', '▲ ~$3.00 today is over your budget of $2.'],
     ]) {
       expect(cli(['config', 'set', 'segments.usage.budget', budget]).stdout).not.toContain('config add');
       await expect.poll(() => refresh(payload({ ...byKey, terminal_width: 80 }))).toContain(expected);
@@ -186,7 +186,7 @@ describe('with an API key', () => {
     const working = payload({ ...byKey, terminal_width: 44 });
     refresh(working);
     converse([neonCall(1, { byApiKey: true, at: Date.now() - 3 * MINUTE }), neonCall(9, { byApiKey: true })], { id });
-    await expect.poll(() => refresh(working)).toContain('~$10.00 · this turn ~$9.00');
+    await expect.poll(() => refresh(working)).toMatch(/~\$10.00\n△ This turn has used ~\$9.00/);
   });
 });
 

@@ -10,7 +10,7 @@ import { start } from '../support/host';
 import { cli, environment, inHome, PROJECT, registered, shell, write } from '../support/machine';
 import { payload } from '../support/payloads';
 
-const TEXT = JSON.stringify(payload({ conversation_title: '測試' }));
+const TEXT = JSON.stringify(payload({ conversation_title: '測試', terminal_width: 400 }));
 const BAR = { status: 0, stdout: expect.stringMatching(/62% left.*測試$/), stderr: '' };
 
 /** agy gives us a pipe, and a wrapper in Node a socket. Neither is ever closed here. */

@@ -26,8 +26,8 @@ describe.runIf(hasTmux)('init in a terminal', () => {
 describe.runIf(hasTmux)('configure', () => {
   test('gets to two rows in another theme, with the bar changing on the way', async () => {
     const { sees, press, screen } = inTerminal('configure');
-    await sees(/Calm\n.*Flash.*\nWhen something needs you\n.*needs approval.*\nAt 40 columns/);
-    await press('Right Right', /Calm\n.*Flash.*\n.*62% left.*two-row/s);
+    await sees(/Calm\n.*Neon.*\nWhen something needs you\n.*\n.*your approval.*\nAt 40 columns/);
+    await press('Right Right', /Calm\n.*Neon.*\n.*62% left.*two-row/s);
     await press('Down Enter Down Down Down Down', '> nord');
     // Nord's accent, before it is chosen.
     expect(screen('-e')).toContain('136;192;208');
@@ -40,9 +40,9 @@ describe.runIf(hasTmux)('configure', () => {
     write(CONFIG, '{\n  "rows": [\n    // top\n    ["state", "model", "cache"]\n  ]\n}\n');
     const { sees, press } = inTerminal('configure');
     await sees('your own');
-    await press('Up Up Enter Right', /Calm\n.*Flash.*working/);
+    await press('Up Up Enter Right', /Calm\n.*Neon.*working/);
     await press('Down d a Enter', '> -- new row --');
-    await press('a Down Down Down Down Down Down Down Down Down', '> quota');
+    await press('a q u o', '> quota');
     await press('Enter Enter Down Down Right', '38% used');
     await press('Down Down Down Down Down Enter C-u x Enter', 'Expected a number from 0 to 100');
     await press('BSpace 7 0 Enter', '△ 5h');

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { DAY, formatDay, HOUR, MINUTE, startOfDay } from '../../src/basics/time';
 import { startAgy } from '../support/host';
 import { CONFIG, cli, inHome, json, refresh, STATE, write } from '../support/machine';
-import { model, NOON, withQuota } from '../support/payloads';
+import { model, payload, withQuota } from '../support/payloads';
+import { converse, neonCall } from '../support/usage';
 
 /** A session whose turns each take five minutes. Its cost arrives in the payload after the turn's end, as agy sends it. */
 function openSession(weekEnds: number) {
@@ -18,7 +19,6 @@ function openSession(weekEnds: number) {
       weekly -= cost;
       return send(at + 5 * MINUTE + 2000, 'idle', fields);
     },
-    idle: (at: number) => send(at, 'idle'),
     spendElsewhere(at: number, cost: number): void {
       weekly -= cost;
       send(at, 'idle');
@@ -59,18 +59,6 @@ test('after a week, one command each tells which project and which turn took the
   expect(narrow).toContain('costly');
 });
 
-test('when quota is low, the bar says how many turns like the recent ones are left', async () => {
-  write(CONFIG, { rows: [[{ type: 'quota', meter: false, pace: false }]] });
-  // A fixed weekday, because the forecast goes by working time.
-  const start = NOON + 10 * MINUTE;
-  const session = openSession(start + DAY);
-  const bars = [0.2, 0.2, 0.2].map((cost, hour) => session.turn(start + hour * HOUR, cost));
-  expect(bars[1]).not.toMatch(/turns? left/);
-  session.turn(start + 3 * HOUR, 0.15);
-  await expect.poll(() => session.idle(start + 4 * HOUR)).toContain('~1 turn');
-  expect(session.turn(start + 4.5 * HOUR, 0.1)).toContain('<1 turn');
-});
-
 test('a session that waits at an approval is charged nothing for the turns of another', { tags: 'posix' }, async () => {
   const start = Date.now() - 2 * HOUR;
   const [waiting, busy] = [startAgy(), startAgy()];
@@ -97,11 +85,12 @@ test('a refresh reads no journal, however long an approval has waited', { tags: 
   const at = (moment: number, left: number) =>
     refresh(withQuota({ 'gemini-weekly': [left, start + 6 * DAY] }, { agent_state: 'working' }, moment));
   at(start, 0.9);
-  await expect.poll(() => at(start + MINUTE, 0.85)).toContain('~5% of 7d');
+  converse([neonCall(3, { at: start + 30_000 })], { id: payload().conversation_id });
+  await expect.poll(() => at(start + MINUTE, 0.85)).toMatch(/~5%\?? of 7d/);
   // Reading the journals is what would take the time, so the bar must do without them.
   rmSync(inHome(STATE, 'quota/d115290d', `${formatDay(start)}.jsonl`));
   const waiting = withQuota({ 'gemini-weekly': [0.85, start + 6 * DAY] }, { agent_state: 'tool_use' }, Date.now());
-  expect(refresh(waiting)).toBe('turn 5d0h · ~5% of 7d');
+  expect(refresh(waiting)).toMatch(/^turn 5d0h · ~5%\?? of 7d/);
 });
 
 test.each([

@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { hashOf } from '../../src/basics/hash';
 import { DAY, formatDay, HOUR, MINUTE } from '../../src/basics/time';
+import { foldersBeside } from '../../src/sources/conversations/folders';
 import { markSeen, standInAccount } from '../../src/sources/homes';
-import { foldersBeside } from '../../src/sources/usage/folders';
 import { CallRecord } from '../../src/sources/usage/record';
 import { Recorder } from '../../src/sources/usage/recorder';
 import { formatIso } from '../../src/text/time';
@@ -183,8 +183,8 @@ describe('two homes that share a state folder', () => {
     markSeen('0000000a');
     await underOtherHome(() => markSeen('0000000b'));
     converse([call(1000)], {}, `other/${FOLDER}`);
-    const recorder = new Recorder(() => foldersBeside([inHome('other', SETTINGS)]));
-    await recorder.readAll();
+    const recorder = new Recorder();
+    await recorder.scan({ folders: foldersBeside([inHome('other', SETTINGS)]) });
     expect(recorder.record.between(0, Infinity)).toMatchObject([{ conversation: { account: '0000000b' } }]);
   });
 

@@ -1,24 +1,14 @@
-// One session's afternoon, played in this process through the product's rules. Times are in minutes from NOON.
+// One session's afternoon, played in this process through the product's own refresh and reader. Times are in minutes from NOON.
 
-import { rmSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
+import { Product } from '../../scripts/in-process';
 import { plainBatch, plainCall } from '../../scripts/plain-calls';
 import { DAY, HOUR, MINUTE } from '../../src/basics/time';
 import { parseConfig } from '../../src/config/config';
 import { notifyOfUsage } from '../../src/notify/notify';
-import { type Account, type Fetch, withFetch } from '../../src/quota/account';
-import { bucketsSpentBy } from '../../src/quota/history';
-import { advanceSession, endsTurn } from '../../src/sessions/advance';
-import type { SessionRecord } from '../../src/sessions/record';
-import { isUnderWay, type LoggedTurn, turnKey } from '../../src/sessions/turn';
+import { answerGate } from '../../src/quota/gate';
 import type { Batch, Call, Conversation } from '../../src/usage/call';
-import { withLimitsOf } from '../../src/usage/context-limit';
-import { entriesOf } from '../../src/usage/entry';
-import { buildLedger } from '../../src/usage/ledger';
-import { pricer } from '../../src/usage/prices';
-import { standingOf } from '../../src/usage/standing';
-import { learnFrom, type Summary, summarize } from '../../src/usage/summary';
-import { draw } from './bar';
-import { inHome, readIfThere } from './machine';
+import { filesIn, inHome, readIfThere, STATE } from './machine';
 import { model, NOON, parse, payload, withQuota } from './payloads';
 
 export const NEON = 'Gemini 4 Neon (Medium)';
@@ -54,16 +44,20 @@ interface CallDetails extends Partial<Omit<Call, 'model'>> {
 export class Afternoon {
   /** What each later payload has in place of the usual fields. */
   fields: object = { model: model(NEON), cycle_mode: undefined, ...contextOf(33_000) };
+  readonly product: Product;
+  /** The reader has stopped, as on a full disk. */
+  isReaderStuck = false;
   /** agy's last figures. */
   private figures: Parameters<typeof withQuota>[0] = {};
-  private account: Account = { id: parse(payload()).session.account, histories: [] };
-  private readonly fetches: Fetch[] = [];
-  private readonly batches: Batch[] = [];
-  private readonly endedTurns: LoggedTurn[] = [];
+  private last: [state: string, fields: object] = ['idle', {}];
+  private readonly unread: Batch[] = [];
   private readonly labels: string[] = [];
-  private record?: SessionRecord;
 
-  constructor(private readonly config: object = {}) {}
+  constructor(config: object = {}) {
+    // A test may play several afternoons, and each begins with nothing.
+    rmSync(inHome('.local/state'), { recursive: true, force: true });
+    this.product = new Product({ prices: PRICES, ...config });
+  }
 
   /** agy fetches these percentages. Gemini's 5-hour window resets at 17:00, and its week has hardly been used. */
   fetch(at: number, fiveHours: number, others: typeof this.figures = {}): void {
@@ -73,9 +67,7 @@ export class Afternoon {
       'gemini-weekly': [week, NOON + DAY],
       ...others,
     };
-    const fetch = { at: minute(at), buckets: parse(withQuota(this.figures, {}, minute(at))).session.buckets };
-    this.fetches.push(fetch);
-    this.account = withFetch(this.account, fetch);
+    this.refresh(at);
   }
 
   /** A call ends, and agy writes it to disk. */
@@ -83,8 +75,12 @@ export class Afternoon {
     if (!this.labels.includes(label)) this.labels.push(label);
     const number = this.labels.indexOf(label);
     const call = plainCall(minute(at), { model: number, input: (dollars * 1e6) / PER_MILLION, ...fields });
-    const about = { account: this.account.id, models: { [number]: { label, limit } }, ...conversation };
-    this.batches.push(plainBatch(madeIn ?? payload().conversation_id, [call], about));
+    const about = {
+      account: parse(payload()).session.account,
+      models: { [number]: { label, limit } },
+      ...conversation,
+    };
+    this.unread.push(plainBatch(madeIn ?? payload().conversation_id, [call], about));
   }
 
   /** A turn of two minutes with one call, after which agy fetches so much left. */
@@ -103,61 +99,50 @@ export class Afternoon {
     return this;
   }
 
-  private turns(): LoggedTurn[] {
-    return isUnderWay(this.record?.turn) ? [...this.endedTurns, this.loggedTurn()] : this.endedTurns;
-  }
-
-  private loggedTurn(): LoggedTurn {
-    const { id, turn } = this.record;
-    return { ...turn, session: id, key: turnKey(id, turn) };
-  }
-
-  ledger(at: number) {
-    const calls = entriesOf(this.batches, pricer(PRICES));
-    const fetches = new Map([[this.account.id, this.fetches]]);
-    return buildLedger({ calls, turns: this.turns(), fetches, now: minute(at) });
-  }
-
-  standing(at: number, ofSummary: Partial<Summary> = {}) {
+  /** A refresh, once the reader has caught up with it. Without a state, agy repeats its last payload. */
+  refresh(at: number, state = this.last[0], fields = this.last[1], session = 'one') {
     const now = minute(at);
-    const ledger = this.ledger(at);
-    const limits = this.batches.reduce(withLimitsOf, {});
-    const surroundings = { sessions: [this.record], accounts: [this.account], limits, now };
-    const summary = { ...summarize(ledger, learnFrom(ledger, now), surroundings), ...ofSummary };
-    return standingOf(this.record, { histories: this.account.histories, habits: {}, summary, prices: PRICES, now });
-  }
-
-  /** Refreshes the bar, and gives it without its meters. */
-  show(at: number, state: string, fields: object = {}, moreFacts: object = {}): string {
-    const now = minute(at);
+    if (session === 'one') this.last = [state, fields];
     const sent = withQuota(this.figures, { ...this.fields, agent_state: state, terminal_width: 120, ...fields }, now);
-    const { session } = parse(sent, now);
-    const { histories } = this.account;
-    const buckets = bucketsSpentBy(session.model, histories);
-    const before = this.record;
-    this.record = advanceSession(before, {
-      id: 'one',
-      place: {},
-      seenAt: now,
-      clock: now,
-      session,
-      histories,
-      buckets,
-    });
-    if (this.record.turn && endsTurn(before?.turn, this.record.turn)) this.endedTurns.push(this.loggedTurn());
-    const { quota, usage } = this.standing(at);
-    return draw(sent, this.config, 0, { now, quota, usage, turn: this.record.turn, ...moreFacts }).replace(
-      /[█-░┃]+ /g,
-      '',
-    );
+    this.product.refresh(now, session, sent);
+    if (!this.isReaderStuck) this.product.read(now, this.unread.splice(0));
+    return this.product.refresh(now, session, sent);
   }
+
+  standing = (at: number) => this.refresh(at).standing;
+
+  /** The 5-hour window, or another. */
+  window = (at: number, name = 'gemini-5h') => this.standing(at).quota.find((window) => window.name === name);
+
+  gate = (at: number, min: number, label = NEON) =>
+    answerGate(this.standing(at).quota, { model: label, min, maxAge: HOUR }, minute(at));
+
+  /** Refreshes the bar, and gives it without its meters and its padding. */
+  show(at: number, state: string, fields: object = {}, moreFacts: object = {}): string {
+    const { text } = this.product.draw(this.refresh(at, state, fields), moreFacts);
+    return text.replace(/[█-░┃]+ /g, '').replace(/ +/g, ' ');
+  }
+
+  /** The message row; empty without one. */
+  message = (at: number, state = 'idle', fields: object = {}) => this.show(at, state, fields).split('\n')[1] ?? '';
 
   /** The notices that the reader sends now, of those that it has not sent before. It needs POSIX. */
   async notices(at: number, ...on: string[]): Promise<string[]> {
     const run = 'echo "$AGY_GLANCE_MESSAGE" >> "$HOME/told"';
     rmSync(inHome('told'), { force: true });
-    const notify = on.length > 0 ? { run, on } : { run };
-    await notifyOfUsage(this.record, this.standing(at), parseConfig(JSON.stringify({ notify })));
+    const { notify } = parseConfig(JSON.stringify({ notify: on.length > 0 ? { run, on } : { run } }));
+    const { live, standing } = this.refresh(at);
+    await notifyOfUsage(live.record, standing, { ...this.product.config, notify });
+    // Old markers are swept by their age, and this afternoon has a clock of its own.
+    for (const marker of filesIn(`${STATE}/events`)) utimesSync(inHome(marker), minute(at) / 1000, minute(at) / 1000);
     return readIfThere('told').split('\n').filter(Boolean);
   }
+}
+
+/** A turn began at minute 200, when a $30 window stood at 63%. */
+export function inTurn(config?: object): Afternoon {
+  const afternoon = new Afternoon(config).learnDrain();
+  afternoon.fetch(150, 63);
+  afternoon.show(200, 'working');
+  return afternoon;
 }

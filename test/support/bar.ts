@@ -25,9 +25,14 @@ export function render(
 
 export const draw = (...args: Parameters<typeof render>) => render(...args).text;
 
-/** One segment alone, with all the room it wants. */
+/** One segment alone, with all the room it wants, and without its padding. */
 export const segment = (item: string | object, payload: RawPayload, facts: Partial<Facts> = {}) =>
-  draw({ ...payload, terminal_width: 400 }, { rows: [[item]] }, 0, facts);
+  draw({ ...payload, terminal_width: 400 }, { rows: [[item]] }, 0, facts)
+    .replace(/ +/g, ' ')
+    .trim();
+
+/** The message row; empty without one. */
+export const messageIn = (bar: string) => bar.split('\n')[1]?.trim() ?? '';
 
 /** What the bar shows when no segment has anything to say. */
 export const NOTHING = 'agy';

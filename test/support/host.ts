@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { EXECUTABLE, environment, inHome, registered } from './machine';
+import { EXECUTABLE, environment, inHome, registered, unpadded } from './machine';
 
-/** Starts a stand-in agy on the registered command. */
-export function startAgy(command = registered(), name = 'agy', env?: NodeJS.ProcessEnv) {
-  const agy = fork(join(__dirname, 'agy.cjs'), [command, name], { env: environment(env), execArgv: [] });
+/** Starts a stand-in agy on the registered command. `node` is the command line that runs its script. */
+export function startAgy(command = registered(), name = 'agy', env?: NodeJS.ProcessEnv, node = [process.execPath]) {
+  const [execPath, ...execArgv] = node;
+  const agy = fork(join(__dirname, 'agy.cjs'), [command, name], { env: environment(env), execPath, execArgv });
   onTestFinished(() => void agy.kill('SIGKILL'));
   let sent = 0;
   return {
@@ -17,7 +18,7 @@ export function startAgy(command = registered(), name = 'agy', env?: NodeJS.Proc
       for (;;) {
         const [{ number, status, output }] = await once(agy, 'message');
         if (status !== 0) throw new Error(`The bar exited with ${status}`);
-        if (number === sent) return output;
+        if (number === sent) return unpadded(output);
       }
     },
     async kill(): Promise<void> {

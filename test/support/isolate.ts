@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import 'tsx/cjs';
 import fc from 'fast-check';
 import { afterAll, afterEach, beforeEach, vi } from 'vitest';
-import { removeLock } from '../../src/sources/usage/reader-lock';
+import { stopReader } from '../../src/sources/usage/reader-job';
 
 // Only the native call spells out a short Windows name, such as RUNNER~1, as git does.
 const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'agy-glance-test-')));
@@ -32,7 +32,7 @@ beforeEach(() => moveHome(mkdtempSync(join(root, 'home-'))));
 // The reader would follow a turn that a test left running.
 afterEach(() => {
   try {
-    removeLock();
+    stopReader();
   } catch {
     // The test has broken its state folder.
   }

@@ -65,14 +65,14 @@ export function ledgerOf(batches: Batch[], turns: LoggedTurn[], fetches: Fetch[]
   const calls = entriesOf(batches, priceOf);
   const sorted = turns.toSorted((a, b) => a.startedAt - b.startedAt);
   const ledger = buildLedger({ calls, turns: sorted, fetches: new Map([['work', fetches]]), now: minute(600) });
-  return { ...ledger, elsewhere: ledger.accounts.get('work').elsewhere };
+  return { ...ledger, from: 0, until: Infinity, elsewhere: ledger.accounts.get('work').elsewhere };
 }
 
 /** Both weeks together. */
 export const percentOf = (shares: Shares = {}) => Number((100 * sum(Object.values(shares))).toFixed(4));
 
 export function percentsBy(by: Grouping, ledger: ReportedLedger, query: Partial<Query> = {}): Record<string, number> {
-  const { rows, elsewhere } = reportOnUsage(ledger, {
+  const { rows, elsewhere } = reportOnUsage([ledger], {
     by,
     since: 0,
     until: Infinity,

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { expect, inject, vi } from 'vitest';
-import { removeLock } from '../../src/sources/usage/reader-lock';
+import { stopReader } from '../../src/sources/usage/reader-job';
 
 export const PROJECT = join(__dirname, '../..');
 export const EXECUTABLE = join(PROJECT, 'bin/agy-glance.js');
@@ -76,11 +76,14 @@ export function registered(slot = 'statusLine'): string {
   return JSON.parse(readIfThere(SETTINGS) || '{}')[slot]?.command ?? inject('shared').command;
 }
 
-/** Refreshes the installed bar as agy does, and gives what it printed. This process is the agy. */
+/** A bar without the spaces that keep its blocks in place. */
+export const unpadded = (bar: string) => bar.replace(/ +/g, ' ');
+
+/** Refreshes the installed bar as agy does, and gives what it printed, unpadded. This process is the agy. */
 export function refresh(payload: object, env?: NodeJS.ProcessEnv): string {
   const result = shell(registered(), { input: JSON.stringify(payload), env });
   if (result.status !== 0 || result.stderr !== '') throw new Error(`The bar failed: ${result.status} ${result.stderr}`);
-  return result.stdout;
+  return unpadded(result.stdout);
 }
 
 /** Gives this test's home what a first `init` would, without the time that `init` takes. */
@@ -114,7 +117,7 @@ export const readers = () => commandLines().filter(isReader);
 export async function endBackgroundWork(): Promise<void> {
   await vi.waitFor(
     () => {
-      removeLock();
+      stopReader();
       expect(commandLines()).toEqual([]);
     },
     { timeout: 30_000, interval: 100 },

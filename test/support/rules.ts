@@ -2,9 +2,11 @@
 
 import { HOUR } from '../../src/basics/time';
 import type { Session } from '../../src/payload/session';
+import type { Account } from '../../src/quota/account';
 import { kindOf } from '../../src/quota/families';
 import type { BucketHistory } from '../../src/quota/history';
-import type { KnownWindow, QuotaWindow } from '../../src/quota/window';
+import { reportOn } from '../../src/quota/report';
+import { type KnownWindow, type QuotaWindow, windowsAt } from '../../src/quota/window';
 
 /** A Tuesday at noon by the local clock, so that times read the same in every time zone. */
 export const NOW = new Date(2026, 10, 3, 12).getTime();
@@ -19,6 +21,17 @@ export function aHistory(fields: Partial<BucketHistory> = {}): BucketHistory {
 export function aWindow(fields: Partial<QuotaWindow> = {}): KnownWindow {
   const name = fields.name ?? 'gemini-5h';
   return { name, ...kindOf(name), status: 'running', remaining: 0.6, resetsAt: RESET, readAt: NOW, ...fields };
+}
+
+/** The report on an account, from its fetches alone. */
+export function reportAt(account: Account, now: number) {
+  const habits = { workedHours: account.workedHours };
+  return reportOn(account, {
+    histories: account.histories,
+    quota: windowsAt(account.histories, now, { habits }),
+    habits,
+    now,
+  });
 }
 
 export function aSession(fields: Partial<Session> = {}): Session {

@@ -4,6 +4,11 @@ import { expect, vi } from 'vitest';
 import type { Call, Conversation } from '../../scripts/conversations';
 import { writeConversation } from '../../scripts/conversations';
 import { addUsage } from '../../src/cli/usage/command';
+import { scanSettings } from '../../src/install/this-agy';
+import { loadConfig } from '../../src/sources/config-file';
+import type { Terms } from '../../src/sources/usage/past-days';
+import { Recorder, type ScanOptions } from '../../src/sources/usage/recorder';
+import { tryRecordLock, updateUsage } from '../../src/sources/usage/update';
 import { inHome } from './machine';
 
 export const FOLDER = '.gemini/antigravity-cli/conversations';
@@ -47,6 +52,16 @@ export async function report(flags: string[] = [], env?: NodeJS.ProcessEnv) {
   const { status, stdout, stderr } = await usage([...flags, '--json'], env);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   return JSON.parse(stdout);
+}
+
+/** One step of the reader, in this process. */
+export async function readAgyFiles(recorder = new Recorder(), options: Partial<ScanOptions & Terms> = {}) {
+  const lock = tryRecordLock();
+  try {
+    return await updateUsage(recorder, { ...scanSettings(loadConfig()), ...options }, lock);
+  } finally {
+    lock?.release();
+  }
 }
 
 export const totalsOf = (rows: { key: string; total: number }[]) => rows.map(({ key, total }) => [key, total]);

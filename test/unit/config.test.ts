@@ -54,7 +54,7 @@ describe('reading', () => {
 
   test('a mistake costs only that setting, and puts a hint on the bar', () => {
     const config = '{"glyphs": "ascii",\n"rows": [["modle", {"type": "context", "label": "C", "warn": 400}]]}';
-    expect(draw(payload(), config)).toBe('C 5% 52k/1.0M | ! config line 2, agy-glance config check');
+    expect(draw(payload(), config)).toBe('C 52k/?                      | ! config line 2, agy-glance config check');
   });
 
   test('every preset is valid as rows', () => {

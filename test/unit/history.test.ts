@@ -16,7 +16,7 @@ function tab(bucket = 'gemini-5h') {
   return (minutes: number, remaining: number, resetsAt = RESET, fields: object = {}) => {
     const now = NOON + minutes * MINUTE;
     const [history] = refresh(withQuota({ [bucket]: [remaining, resetsAt] }, fields, now), now);
-    return history && windowAt(history, now);
+    return history && windowAt(history, now, { turns: [{ startedAt: now, spends: { buckets: [bucket] } }] });
   };
 }
 

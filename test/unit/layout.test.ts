@@ -78,21 +78,18 @@ describe('fitting', () => {
   });
 
   test.each([
-    [
-      202,
-      '● │ Gemini 3.8 Flash high │ accept-edits │ shop │ main │ ctx 5% 52k │ cache 90% │ 5h ███┃█░░░ 62% left · 22% under pace · resets 14:00 │ 7d 77% left · 37% under pace · resets Thu 12:00 │ Tidy the cart',
-    ],
-    [100, '● │ 3.8 Flash │ shop │ main │ ctx 5% │ 5h 62% left · 22% under pace · resets 14:00 │ 7d 77%'],
-    [60, '● │ 3.8 Flash │ main │ ctx 5% │ 5h 62% left │ 7d 77%'],
-    [30, '● │ Flash │ 5h 62% │ 7d 77%'],
+    [120, '● │ Flash high │ edits │ shop │ main │ ctx 52k/? │ 5h 62% left till 14:00 │ 7d 77% │ cache hit 90%'],
+    [100, '● │ Flash high │ edits │ shop │ main │ ctx 52k/? │ 5h 62% left till 14:00 │ 7d 77%'],
+    [60, '● │ Flash │ edits │ ctx 52k/? │ 5h 62% │ 7d 77%'],
+    [30, '● │ 5h 62% │ 7d 77%'],
   ])('at %i columns', (width, expected) => {
-    expect(draw(payload({ terminal_width: width }), {}, 0, onBranch('main'))).toBe(expected);
+    expect(draw(payload({ terminal_width: width }), {}, 0, onBranch('main')).replace(/ +/g, ' ')).toBe(expected);
   });
 
   test('two rows at 40 columns keep what matters most', () => {
     expect(draw(payload({ terminal_width: 40 }), { preset: 'two-row' }).split('\n')).toEqual([
-      '● │ 3.8 Flash │ accept-edits │ shop',
-      '5h 62% left │ 7d 77%             ctx 5%',
+      '● │ 3.8 Flash high │ edits │ shop',
+      '5h 62%    │ 7d 77%',
     ]);
   });
 

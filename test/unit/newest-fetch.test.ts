@@ -10,13 +10,13 @@ import { eventsIn } from '../../src/events/events';
 import { answerGate } from '../../src/quota/gate';
 import type { BucketHistory } from '../../src/quota/history';
 import { judge } from '../../src/quota/judgement';
-import { reportOn } from '../../src/quota/report';
 import { windowsAt } from '../../src/quota/window';
 import { loadAccount } from '../../src/sources/quota-history';
 import { ENGLISH_WORDS } from '../../src/text/words';
 import { cases } from '../support/effort';
 import { inHome } from '../support/machine';
 import { NOON, parse, payload, withQuota } from '../support/payloads';
+import { reportAt } from '../support/rules';
 import { openSession } from '../support/session';
 
 const EMAILS = ['dana@example.org', 'lee@example.org'];
@@ -86,10 +86,10 @@ function play(count: number, steps: Step[]): void {
   /** Each notice is due once in a run of a window. Its identity is what keeps it from being sent twice. */
   const noteEvents = (histories: BucketHistory[], figure: Figure, clock: number) => {
     const { session } = parse(payload({ email: figure.email }));
-    const windows = judge(windowsAt(histories, clock), session.model?.id, clock).own;
+    const verdict = judge(windowsAt(histories, clock), session.model?.id, clock);
     const record = { id: '', state: 'idle', since: 0, seenAt: 0 } as const;
     const events = eventsIn(
-      { session, record, windows, histories, now: clock, project: 'shop', words: ENGLISH_WORDS },
+      { record, verdict, budgets: [], histories, now: clock, project: 'shop', words: ENGLISH_WORDS },
       notify,
     );
     for (const { kind, identity } of events) {
@@ -99,7 +99,7 @@ function play(count: number, steps: Step[]): void {
       expect(notices.get(context) ?? kind + identity, 'one notice in a window').toBe(kind + identity);
       notices.set(context, kind + identity);
     }
-    if (windows[0].status === 'spent') expect(notices.has(`${figure.email} ${figure.run} quota 0`)).toBe(true);
+    if (verdict.own[0].status === 'spent') expect(notices.has(`${figure.email} ${figure.run} quota 0`)).toBe(true);
   };
 
   for (const each of steps) {
@@ -141,7 +141,7 @@ function play(count: number, steps: Step[]): void {
     if (!hasClockErred) expect(shown, 'the newest fetch wins').toBe(newest);
     if (!hasClockErred) noteEvents(histories, shown, clock);
 
-    const { windows } = reportOn(loadAccount(hashOf(session.email), now), now);
+    const { windows } = reportAt(loadAccount(hashOf(session.email), now), now);
     const { answer } = answerGate(windows, { model: 'flash', min: 30, maxAge: 100 * DAY }, now);
     const isEnough = Math.round(newest.left * 1000) >= 300 || newest.resetsAt <= now;
     const allowed = [isEnough ? 'enough' : 'not enough', ...(hasClockErred ? ['no fresh reading'] : [])];

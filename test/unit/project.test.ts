@@ -21,17 +21,6 @@ test('every segment is in the registry', () => {
   expect(SEGMENTS.map(({ id }) => id).sort()).toEqual(defined.map(([, id]) => id).sort());
 });
 
-test('no segment uses a priority that is named after another', () => {
-  const ownerOf = (name: string) => SEGMENTS.find(({ id }) => new RegExp(`^${id}([^a-z]|$)`).test(name))?.id;
-  const definitions = segmentFiles().flatMap((source) => source.split('= defineSegment(').slice(1));
-  const uses = definitions.flatMap((source) => {
-    const [, id] = /id: '(\w+)'/.exec(source) ?? [];
-    return [...source.matchAll(/PRIORITY\.(\w+)/g)].map(([, priority]) => ({ id, priority }));
-  });
-  expect(uses.length).toBeGreaterThan(SEGMENTS.length);
-  expect(uses.filter(({ id, priority }) => (ownerOf(priority) ?? id) !== id)).toEqual([]);
-});
-
 test('the manual has a row for every event', () => {
   for (const kind of EVENT_KINDS) expect(readProject('docs/notifications.md')).toContain(`\n| \`${kind}\` | `);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/basics/time';
-import { draw, NOTHING, segment } from '../support/bar';
+import { draw, messageIn, NOTHING, segment } from '../support/bar';
 import { fixture, model, NOON, payload, withQuota } from '../support/payloads';
 
 const BRIEF = { type: 'quota', meter: false, pace: false };
@@ -8,21 +8,17 @@ const claude = { model: model('Claude Opus 4.6 (Thinking)') };
 
 test('shows the share left, the meter with its mark, the pace and the reset', () => {
   expect(segment('quota', payload())).toBe(
-    '5h ███┃█░░░ 62% left · 22% under pace · resets 14:00 │ 7d ███┃██▏░ 77% left · 37% under pace · resets Thu 12:00',
+    '5h ███┃█░░░ 62% left · resets 14:00 · 22% to spare │ 7d ███┃██▏░ 77% left · resets Thu 12:00 · 37% to spare',
   );
 });
 
 test.each<[string, object, string]>([
   ['a warning at 25%', withQuota({ 'gemini-weekly': 0.25 }), '△ 7d 25% left · resets Wed 12:00'],
+  ['an alarm at 10%', withQuota({ 'gemini-5h': [0.1, NOON + 31 * MINUTE] }), '▲ 5h 10% left · resets 12:31'],
   [
-    'an alarm at 10%',
-    withQuota({ 'gemini-5h': [0.1, NOON + 31 * MINUTE] }),
-    '▲ 5h 10% left · runs out ~12:29 · resets 12:31',
-  ],
-  [
-    "an alarm in Claude's own bucket, with the way round",
+    "an alarm in Claude's own bucket",
     withQuota({ 'gemini-5h': 0.9, 'gemini-weekly': 0.6, '3p-5h': 0.05 }, claude),
-    '▲ 5h 5% left · runs out ~12:12 · resets 13:00 │ → try Gemini · 60% left',
+    '▲ 5h 5% left · resets 13:00',
   ],
   [
     'no alert for Flash from a low Argon bucket',
@@ -31,16 +27,7 @@ test.each<[string, object, string]>([
   ],
   ['nothing for a bucket without a fraction', withQuota({ 'gemini-5h': undefined }), NOTHING],
   ['nothing for no buckets', payload({ quota: {} }), NOTHING],
-  [
-    'a spent bucket with its reset, skipping the disabled one',
-    fixture('locked-out'),
-    '▲ 7d spent · resets Fri 23:20 │ → try Gemini · 64% left',
-  ],
-  [
-    'no way round through a family that is out too',
-    withQuota({ 'gemini-5h': 0, '3p-5h': 1, '3p-weekly': 0 }),
-    '▲ 5h spent · resets 13:00 │ Claude back Wed 12:00',
-  ],
+  ['a spent bucket with its reset, skipping the disabled one', fixture('locked-out'), '▲ 7d spent · resets Fri 23:20'],
   ['no reset for an untouched bucket', withQuota({ 'gemini-5h': [1, NOON + 5 * HOUR] }), '5h 100% left · untouched'],
   ['no alert or time after the reset', withQuota({ 'gemini-5h': [0.04, NOON - HOUR], '3p-weekly': 1 }), '5h has reset'],
   ['that a spent window has reset', withQuota({ 'gemini-5h': [0, NOON - MINUTE], '3p-weekly': 1 }), '5h has reset'],
@@ -50,9 +37,9 @@ test.each<[string, object, string]>([
     'Argon 7d 90% left · resets Wed 12:00 │ ▲ Gemini 5h spent · resets 13:00',
   ],
   [
-    'a forecast from the average, well over pace',
+    'a warning for a window that is being used up',
     withQuota({ 'gemini-5h': [0.5, NOON + 4 * HOUR] }),
-    '△ 5h 50% left · runs out ~13:00 · resets 16:00',
+    '△ 5h 50% left · resets 16:00',
   ],
   [
     "no forecast in a window's first minutes",
@@ -84,14 +71,14 @@ test('gives no pace for a reset further off than the window is long', () => {
   expect(segment({ type: 'quota', meter: false }, sent)).toBe('5h 60% left · resets Sun 12:00');
 });
 
-test('the limit that binds is the last to go', () => {
+test('both windows show before the model and the context do', () => {
   const low = withQuota({ 'gemini-5h': 0.9, 'gemini-weekly': 0.04 }, { tool_confirmation_pending: true });
-  for (let width = 8; width <= 200; width++) expect(draw({ ...low, terminal_width: width })).toMatch(/▲ 7d (\S+ )?4%/);
+  for (let width = 28; width <= 200; width++) expect(draw({ ...low, terminal_width: width })).toMatch(/▲ 7d (\S+ )?4%/);
 });
 
-test('of two spent windows, the later reset is the one that is kept', () => {
-  const bar = draw(withQuota({ 'gemini-5h': 0, 'gemini-weekly': 0 }, { terminal_width: 18 }));
-  expect(bar).toBe('▲ 7d spent');
+test('of two spent windows, the message gives the later reset', () => {
+  const bar = draw(withQuota({ 'gemini-5h': 0, 'gemini-weekly': 0 }, { terminal_width: 32 }));
+  expect(messageIn(bar)).toBe('▲ 7d spent, resets Wed 12:00.');
 });
 
 test("Argon's segment is hidden where Argon has no bucket of its own", () => {

@@ -14,7 +14,7 @@ test.each<[string | object, object, string]>([
   ['state', {}, '● working'],
   ['state', { agent_state: 'tool_use' }, '▲ needs you'],
   ['state', { agent_state: 'idle', subagents: [running('scout')] }, '● working'],
-  ['state', { tool_confirmation_pending: true }, '▲ needs approval'],
+  ['state', { tool_confirmation_pending: true }, '▲ approve'],
   ['state', { agent_state: 'dreaming' }, '◇ dreaming'],
   ['model', {}, 'Gemini 3.8 Flash high'],
   ['model', { model: model('Claude Opus 4.6 (Thinking)') }, 'Claude Opus 4.6 thinking'],
@@ -25,16 +25,18 @@ test.each<[string | object, object, string]>([
   ['vim', { vim: { mode: 'NORMAL' } }, 'NORMAL'],
   ['project', { cwd: 'D:\\Code\\shop\\' }, 'shop'],
   ['path', {}, '/srv/dana/shop'],
-  ['context', {}, 'ctx 5% 52k/1.0M'],
-  ['context', window({ used_percentage: 65, total_output_tokens: 900_000 }), 'ctx 65% 682k/1.0M'],
-  ['context', window({ used_percentage: 93, total_input_tokens: 975_175 }), '▲ ctx 93% 975k/1.0M'],
-  ['context', window({ context_window_size: 0, used_percentage: 0 }), 'ctx 52k'],
-  ['context', window({ total_input_tokens: 0, used_percentage: 0, current_usage: null }), NOTHING],
-  [{ type: 'context', warnTokens: 50_000 }, {}, '△ ctx 5% 52k/1.0M'],
-  ['cache', {}, 'cache 90%'],
-  ['cache', usage(900, 0, 4000), 'cache cold start'],
-  ['cache', usage(0, 0, 0), NOTHING],
-  ['cache', window({ current_usage: null }), NOTHING],
+  ['context', {}, 'ctx 52k/?'],
+  ['context', window({ used_percentage: 65, total_output_tokens: 900_000 }), 'ctx 682k/?'],
+  ['context', window({ used_percentage: 93, total_input_tokens: 975_175 }), '▲ ctx 975k/?'],
+  ['context', window({ context_window_size: 0, used_percentage: 0 }), 'ctx 52k/?'],
+  ['context', window({ total_input_tokens: 0, used_percentage: 0, current_usage: null }), 'ctx 0/?'],
+  [{ type: 'context', warnTokens: 50_000 }, {}, '△ ctx 52k/?'],
+  ['cache', {}, 'cache hit 90%'],
+  ['cache', usage(900, 0, 4000), 'cache -'],
+  ['cache', usage(0, 0, 0), 'cache -'],
+  ['cache', usage(146_000, 0, 0), 'cache hit 0%'],
+  ['cache', usage(10_000, 60_000, 30_000), 'cache hit 60%'],
+  ['cache', window({ current_usage: null }), 'cache -'],
   ['subagents', {}, NOTHING],
   [
     'subagents',
@@ -54,8 +56,8 @@ test.each<[string | object, object, string]>([
   [{ type: 'cost', warn: 1 }, { cost: { total_usd: 1.5 } }, '△ $1.50'],
   ['version', {}, 'agy 1.5.16'],
   [{ type: 'text', text: 'prod\x1b[2J' }, {}, 'prod'],
-  [{ type: 'context', label: 'used', icon: '#' }, {}, '# used 5% 52k/1.0M'],
-  [{ type: 'context', label: '' }, {}, '5% 52k/1.0M'],
+  [{ type: 'context', label: 'used', icon: '#' }, {}, '# used 52k/?'],
+  [{ type: 'context', label: '' }, {}, '52k/?'],
   [{ type: 'title', maxWidth: 8 }, {}, 'Tidy th…'],
 ])('%j with %j shows %s', (item, fields, expected) => expect(segment(item, payload(fields))).toBe(expected));
 
@@ -69,7 +71,7 @@ test('the home folder never shows the user name', () => {
 test('a segment that throws costs only itself', () => {
   const otherSessions = { count: 1, inNeed: [{ need: 'approval', cwd: 5 }] } as never;
   const { text, segments } = render(payload(), { rows: [['state', 'sessions', 'project']] }, 0, { otherSessions });
-  expect([text, segments[1].error]).toEqual(['● working │ shop', expect.any(TypeError)]);
+  expect([text, segments[1].error]).toEqual(['● working   │ shop', expect.any(TypeError)]);
 });
 
 test('host shows over SSH, or when asked', () => {
@@ -80,15 +82,15 @@ test('host shows over SSH, or when asked', () => {
 
 test('turn gives the time, and the share of the shortest window that it spent', () => {
   const turn = { number: 1, startedAt: NOON - 200_000 };
-  const costing = (isShared: boolean) => ({ shares: { 'gemini-weekly': 0.01, 'gemini-5h': 0.04 }, isShared });
-  expect(segment('turn', payload(), { turn, usage: { turnCost: costing(false) } })).toBe('turn 3m · ~4% of 5h');
-  expect(segment('turn', payload(), { turn, usage: { turnCost: costing(true) } })).toBe('turn 3m · ~4% of 5h · shared');
+  const exactly = (likely: number) => ({ least: likely, likely, most: likely });
+  const shares = { 'gemini-weekly': exactly(0.01), 'gemini-5h': exactly(0.04) };
+  expect(segment('turn', payload(), { turn, usage: { turn: { shares } } })).toBe('turn 3m · ~4% of 5h');
   expect(segment('turn', payload(), { turn: { ...turn, endedAt: NOON - 155_000 } })).toBe('turn took 45s');
 });
 
 test('the first call and an API key show only what is known', () => {
   expect(draw(fixture('first-call'))).toBe('◌ authenticating │ shop');
-  expect(draw(fixture('api-key'))).toBe('○ idle    │ Gemini 3.1 Pro low │ my shop');
+  expect(draw(fixture('api-key'))).toBe('○ idle      │ Gemini 3.1 Pro low │ my shop │ ctx 0/?         │ cache -');
 });
 
 describe('figures', () => {
@@ -124,7 +126,8 @@ describe('usage', () => {
     [{ period: 'week' }, '4.2M this week'],
     [{ budget: 2_000_000 }, '1.2M today · 60% of 2.0M'],
     [{ budget: 1_500_000 }, '△ 1.2M today · 80% of 1.5M'],
-    [{ budget: 1_000_000 }, '△ 1.2M today · 120% of 1.0M'],
+    [{ budget: 1_000_000 }, '▲ 1.2M today · 120% of 1.0M'],
+    [{ period: 'month', unit: 'dollars', budget: 20 }, '~$13.20+ this month · 66% of $20'],
   ])('with %j shows %s', (options, expected) => {
     expect(segment({ type: 'usage', ...options }, payload(), { usage: { quarterHours } })).toBe(expected);
   });

@@ -9,7 +9,10 @@ import { draw } from '../support/bar';
 import { NOON, parse, payload } from '../support/payloads';
 
 const valuesIn = (template: string) => (template.match(/\{\w+\}/g) ?? []).sort();
-const quotaRow = (config: object) => draw(payload(), { rows: [[{ type: 'quota', meter: false }]], ...config });
+const quotaRow = (config: object) =>
+  draw(payload(), { rows: [[{ type: 'quota', meter: false }]], ...config })
+    .replace(/ +/g, ' ')
+    .trim();
 
 test.each(LANGUAGES)('%s places the same values in every word as English does', (language) => {
   const catalogue = catalogueFor(language);
@@ -30,14 +33,14 @@ test('with every word blanked, only names and figures are left', () => {
   const text = SCENARIOS.map(
     (scenario) => sampleBar(config, { scenario, width: 400, depth: 0, now: NOON }).text,
   ).join();
-  const names = /Gemini|Flash|high|auto|code\/shop|main|Fix the checkout total|Google AI Pro|Claude\/GPT|\d[kM]/g;
+  const names = /Gemini|Neon|Flash|high|auto|code\/shop|main|Fix the checkout total|Google AI Pro|Claude\/GPT|\d[kM]/g;
   expect(text).toContain('62%');
   expect(text.replace(names, '').match(/[a-z]+/gi)).toBeNull();
 });
 
 test.each([
-  ['zh', '5时 剩 62% · 比匀速省 22% · 14:00 重置 │ 7天 剩 77% · 比匀速省 37% · 周四 12:00 重置'],
-  ['de-AT', '5h 62% übrig · 22% unter Plan · Reset 14:00 │ 7T 77% übrig · 37% unter Plan · Reset Do 12:00'],
+  ['zh', '5时 剩 62% · 14:00 重置 · 富余 22% │ 7天 剩 77% · 周四 12:00 重置 · 富余 37%'],
+  ['de-AT', '5h 62% übrig · Reset 14:00 · 22% Reserve │ 7T 77% übrig · Reset Do 12:00 · 37% Reserve'],
 ])('the quota in %s, weekday included', (language, expected) => expect(quotaRow({ language })).toBe(expected));
 
 test.each([
@@ -69,7 +72,7 @@ describe("the user's own words", () => {
 
   test('can leave the quota as percentages alone', () => {
     const rows = [[{ type: 'quota', meter: false, pace: false, window: '5h' }]];
-    expect(draw(payload(), { rows, words: { left: '', fiveHours: '', resets: '' } })).toBe('62% · 14:00');
+    expect(draw(payload(), { rows, words: { left: '', fiveHours: '', resets: '' } }).trim()).toBe('62% · 14:00');
   });
 
   test('may not misspell a value, which would take the figure off the bar', () => {

@@ -134,7 +134,7 @@ export function addConfig(program: Command): void {
     .description('put a segment on the bar, or move it')
     .option(
       '--row <number>',
-      'in this row, counted from 1; one more starts a new row (default: the last)',
+      'in this row, counted from 1; one more starts a new row (default: the last row of facts)',
       wholeNumber(1, 1000),
     )
     .option('--after <segment>', 'after this segment (default: at the end)')

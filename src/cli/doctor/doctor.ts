@@ -10,16 +10,9 @@ import { colors, say } from '../terminal';
 import { checkAgyLog } from './agy-log';
 import type { Finding } from './finding';
 import { checkNode, checkRegistration, checkRuntime, checkStateFolder } from './installation';
-import {
-  checkCommandSegments,
-  checkConfig,
-  checkJobs,
-  checkLastError,
-  checkNotifications,
-  checkReader,
-} from './operation';
+import { checkCommandSegments, checkConfig, checkJobs, checkLastError, checkNotifications } from './operation';
 import { publicReport } from './report';
-import { checkPrices } from './usage';
+import { checkEstimates, checkPrices, checkReader, checkRecord } from './usage';
 
 const PAINT = { ok: colors.green, note: colors.yellow, fail: colors.red };
 const INDENT = '      ';
@@ -60,7 +53,9 @@ const CHECKS: Record<string, Check> = {
   'the command segments': checkCommandSegments,
   'the background jobs': checkJobs,
   'the reader of usage': checkReader,
+  'the record of calls': checkRecord,
   prices: checkPrices,
+  'the estimates': checkEstimates,
   'the last error': checkLastError,
 };
 

@@ -1,9 +1,7 @@
 import { DAY } from '../../basics/time';
-import { agyNotifiesItself } from '../../install/record';
+import { agyNotifiesItself } from '../../install/this-agy';
 import { desktopRoute, type Route } from '../../notify/desktop';
 import { loadConfig } from '../../sources/config-file';
-import { runningReader } from '../../sources/usage/reader-lock';
-import { readSummary } from '../../sources/usage/summary';
 import { readFailures } from '../../system/cache';
 import { readLastError } from '../../system/last-error';
 import { findProgram, runAndWait } from '../../system/programs';
@@ -37,7 +35,8 @@ function lacksDaemon(): boolean {
 }
 
 function obstacleTo(route: Route): string | undefined {
-  if (route === 'terminal') return terminalOf(process.pid) ? undefined : 'this SSH session has no terminal';
+  if (route === 'terminal')
+    return terminalOf(process.pid, process.env.SSH_TTY) ? undefined : 'this SSH session has no terminal';
   if (!findProgram(route)) return `${route} is not installed, or not on PATH`;
   return route === 'notify-send' && lacksDaemon() ? 'no notification daemon answers on the session bus' : undefined;
 }
@@ -84,21 +83,6 @@ export function checkJobs(): Finding[] {
     ),
     remedy: JOB_REMEDIES[kind],
   }));
-}
-
-export function checkReader(): Finding {
-  const reader = runningReader();
-  const summary = readSummary();
-  const ago = (moment: number) => `${formatDuration(Math.abs(Date.now() - moment))} ago`;
-  const state = reader ? `is running (started ${ago(reader.askedAt)})` : 'is not running, as is usual between turns';
-  const lastLook = summary ? `last reported ${ago(summary.at)}` : 'has not reported yet';
-  const text = `The reader of usage ${state}, and ${lastLook}`;
-
-  const skipped = Object.entries(summary?.skipped ?? {}).filter(([cause]) => cause !== 'encrypted');
-  if (skipped.length === 0) return { verdict: 'ok', text };
-  const causes = skipped.map(([cause, count]) => `${count} ${cause}`).join(', ');
-  const remedy = 'Run `agy-glance usage`, which reads the same files and says more.';
-  return { verdict: 'note', text: clean(`${text}. It skipped all or part of some files: ${causes}`), remedy };
 }
 
 const RECENT_MS = 7 * DAY;

@@ -1,23 +1,21 @@
 // Which account a command means, and how it stands now.
 
 import { Failure, USAGE } from '../../basics/failure';
-import { accountNameIn, type Config } from '../../config/config';
+import { accountNameIn, type Config, quotaOptionsOf } from '../../config/config';
 import type { Account } from '../../quota/account';
 import { familyLabel } from '../../quota/families';
-import { fiveHourWindowsLeft } from '../../quota/replay';
+import { fiveHourWindowsLeft, RECENT, replay } from '../../quota/replay';
 import { type AccountReport, reportOn } from '../../quota/report';
 import { isUnderWay } from '../../sessions/turn';
 import { lastSeen } from '../../sources/homes';
-import { accountIds } from '../../sources/quota-history';
-import { liveSessions, liveSessionsHere } from '../../sources/sessions';
-import type { Usage } from '../../sources/usage/live-ledger';
+import { accountIds, readFetches } from '../../sources/quota-history';
+import { liveSessions } from '../../sources/sessions';
 import { attempt } from '../../system/last-error';
 import { findName, suggest } from '../../text/names';
-import { worthOf } from '../../usage/ledger';
-import { pricer } from '../../usage/prices';
-import { type SessionUsage, usageOfSession } from '../../usage/session-usage';
-import { callsSinceWith } from '../../usage/standing';
-import { turnsLeftFor } from '../../usage/turn-costs';
+import { turnsLeftOn, worthOf } from '../../usage/outlook';
+import { type Standing, standingOf } from '../../usage/standing';
+import type { Summary } from '../../usage/summary';
+import { recentModels, type Verdict, verdictOn } from '../../usage/verdict';
 
 /** An account as people know it: by its name if it has one. */
 export const accountLabel = (id: string, config: Config) => accountNameIn(config, id) ?? id;
@@ -35,27 +33,41 @@ export function chooseAccount(typed: string | undefined, config: Config): string
   throw new Failure(`There is no account "${typed}". ${remedy}`, USAGE);
 }
 
-export function currentReport(account: Account, { summary }: Usage, now: number, { workDays }: Config): AccountReport {
-  const sessions = attempt('reading the sessions', liveSessions) ?? [];
-  const busy = sessions.filter(({ turn }) => isUnderWay(turn) && turn?.spends?.account === account.id);
-  const starts = busy.flatMap(({ turn }) => turn?.startedAt ?? []);
-  // The bar holds on to a forecast that has passed since the longest-running turn began.
-  const busySince = starts.length > 0 ? Math.min(...starts) : undefined;
-  return reportOn(account, now, { workDays, busySince, callsSince: callsSinceWith(busy, account, summary, now) });
+/** How an account stands for one model, as the bar of its latest session with that model would have it. */
+export function standingOn(
+  account: Account,
+  model: string,
+  summary: Summary,
+  config: Config,
+): Standing & { verdict: Verdict } {
+  const now = Date.now();
+  const sessions = (attempt('reading the sessions', liveSessions) ?? []).sort((a, b) => b.seenAt - a.seenAt);
+  const session = sessions.find((each) => each.account === account.id && each.modelId === model);
+  const others = sessions.filter((each) => each !== session);
+  const view = session ?? { account: account.id, model };
+  const standing = standingOf(view, { account, others, summary, settings: config, now, machineTime: now });
+  return {
+    ...standing,
+    verdict: verdictOn(model, { ...standing, isWorking: isUnderWay(session?.turn) }, quotaOptionsOf(config)),
+  };
 }
 
-/** An account's report, with what the ledger adds: what each window is worth, and how far each model will go. */
-export function withOutlook(report: AccountReport, { ledger, summary }: Usage): AccountReport {
-  const account = ledger.accounts.get(report.id);
-  if (!account) return report;
-  const entries = ledger.entries.filter((entry) => entry.account === report.id);
+/** An account's report, with what each window is worth and how far each model will go. */
+export function fullReport(account: Account, standing: Standing): AccountReport {
+  const { quota, usage = {}, now } = standing;
+  const { outlook } = usage;
+  const report = reportOn(account, standing);
+  const replayed = replay(readFetches(account.id, (report.readAt ?? now) - RECENT));
   const windows = report.windows.map((window) => ({
     ...window,
-    fiveHourWindowsLeft: fiveHourWindowsLeft(window, account.replayed),
-    worth: worthOf(window.name, entries, account),
+    fiveHourWindowsLeft: fiveHourWindowsLeft(window, replayed),
+    worth: outlook && worthOf(window.name, quota, outlook),
+    error: outlook?.rates.buckets[window.name]?.error,
   }));
-  const usualTurns = summary.usualTurns[report.id] ?? [];
-  const models = usualTurns.map((usual) => ({ model: usual.model, turnsLeft: turnsLeftFor(usual, windows) }));
+  const models = recentModels(usage).map((model) => ({
+    model,
+    turnsLeft: outlook && turnsLeftOn(model, quota, outlook),
+  }));
   return { ...report, windows, models };
 }
 
@@ -63,11 +75,4 @@ export function withOutlook(report: AccountReport, { ledger, summary }: Usage): 
 export function modelLastUsedOn(account: string | undefined): string {
   const seen = lastSeen();
   return (seen?.account === account ? seen?.model : undefined) ?? familyLabel('gemini');
-}
-
-/** What the ledger knows of the session that was last seen with this account and model, or else of the model alone. */
-export function usageOnModel(account: string, model: string, { summary }: Usage, { prices }: Config): SessionUsage {
-  const sessions = (attempt('reading the sessions', liveSessionsHere) ?? []).sort((a, b) => b.seenAt - a.seenAt);
-  const session = sessions.find((each) => each.account === account && each.modelId === model);
-  return usageOfSession(summary, session ?? { account, model }, Date.now(), pricer(prices));
 }

@@ -6,7 +6,7 @@ import { windowLabel } from '../../quota/families';
 import { levelAt } from '../../quota/forecast';
 import { formatMoment } from '../../text/time';
 import { colors, LEVEL_COLORS, pad } from '../terminal';
-import type { Row } from './table';
+import type { WindowRow } from './table';
 
 const ROWS = 6;
 const AXIS_CELLS = 6;
@@ -18,10 +18,10 @@ const CELLS_FOR_TWO_CHARTS = 70;
 const UNICODE = { fill: ' ▁▂▃▄▅▆▇█', trend: '⡀⠄⠂⠁', axis: '│', corner: '└', floor: '─' };
 const ASCII = { fill: ' ___=====#', trend: ".-'", axis: '|', corner: '+', floor: '-' };
 
-type Charted = Row & { remaining: number; resetsAt: number; length: number };
+type Charted = WindowRow & { remaining: number; resetsAt: number; length: number };
 type Pen = typeof UNICODE;
 
-const isCharted = (window: Row): window is Charted =>
+const isCharted = (window: WindowRow): window is Charted =>
   (window.status === 'running' || window.status === 'spent') && window.elapsed !== undefined;
 
 /** The share that was left at the end of a stretch of time; 0 before the first reading and after now. */
@@ -44,14 +44,13 @@ function column(window: Charted, start: number, step: number, pen: Pen, now: num
   const seen = shareSeen(window, start, step, now);
   const expected = start > now ? shareExpected(window, start, now) : undefined;
   const paint = LEVEL_COLORS[window.level];
-  const paintTrend = window.level === 'calm' && window.trend?.runsOutAt !== undefined ? LEVEL_COLORS.warn : paint;
 
   return Array.from({ length: ROWS }, (_, row) => {
     const heightIn = (share: number) => share * ROWS - (ROWS - 1 - row);
     const fill = pen.fill.charAt(Math.ceil(clamp(heightIn(seen), 0, 1) * (pen.fill.length - 1)));
     if (fill !== ' ') return paint(fill);
     const dot = expected === undefined ? '' : pen.trend.charAt(Math.floor(heightIn(expected) * pen.trend.length));
-    return dot === '' ? ' ' : paintTrend(dot);
+    return dot === '' ? ' ' : paint(dot);
   });
 }
 
@@ -91,7 +90,7 @@ function chart(window: Charted, columns: number, config: Config, now: number): s
 }
 
 /** The windows under way, from start to reset, two abreast where they fit. */
-export function drawCharts(windows: Row[], config: Config, now: number, room: number): string[] {
+export function drawCharts(windows: WindowRow[], config: Config, now: number, room: number): string[] {
   const abreast = room >= CELLS_FOR_TWO_CHARTS ? 2 : 1;
   const columns = clamp(Math.floor((room + GAP) / abreast) - GAP - AXIS_CELLS, MIN_COLUMNS, MAX_COLUMNS);
   const charts = windows.filter(isCharted).map((window) => chart(window, columns, config, now));

@@ -5,11 +5,12 @@ import { readInstallations } from '../../install/record';
 import { loadConfig } from '../../sources/config-file';
 import { loadAccounts } from '../../sources/quota-history';
 import { hidesPlan } from '../../system/environment';
+import type { Summary } from '../../usage/summary';
 import { choiceOption, duration, examples, percent } from '../arguments';
-import { currentUsage } from '../ledger';
 import { LINE_FORMATS, type LineFormat } from '../other-bars';
+import { currentSummary } from '../read-usage';
 import { say } from '../terminal';
-import { accountLabel, chooseAccount, currentReport, modelLastUsedOn, usageOnModel, withOutlook } from './account';
+import { accountLabel, chooseAccount, fullReport, modelLastUsedOn, standingOn } from './account';
 import { answerIfUnrecorded, type GateOptions, refuseUnknownModel, runGate } from './gate';
 import { importAnswer } from './import';
 import { quotaLine } from './line';
@@ -35,8 +36,17 @@ function gateIn(options: Options): GateOptions | undefined {
   return { model, min, maxAge, wait, timeout };
 }
 
-function describeNoReadings(only: string | undefined, config: Config): string[] {
+const paysByApiKey = ({ conversations }: Summary) => Object.values(conversations).some((each) => each?.isPaid);
+
+function describeNoReadings(only: string | undefined, summary: Summary, config: Config): string[] {
   if (only !== undefined) return [`Account ${accountLabel(only, config)} has no reading yet.`];
+  if (paysByApiKey(summary)) {
+    return [
+      'You use an API key, so you have no quota: you pay for each call.',
+      '`agy-glance usage --by month` shows what that comes to. To be told when you pass a monthly budget:',
+      `  agy-glance config set segments.usage '{ "period": "month", "unit": "dollars", "budget": 50 }'`,
+    ];
+  }
   const firstStep = readInstallations().length > 0 ? 'Start agy' : 'Run `agy-glance init`, then start agy';
   return [
     `No readings yet. ${firstStep} and sign in:`,
@@ -47,18 +57,19 @@ function describeNoReadings(only: string | undefined, config: Config): string[] 
 
 async function showAccounts(only: string | undefined, options: Options, config: Config): Promise<void> {
   const accounts = loadAccounts(Date.now()).filter(({ id }) => only === undefined || id === only);
-  const [first] = accounts;
-  if (!first) return say(...(options.json ? [quotaJson([], config)] : describeNoReadings(only, config)));
-
-  const usage = await currentUsage(config);
-  const now = Date.now();
-  const reports = accounts.map((account) => ({
-    ...withOutlook(currentReport(account, usage, now, config), usage),
+  if (accounts.length === 0 && options.json) return say(quotaJson([], config));
+  const summary = await currentSummary(config);
+  const standings = accounts.map((account) => ({
+    account,
+    ...standingOn(account, modelLastUsedOn(account.id), summary, config),
+  }));
+  const reports = standings.map(({ account, ...standing }) => ({
+    ...fullReport(account, standing),
     plan: hidesPlan() ? undefined : account.plan,
   }));
-  if (options.json) return say(quotaJson(reports, config));
-  const model = modelLastUsedOn(first.id);
-  say(...drawReport(reports, { model, usage: usageOnModel(first.id, model, usage, config) }, config, now));
+  const [first] = standings;
+  if (!first) return say(...describeNoReadings(only, summary, config));
+  say(...(options.json ? [quotaJson(reports, config)] : drawReport(reports, first.verdict, config, first.now)));
 }
 
 async function quota(options: Options): Promise<void> {
@@ -88,7 +99,7 @@ export function addQuota(program: Command): void {
     .option('--json', 'print JSON')
     .option('--ascii', 'draw with ASCII only')
     .option('--account <name>', 'a name from the config, or an id (default: the one last seen under this HOME)')
-    .option('--model <text>', 'check this model or family: exit 0 enough, 1 not enough, 3 no fresh reading')
+    .option('--model <text>', "check this model or family: exit 0 enough, 1 not enough, 3 we can't tell")
     .option('--min <percent>', 'the share that each of its windows must have left', percent)
     .option('--max-age <time>', 'the oldest reading to trust (default: 30m)', duration)
     .option('--wait', 'block while there is too little: exit 0 enough, 1 timed out, 3 never read')

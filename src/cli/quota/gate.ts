@@ -4,16 +4,17 @@ import { HOUR, MINUTE, SECOND } from '../../basics/time';
 import type { Config } from '../../config/config';
 import { quotaOptionsOf } from '../../config/config';
 import { isKnownModel, kindOf } from '../../quota/families';
-import { answerGate, type Question, type Verdict } from '../../quota/gate';
+import { answerGate, type GateAnswer, type Question } from '../../quota/gate';
 import { loadAccount } from '../../sources/quota-history';
-import { LiveLedger } from '../../sources/usage/live-ledger';
+import { Recorder } from '../../sources/usage/recorder';
+import { describeError } from '../../system/last-error';
 import { stateFolderFault } from '../../system/state-folder';
 import { findName } from '../../text/names';
-import { currentUsage, knownFolders } from '../ledger';
+import { currentSummary } from '../read-usage';
 import { say } from '../terminal';
-import { accountLabel, currentReport } from './account';
+import { accountLabel, standingOn } from './account';
 
-const EXIT_CODES = { enough: 0, 'not enough': 1, 'no fresh reading': 3 };
+const EXIT_CODES = { enough: 0, 'not enough': 1, unsure: 3, 'no fresh reading': 3 };
 const DEFAULT_MAX_AGE = 30 * MINUTE;
 const DEFAULT_TIMEOUT = 6 * HOUR;
 /** Timers stand still while a laptop sleeps, so we nap briefly and then look at the clock. */
@@ -37,14 +38,15 @@ export function refuseUnknownModel(model: string, account: string | undefined): 
   );
 }
 
-async function waitForEnough(ask: () => Promise<Verdict>, timeout: number): Promise<Verdict> {
+async function waitForEnough(ask: () => Promise<GateAnswer>, timeout: number): Promise<GateAnswer> {
   const deadline = Date.now() + timeout;
   let verdict = await ask();
   while (verdict.answer !== 'enough' && Date.now() < deadline) {
     await sleep(Math.min(NAP, deadline - Date.now()));
     verdict = await ask();
   }
-  return verdict.answer === 'enough' ? verdict : { answer: 'not enough', reason: `timed out, and ${verdict.reason}` };
+  if (verdict.answer === 'enough') return verdict;
+  return { answer: verdict.answer === 'unsure' ? 'unsure' : 'not enough', reason: `timed out, and ${verdict.reason}` };
 }
 
 function answerUnknown(reason: string): void {
@@ -60,22 +62,30 @@ export function answerIfUnrecorded(): boolean {
 }
 
 /** Says whether a model has enough quota left, and sets the exit code to match. */
-export async function runGate(account: string | undefined, options: GateOptions, config: Config): Promise<void> {
+export async function runGate(id: string | undefined, options: GateOptions, config: Config): Promise<void> {
   const { model, min, wait, timeout = DEFAULT_TIMEOUT } = options;
-  if (account === undefined) return answerUnknown('no account has been seen under this HOME');
+  if (id === undefined) return answerUnknown('no account has been seen under this HOME');
 
   const maxAge = options.maxAge ?? (wait ? Infinity : DEFAULT_MAX_AGE);
   const question = { model, min, maxAge, clock: quotaOptionsOf(config).time };
-  const describe = ({ reason }: Verdict) => `${reason}, on account ${accountLabel(account, config)}`;
-  const ledger = new LiveLedger(knownFolders);
-  const ask = async (asked: Question) => {
-    const usage = await currentUsage(config, ledger);
-    const now = Date.now();
-    return answerGate(currentReport(loadAccount(account, now), usage, now, config).windows, asked, now);
+  const describe = ({ reason }: GateAnswer) => `${reason}, on account ${accountLabel(id, config)}`;
+  const recorder = new Recorder();
+  const ask = async (asked: Question): Promise<GateAnswer> => {
+    try {
+      const summary = await currentSummary(config, recorder);
+      const { quota, now } = standingOn(loadAccount(id, Date.now()), model, summary, config);
+      return answerGate(quota, asked, now);
+    } catch (error) {
+      // An error would exit 1, which a script takes for "not enough".
+      return {
+        answer: 'unsure',
+        reason: `our own files can't be read (${describeError(error)}), so run \`agy-glance doctor\``,
+      };
+    }
   };
 
   let verdict = await ask(question);
-  if (wait && verdict.answer === 'not enough') {
+  if (wait && (verdict.answer === 'not enough' || verdict.answer === 'unsure')) {
     if (process.stderr.isTTY) process.stderr.write(`Waiting: ${describe(verdict)}\n`);
     // The reading gets older while we wait, so its age is no longer checked.
     verdict = await waitForEnough(() => ask({ ...question, maxAge: Infinity }), timeout);

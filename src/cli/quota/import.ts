@@ -5,7 +5,7 @@ import { parseUsageAnswer } from '../../payload/usage-answer';
 import { hasNewerReading, keepingUnlisted, timeOfAnswer } from '../../quota/account';
 import { markSeen, standInAccount } from '../../sources/homes';
 import { accountAfter, loadAccount, saveFetch } from '../../sources/quota-history';
-import { startReader } from '../../sources/usage/reader-lock';
+import { startReader } from '../../sources/usage/reader-job';
 import { plural } from '../../text/numbers';
 import { formatDuration } from '../../text/time';
 import { readInput, savedAt } from '../arguments';

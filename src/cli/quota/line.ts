@@ -1,64 +1,79 @@
 // The quota segment as one line for another bar.
-import type { Config } from '../../config/config';
-import { quotaOptionsOf } from '../../config/config';
-import { plainText } from '../../look/pieces';
-import { judge } from '../../quota/judgement';
-import { recentLockOuts } from '../../quota/lock-outs';
-import { usableShare } from '../../quota/window';
-import type { StyledBlock } from '../../render/blocks';
-import { styleBlocks, toolsFor } from '../../render/blocks';
+import { SECOND } from '../../basics/time';
+import { type Config, quotaOptionsOf } from '../../config/config';
+import { withoutPadding } from '../../look/pieces';
+import { isOld, usableShare } from '../../quota/window';
+import { type StyledBlock, styleBlocks, toolsFor } from '../../render/blocks';
 import { fallbacksOf } from '../../segments/option';
 import { PRIORITY } from '../../segments/priorities';
 import { quota, quotaBlocks } from '../../segments/quota';
 import { QUOTA_OPTIONS } from '../../segments/quota-window';
 import { localized } from '../../sources/config-file';
 import { loadAccount } from '../../sources/quota-history';
-import { currentUsage } from '../ledger';
-import type { LineFormat, Part } from '../other-bars';
-import { formatLine } from '../other-bars';
-import { accountLabel, currentReport, modelLastUsedOn, usageOnModel } from './account';
+import { runningReader } from '../../sources/usage/reader-job';
+import { readSummary } from '../../sources/usage/summary';
+import { attempt } from '../../system/last-error';
+import { formatDuration } from '../../text/time';
+import { clockTime, describeAdvice, describeVerdict } from '../../usage/verdict-words';
+import { formatLine, type LineFormat, type Part } from '../other-bars';
+import { currentSummary } from '../read-usage';
+import { accountLabel, modelLastUsedOn, standingOn } from './account';
 
-/** Another bar's width is unknown, so each block says what ours would at about 100 columns. */
+/** A running reader renews its summary at least this often. */
+const READER_REPORTS_WITHIN = 8 * SECOND;
+
+/** A shell prompt runs this every time, so it leaves the reading to the reader while there is one. */
+async function recentSummary(config: Config) {
+  const stored = attempt('reading usage', () => runningReader() && readSummary());
+  return stored && Math.abs(Date.now() - stored.at) < READER_REPORTS_WITHIN ? stored : currentSummary(config);
+}
+
+/** Another bar's width is unknown, so each block says what ours would at about 120 columns. */
 function partOf({ variants, colorRole }: StyledBlock): (Part & { fullText: string })[] {
-  const brief = variants.findLast(({ priority }) => priority >= PRIORITY.quotaReset);
+  const brief = variants.findLast(({ priority }) => priority >= PRIORITY.pace);
   if (!brief) return [];
   const level = colorRole === 'warn' || colorRole === 'alarm' ? colorRole : 'calm';
-  return [{ text: plainText(brief.text), fullText: plainText(variants.at(-1)?.text ?? ''), level }];
+  return [{ text: withoutPadding(brief.text), fullText: withoutPadding(variants.at(-1)?.text ?? ''), level }];
 }
 
 export async function quotaLine(
   format: LineFormat,
-  account: string | undefined,
-  model: string | undefined,
+  id: string | undefined,
+  typedModel: string | undefined,
   config: Config,
 ) {
-  const usage = account === undefined ? undefined : await currentUsage(config);
-  const now = Date.now();
-  const stored = account === undefined ? undefined : loadAccount(account, now);
-  const histories = stored?.histories ?? [];
-  const windows = stored && usage ? currentReport(stored, usage, now, config).windows : [];
-  const modelId = model ?? modelLastUsedOn(account);
+  const tools = toolsFor(localized(config));
+  const { divider } = tools.glyphs;
+  if (id === undefined) return formatLine(format, { parts: [], divider, tooltip: [] });
+  const summary = await recentSummary(config);
+  const model = typedModel ?? modelLastUsedOn(id);
+  const standing = standingOn(loadAccount(id, Date.now()), model, summary, config);
+  const { verdict, now } = standing;
 
   const { warn, alarm, time } = quotaOptionsOf(config);
   const options = { ...fallbacksOf(QUOTA_OPTIONS), warn, alarm, time, ...config.segments.quota, meter: false };
-  const tools = toolsFor(localized(config));
-  const lockOuts = recentLockOuts({}, histories, now);
-  const facts = {
-    now,
-    home: '',
-    quota: windows,
-    lockOuts,
-    usage: stored && usage && usageOnModel(stored.id, modelId, usage, config),
-  };
-  const blocks = quotaBlocks(modelId, options, { ...tools, facts });
-  const parts = styleBlocks(blocks, quota, { ...options, priority: PRIORITY.quota }, config, tools).flatMap(partOf);
+  const blocks = quotaBlocks(model, standing, options, tools);
+  const windows = styleBlocks(blocks, quota, { ...options, priority: quota.priority }, config, tools).flatMap(partOf);
+  // The blocks have the figure and the reset, so only the forecast, the advice and the age are left to say.
+  const { words } = tools;
+  const wording = { words, clock: time, now };
+  const runsOutAt = verdict.limit?.runsOutAt;
+  const old = verdict.own.find((window) => isOld(window, now));
+  const remarks = [
+    runsOutAt !== undefined && words('out', { time: `~${clockTime(runsOutAt, wording)}` }),
+    verdict.advice && describeAdvice(verdict.advice, words)[1],
+    old && words('old', { age: formatDuration(now - old.readAt, words) }),
+  ].flatMap((text): Part[] => (text ? [{ text, level: 'calm' }] : []));
 
-  const rooms = judge(windows, modelId, now).own.map(usableShare);
-  const heading = account === undefined ? [] : [accountLabel(account, config)];
+  const rooms = verdict.own.map(usableShare);
   return formatLine(format, {
-    parts,
-    divider: tools.glyphs.divider,
-    tooltip: [...heading, ...parts.map(({ fullText }) => fullText)],
+    parts: [...windows, ...remarks],
+    divider,
+    tooltip: [
+      accountLabel(id, config),
+      ...windows.map(({ fullText }) => fullText),
+      ...describeVerdict(verdict, wording).slice(0, 1),
+    ],
     percentage: rooms.length > 0 ? Math.round(100 * Math.min(...rooms)) : undefined,
   });
 }

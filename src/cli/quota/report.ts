@@ -5,13 +5,14 @@ import { glyphsFor } from '../../look/glyphs';
 import { isFromTheFuture } from '../../quota/account';
 import { judge } from '../../quota/judgement';
 import type { AccountReport } from '../../quota/report';
-import { formatDuration, formatIso, formatMoment } from '../../text/time';
-import type { SessionUsage } from '../../usage/session-usage';
-import { wayRound } from '../../usage/way-round';
+import { isKnown, lowEnd } from '../../quota/window';
+import { formatDuration, formatIso } from '../../text/time';
+import { ENGLISH_WORDS } from '../../text/words';
+import type { Verdict } from '../../usage/verdict';
 import { colors, LEVEL_COLORS, terminalWidth, wrap } from '../terminal';
 import { drawCharts } from './chart';
+import { firstSentence, outlookSentences } from './sentences';
 import { windowTable } from './table';
-import { outlookSentences, verdict } from './verdict';
 
 /** Longer lines of prose are hard to read. */
 const PROSE_CELLS = 100;
@@ -43,30 +44,16 @@ function drawAccount(report: AccountReport, config: Config, now: number): string
   ];
 }
 
-/** The model that was last used on the first account, and what the ledger knows of its session. */
-interface InUse {
-  model: string;
-  usage: SessionUsage;
-}
-
-function lead({ windows }: AccountReport, { model, usage }: InUse, config: Config, now: number): string[] {
-  const options = quotaOptionsOf(config);
-  const judgement = judge(windows, model, now, options);
-  const when = (moment: number) => {
-    const time = formatMoment(moment, now, options.time);
-    return /^\d/.test(time) ? `at ${time}` : time;
-  };
-  const { level = 'calm' } = judgement.limit ?? {};
+function lead(verdict: Verdict, config: Config, now: number): string[] {
+  const { level = 'calm' } = verdict.limit ?? {};
   const paint = level === 'calm' ? String : LEVEL_COLORS[level];
-  return prose(verdict(judgement, windows, wayRound(judgement, usage), when)).map((line) => colors.bold(paint(line)));
+  const sentence = firstSentence(verdict, { words: ENGLISH_WORDS, clock: quotaOptionsOf(config).time, now });
+  return prose(sentence).map((line) => colors.bold(paint(line)));
 }
 
-export function drawReport(reports: AccountReport[], inUse: InUse, config: Config, now: number): string[] {
-  const [first] = reports;
-  const parts = [
-    first ? lead(first, inUse, config, now) : [],
-    ...reports.flatMap((each) => drawAccount(each, config, now)),
-  ];
+/** `verdict` is on the model that was last used on the first account. */
+export function drawReport(reports: AccountReport[], verdict: Verdict, config: Config, now: number): string[] {
+  const parts = [lead(verdict, config, now), ...reports.flatMap((each) => drawAccount(each, config, now))];
   return parts
     .filter((lines) => lines.length > 0)
     .flatMap((lines, position) => (position === 0 ? lines : ['', ...lines]));
@@ -86,6 +73,8 @@ const toJson = ({ id, plan, readAt, windows, models = [] }: AccountReport, confi
     family: window.family,
     remaining: window.byAgy.remaining ?? null,
     estimated: shareOrNull(window.estimated),
+    estimatedLow: shareOrNull(isKnown(window) ? lowEnd(window) : undefined),
+    estimateError: shareOrNull(window.error?.median),
     elapsed: shareOrNull(window.asRead.elapsed),
     resetsAt: isoOrNull(window.byAgy.resetsAt),
     runsOutAt: isoOrNull(window.lastForecast),

@@ -4,7 +4,7 @@ import { drawMeter } from '../../look/meter';
 import { rulerFor } from '../../look/width';
 import { windowLabel } from '../../quota/families';
 import type { ReportedWindow } from '../../quota/report';
-import { formatFigure, type Level } from '../../quota/window';
+import { formatEstimate, formatLeft, isKnown, type Level } from '../../quota/window';
 import { describePace } from '../../segments/quota-window';
 import { formatDuration, formatMoment } from '../../text/time';
 import { ENGLISH_WORDS } from '../../text/words';
@@ -12,17 +12,17 @@ import type { Column } from '../table';
 import { table } from '../table';
 import { colors, LEVEL_COLORS } from '../terminal';
 
-export type Row = ReportedWindow & { level: Level };
+export type WindowRow = ReportedWindow & { level: Level };
 
 const METER_CELLS = 16;
 const NAME_CELLS = 28;
 
-const hasFigure = ({ status }: Row) => status === 'running' || status === 'spent' || status === 'untouched';
+const hasFigure = ({ status }: WindowRow) => status === 'running' || status === 'spent' || status === 'untouched';
 
 /** Full blocks, like the bar's tall mark, would run into those of the next row. */
 const meterStyleOf = ({ meter }: Config) => (meter === 'bar' ? 'line' : meter);
 
-function meterCell(row: Row, config: Config): string {
+function meterCell(row: WindowRow, config: Config): string {
   if (!hasFigure(row)) return '';
   const { remaining = 0, evenShare, level } = row;
   const look = { ...config, meter: meterStyleOf(config) };
@@ -35,36 +35,34 @@ function meterCell(row: Row, config: Config): string {
   return painted.join('');
 }
 
-function leftCell(row: Row): string {
-  if (hasFigure(row)) return formatFigure(row.remaining ?? 0, row);
+function leftCell(row: WindowRow): string {
+  if (hasFigure(row)) return formatLeft({ ...row, remaining: row.remaining ?? 0 });
   return colors.dim(row.status === 'expired' ? 'has reset' : row.status);
 }
 
 type Clock = (moment: number) => string;
 
-function resetCell({ status, resetsAt }: Row, clock: Clock, now: number): string {
-  if (status === 'untouched') return colors.dim('untouched');
+function resetCell({ status, resetsAt, doubt }: WindowRow, clock: Clock, now: number): string {
+  if (status === 'untouched') return doubt ? '' : colors.dim('untouched');
   if (resetsAt === undefined) return '';
   // A weekday that has passed would be read as next week's.
   return status === 'expired' ? colors.dim(`${formatDuration(now - resetsAt)} ago`) : clock(resetsAt);
 }
 
-function trendCell({ status, trend, level, unsure }: Row, clock: Clock): string {
+function trendCell({ status, trend, level }: WindowRow, clock: Clock): string {
   if (status === 'spent') return LEVEL_COLORS.alarm('spent');
   if (!trend) return '';
-  if (trend.runsOutAt === undefined) {
-    return unsure ? '' : `${formatFigure(trend.leftAtReset, { isEstimated: true })} left at reset`;
-  }
+  if (trend.runsOutAt === undefined) return `${formatEstimate(trend.leftAtReset)} left at reset`;
   return LEVEL_COLORS[level === 'alarm' ? 'alarm' : 'warn'](
     `runs out ~${clock(trend.runsOutAt)}`.replace('~in ', 'in ~'),
   );
 }
 
 /** A line for each bucket. */
-export function windowTable(rows: Row[], config: Config, now: number): string[] {
+export function windowTable(rows: WindowRow[], config: Config, now: number): string[] {
   const ruler = rulerFor(config);
   const clock = (moment: number) => formatMoment(moment, now, moment > now ? quotaOptionsOf(config).time : '24h');
-  const nameCell = (row: Row) => {
+  const nameCell = (row: WindowRow) => {
     const name = ruler.cut(windowLabel(row), NAME_CELLS);
     if (row.level !== 'calm') return `${name} ${LEVEL_COLORS[row.level](glyphsFor(config.glyphs)[row.level])}`;
     return hasFigure(row) ? name : colors.dim(name);
@@ -74,7 +72,11 @@ export function windowTable(rows: Row[], config: Config, now: number): string[] 
     { heading: '', cells: rows.map(nameCell), leastCells: 14 },
     { heading: legend, cells: rows.map((row) => meterCell(row, config)), importance: 2 },
     { heading: 'Left', cells: rows.map(leftCell), isFigure: true },
-    { heading: 'Spending', cells: rows.map((row) => describePace(row, ENGLISH_WORDS) ?? ''), importance: 1 },
+    {
+      heading: 'Spending',
+      cells: rows.map((row) => (isKnown(row) && describePace(row, ENGLISH_WORDS)) || ''),
+      importance: 1,
+    },
     { heading: 'Resets', cells: rows.map((row) => resetCell(row, clock, now)), importance: 4 },
     { heading: 'At this rate', cells: rows.map((row) => trendCell(row, clock)), importance: 3 },
   ];

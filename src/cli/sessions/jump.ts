@@ -4,10 +4,12 @@ import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { Failure } from '../../basics/failure';
 import { shellQuote } from '../../install/launcher';
-import { type SessionRecord, sessionsInNeed } from '../../sessions/record';
-import { liveSessions } from '../../sources/sessions';
+import { type SessionRecord, sessionsInNeed, sortByUrgency } from '../../sessions/record';
+import { liveSessions, markVisited, withVisits } from '../../sources/sessions';
 import { parseTmuxVariable } from '../../system/environment';
+import { attempt } from '../../system/last-error';
 import { homeFolder } from '../../system/paths';
+import { localPidOf } from '../../system/processes';
 import {
   clientsOf,
   MAX_TMUX_NESTING,
@@ -18,7 +20,7 @@ import {
   terminalOfProcess,
   tmux,
 } from '../../system/terminals';
-import { abbreviateHome } from '../../text/folder';
+import { abbreviateHome, folderName } from '../../text/folder';
 import { clean } from '../../text/sanitize';
 import { examples } from '../arguments';
 import { say } from '../terminal';
@@ -30,12 +32,31 @@ const OUT_OF_REACH = 3;
 /** The system stamps files by a clock that can be a tick behind. */
 const FILE_TIME_LAG_MS = 10;
 
-function chooseSession(id: string | undefined): SessionRecord {
-  const sessions = liveSessions();
-  const session = id ? sessions.find((each) => each.id === id.toLowerCase()) : sessionsInNeed(sessions, Date.now())[0];
+/** The first that has not been visited since it last changed. After that they take turns, so that `jump` moves on. */
+function nextOf(sessions: SessionRecord[]): SessionRecord | undefined {
+  const lastVisit = ({ visitedAt = 0, since }: SessionRecord) => (visitedAt < since ? 0 : visitedAt);
+  return sessions.toSorted((a, b) => lastVisit(a) - lastVisit(b))[0];
+}
+
+/** The sessions of a project, by its name or that of their folder, in any letter case. A whole name beats a start. */
+function sessionsNamed(typed: string, sessions: SessionRecord[]): SessionRecord[] {
+  const namesOf = ({ cwd, project, worktree }: SessionRecord) =>
+    [cwd, project?.name, worktree].flatMap((path) => (path ? folderName(path, homeFolder()).toLowerCase() : []));
+  const matching = (test: (name: string) => boolean) => sessions.filter((session) => namesOf(session).some(test));
+  const wanted = folderName(typed, homeFolder()).toLowerCase();
+  const exact = matching((name) => name === wanted);
+  return exact.length > 0 ? exact : matching((name) => name.startsWith(wanted));
+}
+
+function chooseSession(name: string | undefined, id: string | undefined): SessionRecord {
+  const sessions = sortByUrgency(withVisits(liveSessions()), Date.now());
+  const byId = sessions.find((each) => each.id === (id ?? name)?.toLowerCase());
+  const candidates = name ? sessionsNamed(name, sessions) : sessionsInNeed(sessions, Date.now());
+  const session = id ? byId : (byId ?? nextOf(candidates));
   if (session) return session;
+  const typed = id ?? name;
   throw new Failure(
-    id ? `No session ${clean(id)} is running. \`agy-glance status\` lists them.` : 'No session needs you.',
+    typed ? `No session ${clean(typed)} is running. \`agy-glance status\` lists them.` : 'No session needs you.',
     NO_SESSION,
   );
 }
@@ -117,9 +138,11 @@ function tell(text: string, asker: TmuxClient | undefined): void {
   tmux(asker.socket, 'display-message', '-c', asker.terminal, text.replace(/[#%]/g, '$&$&'));
 }
 
-function jump(options: { session?: string }): void {
-  const session = chooseSession(options.session);
-  const terminal = terminalOfProcess(session.host?.pid);
+function jump(name: string | undefined, options: { session?: string }): void {
+  const session = chooseSession(name, options.session);
+  // Even one that we can't reach, so that the next `jump` goes on to another.
+  attempt('noting the visit', () => markVisited(session.id));
+  const terminal = terminalOfProcess(localPidOf(session.host));
   const panes = panesOn(terminal, session.tmux?.socket);
   if (panes.length === 0) {
     const cause = session.tmux ? "tmux shows no pane with that session's terminal" : "That session isn't in tmux";
@@ -133,8 +156,9 @@ function jump(options: { session?: string }): void {
 export function addJump(program: Command): void {
   program
     .command('jump')
-    .description("go to the tmux pane of the session that most needs you; exit 1 none does, 3 it isn't in tmux")
+    .description("go to the tmux pane of the next session that needs you; exit 1 none does, 3 it isn't in tmux")
+    .argument('[name]', "go to this project's session instead")
     .option('--session <id>', 'go to this session from `status` instead')
-    .addHelpText('after', examples(['jump', 'jump --session 2970fa77']))
+    .addHelpText('after', examples(['jump', 'jump shop', 'jump --session 2970fa77']))
     .action(jump);
 }

@@ -1,29 +1,36 @@
 import type { Command } from 'commander';
-import type { Config } from '../../config/config';
+import { type Config, optionsFinder, quotaOptionsOf } from '../../config/config';
 import { glyphsFor } from '../../look/glyphs';
 import { rulerFor } from '../../look/width';
 import type { AgentState } from '../../payload/session';
 import type { Level } from '../../quota/window';
 import { toolsFor } from '../../render/blocks';
+import { context as contextSegment } from '../../segments/context';
 import { describeNeed } from '../../segments/sessions';
 import { clockOf, type Need, type SessionRecord, sessionsInNeed, sortByUrgency } from '../../sessions/record';
+import { isUnderWay } from '../../sessions/turn';
 import { loadConfig, localized } from '../../sources/config-file';
-import { liveSessions, retireEndedSessions } from '../../sources/sessions';
+import { loadAccount } from '../../sources/quota-history';
+import { liveSessions, retireEndedSessions, withVisits } from '../../sources/sessions';
 import { attempt } from '../../system/last-error';
 import { homeFolder } from '../../system/paths';
+import { localPidOf } from '../../system/processes';
 import { panesOn, terminalOfProcess } from '../../system/terminals';
 import { abbreviateHome, folderName } from '../../text/folder';
 import { formatCost, formatTokens } from '../../text/numbers';
 import { formatDuration, formatIso } from '../../text/time';
-import { NEAR_LIMIT } from '../../usage/context-limit';
+import { ENGLISH_WORDS } from '../../text/words';
+import { nearnessToLimit } from '../../usage/context-limit';
 import { rounded } from '../../usage/entry';
-import { pricer } from '../../usage/prices';
-import { type SessionUsage, usageOfSession } from '../../usage/session-usage';
+import type { SessionUsage } from '../../usage/session-usage';
+import { standingOf } from '../../usage/standing';
+import { type Verdict, verdictOn } from '../../usage/verdict';
+import { describeVerdict } from '../../usage/verdict-words';
 import { choiceOption, examples } from '../arguments';
-import { currentUsage } from '../ledger';
 import { formatLine, LINE_FORMATS, type LineFormat, type Part } from '../other-bars';
+import { currentSummary } from '../read-usage';
 import { type Column, table } from '../table';
-import { colors, reportWidth, say, wrap } from '../terminal';
+import { colors, LEVEL_COLORS, reportWidth, say, wrap } from '../terminal';
 
 const LEVELS: Record<Need, Level> = { approval: 'alarm', error: 'alarm', review: 'warn', finished: 'calm' };
 
@@ -50,24 +57,46 @@ const STATE_COLORS: Partial<Record<AgentState, (text: string) => string>> = {
   working: colors.green,
 };
 
-/** A session, with what the ledger knows of it. */
-type Listed = SessionRecord & { usage?: SessionUsage };
+/** A session, with what the record of calls says of it and of its quota. */
+type Listed = SessionRecord & { usage?: SessionUsage; verdict?: Verdict };
 
 async function withUsage(sessions: SessionRecord[], config: Config): Promise<Listed[]> {
   if (sessions.length === 0) return [];
-  const { summary } = await currentUsage(config);
-  const usageOf = (session: SessionRecord) =>
-    usageOfSession(summary, session, clockOf(session, Date.now()), pricer(config.prices));
-  return sessions.map((session) => ({ ...session, usage: usageOf(session) }));
+  const summary = await currentSummary(config);
+  return sessions.map((session) => {
+    const machineTime = Date.now();
+    const now = clockOf(session, machineTime);
+    const account = loadAccount(session.account ?? '', now);
+    const others = sessions.filter((each) => each !== session);
+    const standing = standingOf(session, { account, others, summary, settings: config, now, machineTime });
+    const verdict = verdictOn(
+      session.modelId,
+      { ...standing, isWorking: isUnderWay(session.turn) },
+      quotaOptionsOf(config),
+    );
+    return { ...session, usage: standing.usage, verdict };
+  });
+}
+
+/** Each different alert on quota, in the words of the bar's message. */
+function alertsOn(sessions: Listed[], config: Config): string[] {
+  const wording = { words: ENGLISH_WORDS, clock: quotaOptionsOf(config).time, now: Date.now() };
+  const alerts = new Map<string, Level>();
+  for (const { verdict } of sessions) {
+    const [text] = verdict ? describeVerdict(verdict, wording) : [];
+    const level = verdict?.limit?.level ?? 'calm';
+    if (level !== 'calm') alerts.set(`${glyphsFor(config.glyphs)[level]} ${text}`, level);
+  }
+  return [...alerts].flatMap(([text, level]) => ['', ...wrap(text, reportWidth()).map(LEVEL_COLORS[level])]);
 }
 
 /** Undefined while we have no priced call of the turn. */
-const turnCostOf = ({ usage }: Listed) => (usage?.turnCost?.dollars ? usage.turnCost : undefined);
+const turnCostOf = ({ usage }: Listed) => (usage?.turn?.dollars ? usage.turn : undefined);
 
 function toJson(session: Listed) {
   const { id, cwd, title, model, state, turn, since, seenAt, host, tmux, context, usage } = session;
   const cost = turnCostOf(session);
-  const terminal = terminalOfProcess(host?.pid);
+  const terminal = terminalOfProcess(localPidOf(host));
   const [pane] = panesOn(terminal, tmux?.socket);
   return {
     id,
@@ -87,19 +116,20 @@ function toJson(session: Listed) {
   };
 }
 
-function contextCell({ context, usage }: Listed, warnMark: string): string {
+function contextCell({ context, usage }: Listed, config: Config): string {
   if (!context) return '';
   const limit = usage?.contextLimit;
   if (!limit) return formatTokens(context.tokens);
   const text = `${formatTokens(context.tokens)}/${formatTokens(limit)}`;
-  return context.tokens >= NEAR_LIMIT.warn * limit ? colors.yellow(`${warnMark} ${text}`) : text;
+  const level = nearnessToLimit(context.tokens / limit, optionsFinder(config)(contextSegment)[0]);
+  return level === 'calm' ? text : LEVEL_COLORS[level](`${glyphsFor(config.glyphs)[level]} ${text}`);
 }
 
 function turnCostCell(session: Listed, warnMark: string): string {
   const cost = turnCostOf(session);
   if (!cost) return '';
   const text = `~${formatCost(cost)}`;
-  return session.usage?.costlyTurn ? colors.yellow(`${warnMark} ${text}`) : text;
+  return session.usage?.isTurnCostly ? colors.yellow(`${warnMark} ${text}`) : text;
 }
 
 export function sessionTable(sessions: Listed[]): string[] {
@@ -118,7 +148,7 @@ export function sessionTable(sessions: Listed[]): string[] {
     { heading: 'For', cells: sessions.map(({ since }) => formatDuration(Date.now() - since)), importance: 4 },
     { heading: 'Turn', cells: sessions.map(({ turn }) => String(turn?.number ?? 0)), importance: 1 },
     { heading: 'Folder', cells: sessions.map(folderOf), leastCells: 12 },
-    { heading: 'Context', cells: sessions.map((each) => contextCell(each, warn)), isFigure: true, importance: 5 },
+    { heading: 'Context', cells: sessions.map((each) => contextCell(each, config)), isFigure: true, importance: 5 },
     { heading: 'Turn cost', cells: sessions.map((each) => turnCostCell(each, warn)), isFigure: true, importance: 6 },
     { heading: 'Model', cells: sessions.map(({ model = '' }) => model), leastCells: 16, importance: 2 },
     { heading: 'Title', cells: sessions.map(({ title = '' }) => title), leastCells: 16, importance: 3 },
@@ -128,11 +158,11 @@ export function sessionTable(sessions: Listed[]): string[] {
 
 async function status(options: { json?: boolean; line?: LineFormat }): Promise<void> {
   attempt('removing ended sessions', () => retireEndedSessions(Date.now()));
-  const sessions = sortByUrgency(liveSessions(), Date.now());
+  const sessions = sortByUrgency(withVisits(liveSessions()), Date.now());
   if (options.line) return say(sessionsLine(options.line, sessions, loadConfig()));
   const listed = await withUsage(sessions, loadConfig());
   if (options.json) say(JSON.stringify({ version: 1, sessions: listed.map(toJson) }, null, 2));
-  else if (listed.length > 0) say(...sessionTable(listed));
+  else if (listed.length > 0) say(...sessionTable(listed), ...alertsOn(listed, loadConfig()));
   else say(...wrap('No agy session is running. One shows here once agy has drawn the bar.', reportWidth()));
 }
 

@@ -1,8 +1,8 @@
 // The sentences under a report by cause: the largest waste, and what to do about it.
 
 import { formatDollars, formatPercent, formatTokens } from '../../text/numbers';
+import { FRESH_PAYS_FROM } from '../../usage/cache';
 import type { Waste } from '../../usage/causes';
-import { FRESH_PAYS_FROM } from '../../usage/cold-cache';
 import type { Report } from '../../usage/report';
 
 /** Less than this share of the cost, or this many dollars, isn't worth a change of habit. */

@@ -4,17 +4,20 @@ import { Failure, USAGE } from '../../basics/failure';
 import { sum } from '../../basics/numbers';
 import { DAY, formatDay, mondayOf, startOfDay, startOfMonth } from '../../basics/time';
 import type { Config } from '../../config/config';
+import { conversationFolders } from '../../install/this-agy';
 import { spentBy } from '../../quota/families';
 import { isKnown, windowsAt } from '../../quota/window';
 import type { LoggedTurn, Project } from '../../sessions/turn';
 import { loadConfig } from '../../sources/config-file';
+import { SKIP_CAUSES } from '../../sources/conversations/database';
+import { loadTitles } from '../../sources/conversations/folders';
 import { placeOf } from '../../sources/git/project';
 import { lastSeen } from '../../sources/homes';
 import { loadAccount } from '../../sources/quota-history';
-import { SKIP_CAUSES } from '../../sources/usage/database';
-import { loadTitles } from '../../sources/usage/folders';
-import { loadReportedLedger } from '../../sources/usage/ledger';
+import { lostCalls } from '../../sources/usage/progress';
 import type { Skipped } from '../../sources/usage/recorder';
+import { loadReportedLedgers } from '../../sources/usage/report-ledger';
+import { homeStatePath } from '../../system/home-state';
 import { homeFolder } from '../../system/paths';
 import { plural } from '../../text/numbers';
 import { pricer } from '../../usage/prices';
@@ -27,10 +30,10 @@ import {
   type Sums,
 } from '../../usage/report';
 import { GROUPINGS, type Grouping, keyFinder, projectKey } from '../../usage/row-keys';
-import { costTurns } from '../../usage/turn-costs';
+import { type CostedTurn, costTurns } from '../../usage/turn-costs';
 import { choiceOption, examples } from '../arguments';
-import { knownFolders, recordNewCalls } from '../ledger';
 import { modelLastUsedOn } from '../quota/account';
+import { recordNewCalls } from '../read-usage';
 import { say } from '../terminal';
 import { forget } from './forget';
 import { type TitledReport, usageCsv, usageTable } from './table';
@@ -82,8 +85,10 @@ interface Options {
 }
 
 interface Loaded {
-  ledger: ReportedLedger;
+  ledgers: Iterable<ReportedLedger>;
   skipped: Skipped;
+  /** What the record lacks, and agy can't give again. Both are complete only once the ledgers have been loaded. */
+  gaps(): { lostCalls: number; unreadableDays: number };
   hasConversations: boolean;
 }
 
@@ -132,6 +137,16 @@ function describeSkipped({ skipped }: Loaded): string | undefined {
   return `${summary}\nagy may have changed its format, so tokens are missing here. Look for a newer agy-glance.`;
 }
 
+function describeGaps({ gaps }: Loaded): string[] {
+  const { lostCalls, unreadableDays } = gaps();
+  return [
+    lostCalls > 0 &&
+      `Our record of these days was damaged, and has lost ${plural(lostCalls, 'call')} that agy no longer has. A backup of ${homeStatePath('calls')} would bring them back.`,
+    unreadableDays > 0 &&
+      `Could not read ${plural(unreadableDays, 'day')} of our record in ${homeStatePath('calls')}, so calls may be missing.`,
+  ].filter((note) => note !== false);
+}
+
 function describeNothing({ hasConversations }: Loaded, { since, project, home }: Query): string {
   if (!hasConversations) {
     return "No conversation of agy's could be read. If its settings are elsewhere, name them with `agy-glance init --settings`.";
@@ -141,12 +156,16 @@ function describeNothing({ hasConversations }: Loaded, { since, project, home }:
 }
 
 async function withTitles(report: Report): Promise<TitledReport> {
-  const titles = await loadTitles(knownFolders());
+  const titles = await loadTitles(conversationFolders());
   const rows = report.rows.map((row) => ({ ...row, title: titles.get(row.conversation?.key ?? -1) || null }));
   return { ...report, rows };
 }
 
-function usageJson({ rows, total, elsewhere, unpriced }: TitledReport, by: Grouping, { skipped }: Loaded): string {
+function usageJson(
+  { rows, total, elsewhere, unpriced }: TitledReport,
+  by: Grouping,
+  { skipped, gaps }: Loaded,
+): string {
   // `unpriced` tells a script what a cost lacks.
   const figuresOf = ({ isPartial, ...figures }: Sums) => figures;
   const answer = {
@@ -157,12 +176,14 @@ function usageJson({ rows, total, elsewhere, unpriced }: TitledReport, by: Group
     elsewhere,
     unpriced,
     skipped: Object.keys(skipped).length > 0 ? skipped : undefined,
+    lostCalls: gaps().lostCalls || undefined,
+    unreadableDays: gaps().unreadableDays || undefined,
   };
   return JSON.stringify(answer, null, 2);
 }
 
 async function reportCalls(loaded: Loaded, options: Options, query: Query, config: Config, now: number) {
-  const untitled = reportOnUsage(loaded.ledger, query);
+  const untitled = reportOnUsage(loaded.ledgers, query);
   const report = query.by === 'conversation' ? await withTitles(untitled) : untitled;
   if (options.json) say(usageJson(report, query.by, loaded));
   else if (options.csv) say(...usageCsv(report, query.by));
@@ -172,11 +193,17 @@ async function reportCalls(loaded: Loaded, options: Options, query: Query, confi
   if (loaded.skipped.unfamiliar && report.total.calls === 0) process.exitCode = 1;
 }
 
-async function reportTurns({ ledger }: Loaded, options: Options, query: Query, config: Config, now: number) {
-  const isWanted = ({ startedAt, project }: LoggedTurn) =>
-    startedAt >= query.since && startedAt < query.until && isInProject(project, query);
-  const turns = costTurns(ledger).filter(({ turn }) => isWanted(turn));
-  const places = { conversationOf: keyFinder('conversation', query.home), titles: await loadTitles(knownFolders()) };
+async function reportTurns({ ledgers }: Loaded, options: Options, query: Query, config: Config, now: number) {
+  const turns: CostedTurn[] = [];
+  for (const ledger of ledgers) {
+    const isWanted = ({ startedAt, project }: LoggedTurn) =>
+      startedAt >= ledger.from && startedAt < ledger.until && isInProject(project, query);
+    turns.push(...costTurns(ledger).filter(({ turn }) => isWanted(turn)));
+  }
+  const places = {
+    conversationOf: keyFinder('conversation', query.home),
+    titles: await loadTitles(conversationFolders()),
+  };
   if (options.json) say(turnsJson(turns, places));
   else if (turns.length === 0) say('No turn was seen in those days. The bar records each turn as it ends.');
   else say(...turnsTable(turns, places, config, now));
@@ -189,17 +216,22 @@ async function usage(options: Options): Promise<void> {
   if (options.forget) return forget(query.project, options.yes ?? false, config);
   if (options.yes) throw new Failure('--yes goes with --forget.', USAGE);
 
-  const { record, skipped: skippedFiles, conversationCount } = await recordNewCalls();
-  const loading = { record, priceOf: query.priceOf, from: query.since, until: query.until };
-  const loaded = {
-    ledger: loadReportedLedger(loading, now),
-    skipped: skippedFiles,
-    hasConversations: conversationCount > 0,
+  const { record, scan } = await recordNewCalls(config);
+  const { since: from, until, priceOf } = query;
+  const loaded: Loaded = {
+    ledgers: loadReportedLedgers({ record, priceOf, from, until }, now),
+    skipped: scan.skipped,
+    hasConversations: scan.readableCount > 0,
+    gaps: () => ({
+      lostCalls: lostCalls(from, until),
+      unreadableDays: [...record.unreadableDays].filter((day) => day + DAY > from && day < until).length,
+    }),
   };
   if (options.turns) await reportTurns(loaded, options, query, config, now);
   else await reportCalls(loaded, options, query, config, now);
-  const skipped = describeSkipped(loaded);
-  if (skipped) process.stderr.write(`${skipped}\n`);
+  for (const note of [describeSkipped(loaded), ...describeGaps(loaded)]) {
+    if (note) process.stderr.write(`${note}\n`);
+  }
 }
 
 export function addUsage(program: Command): void {

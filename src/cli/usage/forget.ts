@@ -1,106 +1,170 @@
 // `usage --forget`. Our record outlives a conversation that the user has deleted, so they need a way to delete that too.
 
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, USAGE } from '../../basics/failure';
 import { shortenHash } from '../../basics/hash';
+import { sum } from '../../basics/numbers';
+import { startOfUtcDay } from '../../basics/time';
 import type { Config } from '../../config/config';
+import { conversationFolders, scanSettings } from '../../install/this-agy';
 import { isUnderWay, type LoggedTurn, type Project } from '../../sessions/turn';
+import { listConversations } from '../../sources/conversations/folders';
 import { placeOf } from '../../sources/git/project';
-import { accountIds, loadAccount } from '../../sources/quota-history';
 import { eraseTurns, retireEndedSessions, turnsSince } from '../../sources/sessions';
-import { withReaderPaused } from '../../sources/usage/reader-lock';
-import { eraseConversations } from '../../sources/usage/record';
-import { keepForgotten, type Recorder } from '../../sources/usage/recorder';
-import { removeSummary } from '../../sources/usage/summary';
-import { homeFolder, homeKeyInState } from '../../system/paths';
+import { addForgotten, readForgotten } from '../../sources/usage/forgotten';
+import { pastDaysFile } from '../../sources/usage/past-days';
+import { resetProgress } from '../../sources/usage/progress';
+import { type CallRecord, daysOfUse, eraseForgotten } from '../../sources/usage/record';
+import { Recorder } from '../../sources/usage/recorder';
+import { projectFinder } from '../../sources/usage/report-ledger';
+import { summaryFile } from '../../sources/usage/summary';
+import { updateUsage } from '../../sources/usage/update';
+import { remove } from '../../system/files';
+import { homeId, homeStatePath } from '../../system/home-state';
+import { homeFolder } from '../../system/paths';
+import { removeObsoleteState } from '../../system/state-folder';
+import { LockLost, WriteLock } from '../../system/write-lock';
 import { formatTokens, plural } from '../../text/numbers';
-import type { Batch } from '../../usage/call';
-import { areInEstimate } from '../../usage/calls-since';
-import { type Entry, entriesOf, rootFinder } from '../../usage/entry';
-import { pricer } from '../../usage/prices';
-import { sumUp } from '../../usage/report';
+import { type Conversation, isMarked, tokensOf } from '../../usage/call';
+import { fullestCopies, rootFinder } from '../../usage/entry';
 import { projectKey } from '../../usage/row-keys';
-import { recordNewCalls } from '../ledger';
+import { recordNewCalls } from '../read-usage';
 import { ask, isInteractive, say } from '../terminal';
 
-/** Those of the project, with their subagents; or without one, those that agy no longer has. */
-function conversationsToForget(batches: Batch[], recorder: Recorder, project?: Project): Set<number> {
-  const rootOf = rootFinder(batches);
-  const listed = recorder.listedKeys();
-  const isToGo = ({ conversation }: Batch) =>
-    project
-      ? [conversation, rootOf(conversation)].some((each) => each.project?.id === project.id)
-      : !listed.has(conversation.key);
-  return new Set(batches.filter(isToGo).map(({ conversation }) => conversation.key));
+const LOCK_POLL_MS = 50;
+
+/** What the record holds of one conversation. */
+interface Holding {
+  conversation: Conversation;
+  calls: number;
+  tokens: number;
+  lastCallAt: number;
+  /** The last of its calls that drew on quota. */
+  lastQuotaCallAt: number;
 }
 
-/** Tells this home's turns that are in the project, or in one of these conversations. */
-function turnsToForget(keys: Set<number>, project?: Project): (turn: Omit<LoggedTurn, 'key'>) => boolean {
-  const ofTurns = new Set<string | undefined>([...keys].map(shortenHash));
-  return ({ home = homeKeyInState(), conversation, cwd, project: stored }) => {
-    if (home !== homeKeyInState()) return false;
-    const isInProject = project && (stored ?? (cwd ? placeOf(cwd).project : undefined))?.id === project.id;
-    return isInProject || ofTurns.has(conversation);
-  };
+/** Reads the record a day at a time, so that the memory follows the number of conversations and not of calls. */
+function holdingsIn(record: CallRecord): Holding[] {
+  const holdings = new Map<number, Holding>();
+  const unsavedDays = record.unsaved.map(({ calls }) => startOfUtcDay(calls[0]?.at ?? 0));
+  for (const day of new Set([...daysOfUse(), ...unsavedDays])) {
+    const batches = record.between(day, day).filter(({ conversation }) => !conversation.isOfOtherHome);
+    const counted = new Set(fullestCopies(batches.flatMap(({ calls }) => calls)));
+    for (const { conversation, calls } of batches) {
+      const holding = holdings.get(conversation.key) ?? {
+        conversation,
+        calls: 0,
+        tokens: 0,
+        lastCallAt: 0,
+        lastQuotaCallAt: 0,
+      };
+      holdings.set(conversation.key, holding);
+      for (const call of calls) {
+        holding.calls += counted.has(call) ? 1 : 0;
+        holding.tokens += counted.has(call) ? tokensOf(call) : 0;
+        holding.lastCallAt = Math.max(holding.lastCallAt, call.at);
+        if (isMarked(call, 'hasResponseId')) holding.lastQuotaCallAt = Math.max(holding.lastQuotaCallAt, call.at);
+      }
+    }
+  }
+  return [...holdings.values()];
 }
 
-/** Without these calls the bar would go back to agy's last figure, and could take back a true alarm. */
-function refuseIfInEstimate(entries: Entry[]): void {
-  const now = Date.now();
-  if (!accountIds().some((id) => areInEstimate(entries, loadAccount(id, now), now))) return;
-  throw new Failure(
-    "Nothing was changed, because agy's last quota figure lacks some of these calls, and we count them to warn you in time.\n" +
-      'Try again once agy has fetched its quota, which it does when it starts and after a turn.',
+/** A project's conversations, with their subagents. */
+function inProject(holdings: Holding[], project: Project): Holding[] {
+  const rootOf = rootFinder(holdings);
+  const projectOf = projectFinder();
+  return holdings.filter(({ conversation }) =>
+    [conversation, rootOf(conversation)].some((each) => projectOf(each)?.id === project.id),
   );
 }
 
-async function erase(keys: Set<number>, recorder: Recorder, project?: Project): Promise<void> {
-  const listed = recorder.listedKeys();
-  keepForgotten(
-    [...keys].filter((key) => listed.has(key)),
-    Date.now(),
-  );
-  eraseConversations(keys);
-
-  // A turn in which agy was quit would otherwise reach the journal later.
-  retireEndedSessions(Date.now());
-  eraseTurns(turnsToForget(keys, project));
-  removeSummary();
-  // A fork's copies of the erased calls are its own from now on.
-  await recordNewCalls();
-}
-
-export async function forget(project: Project | undefined, isConfirmed: boolean, { prices }: Config): Promise<void> {
-  const recorder = await recordNewCalls();
-  const batches = recorder.record
-    .between(-Infinity, Infinity)
-    .filter(({ conversation }) => !conversation.isOfOtherHome);
-  // Listed again, or a conversation that the reader has recorded meanwhile would pass for a deleted one.
-  await recorder.readActive([]);
-  if (recorder.hasUnlistedFolder) {
+/** agy's folders are listed after the record was read, or a new conversation could pass for a deleted one. */
+function deletedInAgy(holdings: Holding[]): Holding[] {
+  const listings = conversationFolders().map(listConversations);
+  if (listings.includes(undefined)) {
     throw new Failure(
       "A folder of agy's conversations can't be read, so we can't tell which it still has. Nothing was changed.",
     );
   }
-  const keys = conversationsToForget(batches, recorder, project);
-  const which = project ? `in ${projectKey(project, homeFolder())}` : 'that agy no longer has';
-  // A project can have turns and no calls, as when its files could not be read.
-  const turns = keys.size > 0 ? [] : turnsSince(-Infinity).filter(turnsToForget(keys, project));
-  const turnCount = turns.filter((turn) => !isUnderWay(turn)).length;
-  if (keys.size + turnCount === 0) return say(`There is nothing to forget: we keep no conversation ${which}.`);
+  const listed = new Set(listings.flatMap((files) => files ?? []).map(({ key }) => key));
+  return holdings.filter(({ conversation }) => !listed.has(conversation.key));
+}
 
-  const going = batches.filter(({ conversation }) => keys.has(conversation.key));
-  const entries = entriesOf(going, pricer(prices));
-  refuseIfInEstimate(entries);
-  const { calls, total } = sumUp(entries);
-  const amount =
-    keys.size > 0
-      ? `${plural(keys.size, 'conversation')} ${which}: ${plural(calls, 'call')}, ${formatTokens(total)} tokens`
-      : `${plural(turnCount, 'turn')} ${which}`;
-  if (!isConfirmed) {
-    say(`This drops from every report, for good, ${amount}.`);
-    if (!isInteractive()) throw new Failure('Nothing was changed. To go ahead without being asked, add --yes.', USAGE);
-    if (!(await ask('Forget them?', false))) throw new Failure('Nothing was changed.');
+/** Returns a test for this home's turns that are in the project, or were in a conversation before it was forgotten. */
+function turnsToErase(project?: Project): (turn: Omit<LoggedTurn, 'key'>) => boolean {
+  const forgotten = new Map(
+    Object.entries(readForgotten().until).map(([key, until]) => [shortenHash(Number(key)), until]),
+  );
+  return ({ home = homeId(), conversation = '', cwd, project: stored, startedAt }) => {
+    if (home !== homeId()) return false;
+    const isInProject = project && (stored ?? (cwd ? placeOf(cwd).project : undefined))?.id === project.id;
+    return isInProject || startedAt <= (forgotten.get(conversation) ?? -1);
+  };
+}
+
+/** Every step can be run again, and erases all that was ever forgotten. So a second run finishes an interrupted one. */
+async function erase(going: Holding[], project: Project | undefined, config: Config, lock: WriteLock): Promise<void> {
+  if (going.length > 0) {
+    // A fork's copies of the erased calls become its own, so agy's files have to be read again.
+    resetProgress(lock);
+    const until = going.map(({ conversation, lastCallAt }) => [conversation.key, Math.max(Date.now(), lastCallAt)]);
+    const newestCallAt = going.reduce((newest, { lastQuotaCallAt }) => Math.max(newest, lastQuotaCallAt), 0);
+    addForgotten({ until: Object.fromEntries(until), newestCallAt: Math.min(Date.now(), newestCallAt) }, lock);
   }
-  await withReaderPaused(() => erase(keys, recorder, project));
-  say(`Forgot ${amount}.`);
+  eraseForgotten(lock);
+  // A turn in which agy was quit would otherwise reach the journal later.
+  retireEndedSessions(Date.now());
+  eraseTurns(turnsToErase(project));
+  removeObsoleteState();
+  for (const derived of [summaryFile(), pastDaysFile()]) remove(derived);
+  await updateUsage(new Recorder(), scanSettings(config), lock);
+  lock.confirm();
+}
+
+/** Takes the lock from whoever has it. If it is taken from us in turn, we wait for that process and start again. */
+async function eraseUnderLock(work: (lock: WriteLock) => Promise<void>): Promise<void> {
+  let lock: WriteLock | undefined = WriteLock.seize(homeStatePath());
+  // Once the folder is gone, `uninstall --purge` has done the work for us.
+  while (existsSync(homeStatePath())) {
+    try {
+      lock ??= WriteLock.takeIfFree(homeStatePath());
+      if (lock) return await work(lock);
+    } catch (error) {
+      if (!(error instanceof LockLost)) throw error;
+    } finally {
+      lock?.release();
+    }
+    lock = undefined;
+    await sleep(LOCK_POLL_MS);
+  }
+}
+
+async function confirm(amount: string): Promise<void> {
+  say(`This drops from every report, for good, ${amount}.`);
+  if (!isInteractive()) throw new Failure('Nothing was changed. To go ahead without being asked, add --yes.', USAGE);
+  if (!(await ask('Forget them?', false))) throw new Failure('Nothing was changed.');
+}
+
+export async function forget(project: Project | undefined, isConfirmed: boolean, config: Config): Promise<void> {
+  const { record } = await recordNewCalls(config);
+  const holdings = holdingsIn(record);
+  const going = project ? inProject(holdings, project) : deletedInAgy(holdings);
+  const which = project ? `in ${projectKey(project, homeFolder())}` : 'that agy no longer has';
+  const calls = plural(sum(going.map((each) => each.calls)), 'call');
+  const tokens = formatTokens(sum(going.map((each) => each.tokens)));
+  // A project can have turns and no calls, as when its files could not be read.
+  const turns = turnsSince(-Infinity)
+    .filter(turnsToErase(project))
+    .filter((turn) => !isUnderWay(turn));
+  const amount =
+    going.length > 0
+      ? `${plural(going.length, 'conversation')} ${which}: ${calls}, ${tokens} tokens`
+      : `${plural(turns.length, 'turn')} ${which}`;
+
+  const hasAny = going.length + turns.length > 0;
+  if (hasAny && !isConfirmed) await confirm(amount);
+  await eraseUnderLock((lock) => erase(going, project, config, lock));
+  say(hasAny ? `Forgot ${amount}.` : `There is nothing to forget: we keep no conversation ${which}.`);
 }

@@ -65,10 +65,17 @@ function describeRange({ since, until, project, home }: Query, now: number): str
   return project === undefined ? days : `${projectKey(project, home)}, ${days}`;
 }
 
-export const NO_BILL = 'Cost is what these calls would have cost by API, at list price. It is not a bill.';
+/** People who pay by API key do get a bill, and this is our estimate of it. */
+export function meaningOfCost({ hasPaidCalls, hasQuotaCalls }: Pick<Report, 'hasPaidCalls' | 'hasQuotaCalls'>): string {
+  if (!hasPaidCalls) return 'Cost is what these calls would have cost by API, at list price. It is not a bill.';
+  if (!hasQuotaCalls)
+    return "Cost is our estimate of what you pay for these calls, at list price. Your provider's bill may differ.";
+  return 'Cost is at list price. You pay for the calls made with an API key, and your plan covers the others.';
+}
 
-function notesOn({ unpriced, elsewhere = {} }: Report): string[] {
-  const notes = [NO_BILL];
+function notesOn(report: Report): string[] {
+  const { unpriced, elsewhere = {} } = report;
+  const notes = [meaningOfCost(report)];
   if (unpriced.length > 0) notes.push(`It leaves out what has no price, which a + marks: ${unpriced.join(', ')}.`);
   if (Object.values(elsewhere).some(Boolean)) notes.push('Elsewhere is quota that no call on this machine explains.');
   return wrap(notes.join(' '), reportWidth()).map(colors.dim);

@@ -9,7 +9,7 @@ import { homeFolder } from '../../system/paths';
 import { folderName } from '../../text/folder';
 import { formatTokens, plural } from '../../text/numbers';
 import { formatDuration, formatIso, formatMoment } from '../../text/time';
-import type { Entry } from '../../usage/entry';
+import { drawsOnQuota, type Entry } from '../../usage/entry';
 import type { Sums } from '../../usage/report';
 import { roundShares, sumUp } from '../../usage/report';
 import { projectKey } from '../../usage/row-keys';
@@ -17,7 +17,7 @@ import type { CostedTurn, TurnCost } from '../../usage/turn-costs';
 import { costlyFrom, isCostly } from '../../usage/turn-costs';
 import { type Column, table } from '../table';
 import { colors, reportWidth, wrap } from '../terminal';
-import { costCell, formatShare, NO_BILL } from './table';
+import { costCell, formatShare, meaningOfCost } from './table';
 
 /** The table has this many of the latest turns, and every costly one before them. */
 const LATEST = 20;
@@ -128,7 +128,9 @@ export function turnsTable(all: CostedTurn[], names: ConversationNames, config: 
     { heading: '', cells: turns.map(({ isShared }) => (isShared ? colors.dim('shared') : '')), importance: 2 },
   ];
   const lines = table(columns, rulerFor(config));
-  const notes = turns.some(({ sums }) => sums?.cost) ? [NO_BILL] : [];
+  const calls = all.flatMap((turn) => turn.calls);
+  const kinds = { hasPaidCalls: !calls.every(drawsOnQuota), hasQuotaCalls: calls.some(drawsOnQuota) };
+  const notes = turns.some(({ sums }) => sums?.cost) ? [meaningOfCost(kinds)] : [];
   if (turns.length < all.length) {
     notes.unshift(`The latest ${LATEST} and the costly ones, of ${plural(all.length, 'turn')}. --json has them all.`);
   }

@@ -53,3 +53,8 @@ export function placeOf(folder: string, hide: Sanitizer = String): Place {
   const safe = (text: string) => hide(hideLookalikes(text));
   return { project: { id: hashOf(comparablePath(path)), name: safe(name) }, worktree: worktree && safe(worktree) };
 }
+
+/** The project at a path, without a look at the disk. */
+export function projectNamed(path: string): Project {
+  return { id: hashOf(comparablePath(path)), name: hideLookalikes(path) };
+}

@@ -1,8 +1,9 @@
 // The limits at which agy compacts each model. They are kept for good, so that the first bar after a holiday has them.
 
 import { isNumber, isObject } from '../../basics/shapes';
-import { homeStatePath } from '../../system/paths';
+import { homeStatePath } from '../../system/home-state';
 import { defineStore } from '../../system/store';
+import type { WriteLock } from '../../system/write-lock';
 import type { Limits } from '../../usage/context-limit';
 
 const isLimit = (value: unknown) => isObject(value) && isNumber(value.tokens) && isNumber(value.at);
@@ -17,9 +18,9 @@ const limitsFile = () => homeStatePath('limits.json');
 export const readLimits = (): Limits => store.read(limitsFile())?.limits ?? {};
 
 /** Google moves these limits, so the newer of two counts. */
-export function saveNewerLimits(found: Limits): void {
+export function saveNewerLimits(found: Limits, lock: WriteLock): void {
   if (Object.keys(found).length === 0) return;
   const stored = readLimits();
   const newer = Object.entries(found).filter(([model, { at }]) => at >= (stored[model]?.at ?? 0));
-  if (newer.length > 0) store.write(limitsFile(), { limits: { ...stored, ...Object.fromEntries(newer) } });
+  if (newer.length > 0) store.write(limitsFile(), { limits: { ...stored, ...Object.fromEntries(newer) } }, lock);
 }

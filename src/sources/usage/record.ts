@@ -1,200 +1,212 @@
-// The record of calls on disk: a journal for each home, with a batch of calls in each line. Lines are only ever added.
-// A call may stand in it several times, as after a race, and counts once because it is known by its id.
+// The record of calls on disk: for each home, a file for each UTC day. Only the holder of the home's lock adds to it or
+// erases from it. A call may stand in it several times, and counts once because it is known by its id.
 
-import { groupBy, memoize } from '../../basics/collections';
-import { isAbsentOr, isListOf, isNumber, isObject, isText, isTime } from '../../basics/shapes';
-import { DAY } from '../../basics/time';
-import { isProject } from '../../sessions/turn';
-import { listFolder, sizeOf } from '../../system/files';
+import { groupBy } from '../../basics/collections';
+import { DAY, startOfUtcDay } from '../../basics/time';
+import { fingerprintOfFile, listFolder, remove, sizeOf } from '../../system/files';
+import { homeId } from '../../system/home-state';
 import {
-  appendLine,
+  asAppended,
   dayFileFor,
   dayFiles,
   eraseLines,
-  flushDay,
-  linesFrom,
+  filesWithLines,
+  isTorn,
+  linesIn,
   startOfDayFile,
 } from '../../system/journal';
-import { attempt } from '../../system/last-error';
-import { homeKeyInState, statePath } from '../../system/paths';
-import { defineStore } from '../../system/store';
+import { statePath } from '../../system/paths';
+import type { WriteLock } from '../../system/write-lock';
 import { type Batch, type Call, type Conversation, isFuller } from '../../usage/call';
+import { fullestCopies } from '../../usage/entry';
+import { type Forgotten, readForgotten } from './forgotten';
+import { formatBatch, parseBatch } from './record-format';
 
-/** A day has room for some 200,000 calls. */
-const LIMITS = { days: 400, dayBytes: 100_000_000 };
+/** Room for some 250,000 calls. */
+const MAX_DAY_BYTES = 100_000_000;
 
-/** In format 1, a call is stored as a list of numbers, in this order. */
-const CALL_FIELDS = [
-  'id',
-  'at',
-  'model',
-  'input',
-  'cacheRead',
-  'cacheWrite',
-  'output',
-  'marks',
-  'previousInput',
-  'pause',
-  'earlierId',
-] as const satisfies (keyof Call)[];
+const folderOf = (home = homeId()) => statePath('homes', home, 'calls');
+export const ownDayFile = (day: number) => dayFileFor(folderOf(), day);
 
-/** By index, because taking a list apart is several times slower, and a report does this for every call. */
-const callFrom = (stored: number[]): Call => ({
-  id: stored[0] ?? 0,
-  at: stored[1] ?? 0,
-  model: stored[2] ?? 0,
-  input: stored[3] ?? 0,
-  cacheRead: stored[4] ?? 0,
-  cacheWrite: stored[5] ?? 0,
-  output: stored[6] ?? 0,
-  marks: stored[7] ?? 0,
-  previousInput: stored[8] ?? 0,
-  pause: stored[9] ?? 0,
-  earlierId: stored[10] ?? 0,
-});
+export interface DayFile {
+  path: string;
+  /** The start of its day. */
+  day: number;
+  isOfOtherHome: boolean;
+}
 
-const isCall = (value: unknown) =>
-  Array.isArray(value) && value.length === CALL_FIELDS.length && value.every(isNumber) && isTime(value[1]);
-
-const isModel = (value: unknown) =>
-  isObject(value) &&
-  isAbsentOr(isText, value.label) &&
-  isAbsentOr(isText, value.slug) &&
-  isAbsentOr(isNumber, value.limit);
-
-function isConversation(value: unknown): boolean {
-  if (!isObject(value)) return false;
-  const { key, startedAt, app, account, folder, project, models } = value;
-  return (
-    isNumber(key) &&
-    isTime(startedAt) &&
-    isText(app) &&
-    isAbsentOr(isText, account) &&
-    isAbsentOr(isText, folder) &&
-    isAbsentOr(isProject, project) &&
-    isObject(models) &&
-    Object.values(models).every(isModel)
+/** The day files of every home, this home's first. */
+export function listDayFiles(): DayFile[] {
+  const homes = new Set([homeId(), ...listFolder(statePath('homes'))]);
+  return [...homes].flatMap((home) =>
+    dayFiles(folderOf(home)).map((path) => ({ path, day: startOfDayFile(path), isOfOtherHome: home !== homeId() })),
   );
 }
 
-const lines = defineStore<{ conversation: Conversation; calls: number[][] }>({
-  version: 1,
-  isIntact: ({ conversation, calls }) => isConversation(conversation) && isListOf(isCall, calls),
-});
+/** The start of each day with calls under this home, oldest first. */
+export const daysOfUse = () => dayFiles(folderOf()).map(startOfDayFile);
 
-const folderOf = (home = homeKeyInState()) => statePath('homes', home, 'calls');
-const startOf = memoize(startOfDayFile);
-const dayOf = (at: number) => Math.floor(at / DAY);
-
-/** One day's file, as far as it has been read. */
-interface Day {
-  batches: Batch[];
-  bytesRead: number;
-  /** The calls of its first so many batches, by their ids. Only a day that is added to has this. */
-  index?: { byId: Map<number, Call>; batchCount: number };
+function withoutForgotten(batch: Batch, { until }: Forgotten): Batch {
+  const forgottenUntil = until[batch.conversation.key];
+  return forgottenUntil === undefined
+    ? batch
+    : { ...batch, calls: batch.calls.filter(({ at }) => at > forgottenUntil) };
 }
 
-/** The record as one process sees it. Each line is read once, so that looking again costs only what is new. */
+/** A day file as it was read. */
+interface LoadedDay {
+  fingerprint: string;
+  /** By the text of their conversation's facts. */
+  batches: Map<string, Batch>;
+  /** The fullest copy of each call, by its id. It is built only for a day that we add to. */
+  callsById?: Map<number, Call>;
+}
+
+/** Live use writes a line for each call. Joining the lines with the same facts saves three quarters of their memory. */
+function addToBatches(batches: LoadedDay['batches'], batch: Batch, line: string): void {
+  const facts = line.slice(0, line.lastIndexOf('"calls"'));
+  const earlier = batches.get(facts);
+  if (!earlier) batches.set(facts, batch);
+  else for (const call of batch.calls) earlier.calls.push(call);
+}
+
+function readBatches(path: string): LoadedDay['batches'] {
+  const batches: LoadedDay['batches'] = new Map();
+  for (const { text } of linesIn(path, 2 * MAX_DAY_BYTES)) {
+    const batch = parseBatch(text);
+    if (batch) addToBatches(batches, batch, text);
+  }
+  return batches;
+}
+
+/** The record as one process sees it. A day is read again only if its file has changed. */
 export class CallRecord {
-  private days = new Map<string, Day>();
-  /** What a full disk refused. It counts in this process, and is offered again. */
-  private unsaved: Batch[] = [];
-  private readonly unflushed = new Set<string>();
-  /** The recorded calls of some days by their ids, for as long as one look at agy's files lasts. */
-  private readonly recorded = new Map<number, Map<number, Call>>();
+  /** The days whose files could not be read. They cost only their own calls. */
+  readonly unreadableDays = new Set<number>();
+  /** Calls that could not be added, for want of the lock or of room. They count until the next scan begins. */
+  unsaved: Batch[] = [];
+  private forgotten = readForgotten();
+  private loaded = new Map<string, LoadedDay>();
 
-  private readDay(file: string, home: string): Day {
-    const day = this.days.get(file) ?? { batches: [], bytesRead: 0 };
-    this.days.set(file, day);
-    const isOwn = home === homeKeyInState();
-    for (const { text, end } of linesFrom(file, day.bytesRead, LIMITS)) {
-      const line = lines.parse(text);
-      // A last line that makes no sense may be half written, so it is read again the next time.
-      if (!line) continue;
-      const conversation = isOwn ? line.conversation : { ...line.conversation, isOfOtherHome: true };
-      day.batches.push({ conversation, calls: line.calls.map(callFrom) });
-      day.bytesRead = end;
-    }
-    return day;
+  beginScan(): void {
+    this.unsaved = [];
+    this.forgotten = readForgotten();
   }
 
-  /** The batches of every home, from the day of `from` to that of `until`. This home's come first. */
+  private load({ path, day }: Pick<DayFile, 'path' | 'day'>): LoadedDay {
+    try {
+      const fingerprint = fingerprintOfFile(path);
+      const known = this.loaded.get(path);
+      const current = known?.fingerprint === fingerprint ? known : { fingerprint, batches: readBatches(path) };
+      this.loaded.set(path, current);
+      this.unreadableDays.delete(day);
+      return current;
+    } catch {
+      this.unreadableDays.add(day);
+      return { fingerprint: '', batches: new Map() };
+    }
+  }
+
+  /** The batches of every home, from the day of `from` to that of `until`. Other days leave the memory. */
   between(from: number, until: number): Batch[] {
-    const homes = new Set([homeKeyInState(), ...listFolder(statePath('homes'))]);
-    const isInRange = (file: string) => startOf(file) + DAY > from && startOf(file) <= until;
-    const days = [...homes].flatMap((home) =>
-      dayFiles(folderOf(home))
-        .filter(isInRange)
-        .map((file) => [file, this.readDay(file, home)] as const),
+    const isInRange = (day: number) => day + DAY > from && day <= until;
+    const files = listDayFiles().filter(({ day }) => isInRange(day));
+    const paths = new Set(files.map(({ path }) => path));
+    // The day before stays, because learning asks for it again at every fetch.
+    this.loaded = new Map(
+      [...this.loaded].filter(([path]) => isInRange(startOfDayFile(path) + DAY) || paths.has(path)),
     );
-    this.days = new Map(days);
-    // `flatMap` copies one item at a time, which takes ten times as long.
-    return ([] as Batch[]).concat(...days.map(([, { batches }]) => batches), this.unsaved);
+
+    const ofOtherHome = (conversation: Conversation) => ({ ...conversation, isOfOtherHome: true });
+    const saved = files.flatMap((file) =>
+      [...this.load(file).batches.values()].map((batch) =>
+        file.isOfOtherHome
+          ? { ...batch, conversation: ofOtherHome(batch.conversation) }
+          : withoutForgotten(batch, this.forgotten),
+      ),
+    );
+    const unsaved = this.unsaved.filter(({ calls }) => isInRange(startOfUtcDay(calls[0]?.at ?? 0)));
+    return [...saved, ...unsaved].filter(({ calls }) => calls.length > 0);
   }
 
-  private recordedOn(day: number): Map<number, Call> {
-    const known = this.recorded.get(day);
-    if (known) return known;
-    const read = this.readDay(dayFileFor(folderOf(), day * DAY), homeKeyInState());
-    const { byId, batchCount } = read.index ?? { byId: new Map<number, Call>(), batchCount: 0 };
-    for (const { calls } of read.batches.slice(batchCount)) {
-      for (const call of calls) if (isFuller(call, byId.get(call.id))) byId.set(call.id, call);
+  /** How many calls each conversation has in one of this home's days. */
+  countCalls(day: number): Record<number, number> {
+    const path = ownDayFile(day);
+    const wasLoaded = this.loaded.has(path);
+    const byConversation = groupBy(this.load({ path, day }).batches.values(), ({ conversation }) => conversation.key);
+    if (!wasLoaded) this.loaded.delete(path);
+    const counts = [...byConversation].map(([key, batches]) => [
+      key,
+      fullestCopies(batches.flatMap(({ calls }) => calls)).length,
+    ]);
+    return Object.fromEntries(counts);
+  }
+
+  private callsById(loaded: LoadedDay): Map<number, Call> {
+    if (loaded.callsById) return loaded.callsById;
+    const byId = new Map<number, Call>();
+    for (const batch of loaded.batches.values()) {
+      for (const call of withoutForgotten(batch, this.forgotten).calls) {
+        if (isFuller(call, byId.get(call.id))) byId.set(call.id, call);
+      }
     }
-    read.index = { byId, batchCount: read.batches.length };
-    this.recorded.set(day, byId);
+    loaded.callsById = byId;
     return byId;
   }
 
-  private append(batch: Batch): void {
-    const { conversation, calls } = batch;
-    const at = calls[0]?.at ?? 0;
-    const line = lines.stringify({ conversation, calls: calls.map((call) => CALL_FIELDS.map((field) => call[field])) });
-    const isSaved = attempt('recording calls', () => {
-      appendLine(folderOf(), at, line, LIMITS);
-      return true;
-    });
-    if (isSaved) this.unflushed.add(dayFileFor(folderOf(), at));
-    else this.unsaved.push(batch);
-  }
-
-  /** Adds those of the calls that the record lacks. */
-  add({ conversation, calls }: Batch): void {
-    for (const [day, ofDay] of groupBy(calls, ({ at }) => dayOf(at))) {
-      const recorded = attempt('recording calls', () => this.recordedOn(day));
-      const lacking = ofDay.filter((call) => isFuller(call, recorded?.get(call.id)));
-      if (lacking.length > 0) this.append({ conversation, calls: lacking });
+  /** Adds those of the calls that the record lacks. Returns the error that kept any of them from the disk. */
+  add(batch: Batch, lock: WriteLock | undefined): unknown {
+    let failure: unknown;
+    const { conversation, calls } = withoutForgotten(batch, this.forgotten);
+    for (const [day, ofDay] of groupBy(calls, ({ at }) => startOfUtcDay(at))) {
+      const path = ownDayFile(day);
+      const loaded = this.load({ path, day });
+      const recorded = this.callsById(loaded);
+      const lacking = { conversation, calls: ofDay.filter((call) => isFuller(call, recorded.get(call.id))) };
+      if (lacking.calls.length === 0) continue;
+      try {
+        if (lock) this.append(path, loaded, lacking, lock);
+        else this.unsaved.push(lacking);
+      } catch (error) {
+        this.unsaved.push(lacking);
+        failure = error;
+      }
     }
+    return failure;
   }
 
-  /** Begins a look at agy's files. Others may have added to the record since the last, and the disk may have room again. */
-  beginAdding(): void {
-    this.recorded.clear();
-    const refused = this.unsaved;
-    this.unsaved = [];
-    for (const batch of refused) this.append(batch);
-  }
-
-  /** Waits until all that was added is on the disk. Gives false if some of it could not be written. */
-  flush(): boolean {
-    for (const file of this.unflushed) flushDay(file);
-    this.unflushed.clear();
-    return this.unsaved.length === 0;
+  private append(path: string, loaded: LoadedDay, batch: Batch, lock: WriteLock): void {
+    const isUnusable = this.unreadableDays.has(startOfDayFile(path)) || (sizeOf(path) ?? 0) > MAX_DAY_BYTES;
+    if (isUnusable) throw Object.assign(new Error(path), { code: 'a day of the record is unreadable or full' });
+    const line = formatBatch(batch);
+    lock.append(path, asAppended(line));
+    loaded.fingerprint = fingerprintOfFile(path);
+    addToBatches(loaded.batches, batch, line);
+    for (const call of batch.calls) loaded.callsById?.set(call.id, call);
   }
 }
 
-/** The start of each day with calls under this home, oldest first. */
-export const daysOfUse = () => dayFiles(folderOf()).map(startOf);
-
-/** The start of the last days whose calls fill so many bytes; -Infinity if all of them don't. */
-export function startOfLastBytes(bytes: number): number {
-  let filled = 0;
-  for (const file of dayFiles(folderOf()).reverse()) {
-    filled += sizeOf(file) ?? 0;
-    if (filled >= bytes) return startOfDayFile(file);
-  }
-  return -Infinity;
+function isForgotten(line: string, forgotten: Forgotten): boolean {
+  const batch = parseBatch(line);
+  // A torn line has no usable call, and may still name a project.
+  return batch ? withoutForgotten(batch, forgotten).calls.length === 0 : isTorn(line);
 }
 
-export function eraseConversations(keys: Set<number>): void {
-  eraseLines(folderOf(), (text) => keys.has(lines.parse(text)?.conversation.key ?? -1), LIMITS);
+/** Erases the forgotten calls from some of this home's files, or else from all of them and their copies. */
+export function eraseForgotten(lock: WriteLock, files = filesWithLines(folderOf())): void {
+  const forgotten = readForgotten();
+  for (const file of files) {
+    lock.confirm();
+    eraseLines(file, (line) => isForgotten(line, forgotten), 2 * MAX_DAY_BYTES);
+  }
+}
+
+/** Removes all but the last so many days of use. Returns the start of the oldest day that may stay. */
+export function keepLastDays(count: number, lock: WriteLock): number {
+  const days = daysOfUse();
+  for (const day of days.slice(0, -count)) {
+    lock.confirm();
+    remove(ownDayFile(day));
+  }
+  return days.at(-count) ?? -Infinity;
 }

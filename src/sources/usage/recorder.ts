@@ -1,237 +1,221 @@
-// Reads what is new in agy's conversations, and adds it to the record. The reader and the reports both do it this way.
-// A file is noted as read only once its calls are on the disk, so a process may be killed at any point.
+// Reads what is new in agy's conversations, and adds it to the record. The reader and the commands both do it this way.
 
 import { groupBy, memoize } from '../../basics/collections';
-import { longHashOf } from '../../basics/hash';
-import { isNumber, isObject } from '../../basics/shapes';
+import { longHashOf, shortenHash } from '../../basics/hash';
 import { HOUR, MINUTE } from '../../basics/time';
-import { modifiedAt, remove } from '../../system/files';
+import type { Project } from '../../sessions/turn';
+import { modifiedAt } from '../../system/files';
+import { saveHomeKeys } from '../../system/home-state';
 import { attempt } from '../../system/last-error';
-import { homeStatePath } from '../../system/paths';
-import { defineStore } from '../../system/store';
+import type { WriteLock } from '../../system/write-lock';
 import { hideLookalikes } from '../../text/sanitize';
 import { callsIn, modelsIn, type Rows } from '../../usage/assemble';
-import { type Batch, type Call, type Conversation, isFuller, isMarked } from '../../usage/call';
+import { type Batch, type Call, type Conversation, isMarked } from '../../usage/call';
 import { type Limits, withLimitsOf } from '../../usage/context-limit';
-import { placeOf } from '../git/project';
+import { ConversationFile, type SkipCause } from '../conversations/database';
+import {
+  type ConversationFolder,
+  fingerprintOfConversation,
+  type ListedFile,
+  listConversations,
+} from '../conversations/folders';
+import { Sqlite } from '../conversations/sqlite';
+import { placeOf, projectNamed } from '../git/project';
 import { accountFinder, standInAccount } from '../homes';
-import { ConversationFile, SKIP_CAUSES, type SkipCause } from './database';
-import { type ConversationFolder, type ListedFile, listConversations, stampOf } from './folders';
 import { saveNewerLimits } from './limits';
-import { fingerprintOf } from './live-tables';
+import { type FileMarker, type Progress, readProgress, saveProgress } from './progress';
 import { CallRecord } from './record';
-import { Sqlite } from './sqlite';
 
-/** How a file stood when it was read. */
-type FileState = [fingerprint: number, firstCallAt: number, problem?: SkipCause];
+/** A conversation with a call within this long is in use. A subagent may wait that long for a command. */
+const IN_USE_FOR = 2 * HOUR;
+/** The last rows of a conversation stay in memory for this long after its last call. */
+const ROWS_KEPT_FOR = 10 * MINUTE;
 
-/** By a key for each file's path. Raise the version whenever decoding changes, so that every file is read again. */
-const fileStates = defineStore<{ files: Record<string, FileState> }>({
-  version: 2,
-  isIntact: ({ files }) => isObject(files) && Object.values(files).every(Array.isArray),
-});
-
-/** For each conversation that the user had us forget while agy kept it, the time up to which it stays forgotten. */
-const forgotten = defineStore<{ until: Record<number, number> }>({
-  version: 1,
-  isIntact: ({ until }) => isObject(until) && Object.values(until).every(isNumber),
-});
-
-const statesFile = () => homeStatePath('files.json');
-const forgottenFile = () => homeStatePath('forgotten.json');
-
-/** Keeps these conversations' calls so far out of the record. A fork may hold copies of them, so all is read again. */
-export function keepForgotten(keys: number[], now: number): void {
-  const until = { ...forgotten.read(forgottenFile())?.until, ...Object.fromEntries(keys.map((key) => [key, now])) };
-  if (keys.length > 0) forgotten.write(forgottenFile(), { until });
-  remove(statesFile());
+export interface ScanOptions {
+  folders: ConversationFolder[];
+  /** Undefined removes no day. */
+  keepDays?: number;
+  /** For a quick scan, the conversations of the running sessions. It skips the files that are not in use. */
+  running?: (string | undefined)[];
+  /** On macOS, opening an old project in Documents or Desktop would bring up a privacy dialog out of nowhere. */
+  isInBackground?: boolean;
+  /** Called before each file that has to be read. */
+  onProgress?(done: number, all: number): void;
 }
 
-/** A file that has changed within this long is looked at every time. */
-const ACTIVE_FOR = 10 * MINUTE;
-/** So is one that began within this long, since it may be a subagent's that is waiting for a long command. */
-const YOUNG_FOR = 2 * HOUR;
-
-/** A file that is likely to change again. */
-interface Followed {
-  file: ConversationFile;
-  state: FileState;
-  changedAt: number;
-  /** The last calls that it has given the record, by their ids. */
-  calls: Map<number, Call>;
-  conversation?: Conversation;
-}
-
-export type Progress = (done: number, all: number) => void;
 export type Skipped = Partial<Record<SkipCause, number>>;
 
-/** What one look at the folders needs, and must not remember for longer, since any of it may change. */
-function newLook() {
-  const forgottenAsOf = memoize((_changedAt?: number) => forgotten.read(forgottenFile())?.until);
-  return {
-    placeOf: memoize((folder: string) => placeOf(folder)),
-    accountFinder: memoize((home: string) => accountFinder(home)),
-    // The user may have us forget a project in the middle of a long look.
-    forgottenUntil: () => attempt('recording calls', () => forgottenAsOf(modifiedAt(forgottenFile()))),
-    limits: {} as Limits,
-  };
+export interface Scan {
+  /** When it began. */
+  at: number;
+  /** How many files could not be read, or not wholly, by the cause. */
+  skipped: Skipped;
+  /** The last time that agy wrote to a file of which we can read nothing. */
+  unreadWriteAt: number;
+  readableCount: number;
+  /** The error that kept us from saving what we read. */
+  failure?: unknown;
 }
 
-type Look = ReturnType<typeof newLook>;
+/** A conversation whose last rows are in memory, so that reading it again costs only the new ones. */
+interface OpenConversation {
+  file: ConversationFile;
+  facts?: Conversation;
+  lastCallAt: number;
+}
 
-/** `earlier` is what the rows before these told. */
-function conversationIn(rows: Rows, calls: Call[], { folder }: ListedFile, look: Look, earlier?: Conversation) {
-  const { folder: workspace, gitRoot = workspace, parent } = rows.trajectory;
+const isWithin = (span: number, moment: number) => Math.abs(Date.now() - moment) < span;
+
+/** What one scan collects, and what it must not remember for longer. */
+class ScanState {
+  readonly projectAt = memoize((folder: string) => placeOf(folder).project);
+  readonly accountFinderOf = memoize((home: string) => accountFinder(home));
+  limits: Limits = {};
+  hasRead = false;
+  failure?: unknown;
+
+  constructor(
+    readonly options: ScanOptions,
+    readonly progress: Progress,
+    readonly lock?: WriteLock,
+  ) {}
+}
+
+/** Without a project, a report works it out from the stored folder. That fails if a part of the folder is hidden. */
+function projectOf({ trajectory }: Rows, lastCallAt: number, scan: ScanState): Project | undefined {
+  const { folder, gitRoot = folder } = trajectory;
+  if (!gitRoot) return undefined;
+  if (!scan.options.isInBackground || isWithin(IN_USE_FOR, lastCallAt)) return scan.projectAt(gitRoot);
+  return folder && hideLookalikes(folder) === folder ? undefined : projectNamed(gitRoot);
+}
+
+/** `earlier` has the facts from the rows before these. */
+function factsOf(rows: Rows, calls: Call[], file: ListedFile, scan: ScanState, earlier?: Conversation): Conversation {
+  const { folder, parent } = rows.trajectory;
   const firstCall = calls.find((call) => isMarked(call, 'isOriginal')) ?? calls[0];
   return {
-    key: longHashOf(rows.id),
+    key: file.key,
     parent: parent ? longHashOf(parent) : undefined,
     startedAt: earlier?.startedAt ?? firstCall?.at ?? 0,
-    app: folder.app,
-    folder: workspace && hideLookalikes(workspace),
-    project: gitRoot ? look.placeOf(gitRoot).project : undefined,
+    app: file.folder.app,
+    folder: folder && hideLookalikes(folder),
+    project: projectOf(rows, calls.at(-1)?.at ?? 0, scan),
     models: modelsIn([...rows.steps, ...rows.generations], earlier?.models),
   };
 }
 
 /** A conversation's calls, in one batch for each account that was signed in at their times. */
-function batchesOf(conversation: Conversation, calls: Call[], { folder }: ListedFile, look: Look): Batch[] {
-  const accountAt = look.accountFinder(folder.home);
-  const forgottenUntil = look.forgottenUntil()?.[conversation.key] ?? -Infinity;
-  const wanted = calls.filter(({ at }) => at > forgottenUntil);
-  return [...groupBy(wanted, ({ at }) => accountAt(at))].map(([account, own]) => ({
-    conversation: { ...conversation, account: account === standInAccount() ? undefined : account },
+function batchesOf(facts: Conversation, calls: Call[], { folder }: ListedFile, scan: ScanState): Batch[] {
+  const accountAt = scan.accountFinderOf(folder.home);
+  return [...groupBy(calls, ({ at }) => accountAt(at))].map(([account, own]) => ({
+    conversation: { ...facts, account: account === standInAccount() ? undefined : account },
     calls: own,
   }));
 }
 
 export class Recorder {
   readonly record = new CallRecord();
-  /** As of the last look at every file. */
-  skipped: Skipped = {};
-  conversationCount = 0;
-  /** A folder could not be listed, so a conversation that seems gone may still be there. */
-  hasUnlistedFolder = false;
+  private readonly open = new Map<string, OpenConversation>();
 
-  /** The files that were read whole. After a part of one, the next process reads it whole again, to be sure. */
-  private states = attempt('recording calls', () => fileStates.read(statesFile())?.files) ?? {};
-  private hasUnsavedStates = false;
-  private readonly followed = new Map<string, Followed>();
-  /** The last listing, by path. */
-  private listed = new Map<string, ListedFile>();
-  /** The paths of the conversations that began lately. */
-  private young = new Set<string>();
-  /** How the folders stood then. Listing thousands of files takes longer than reading a new call. */
-  private stamp?: string;
+  /** Without the lock nothing is written, and the new calls count only in this process. */
+  async scan(options: ScanOptions, lock?: WriteLock): Promise<Scan> {
+    const at = Date.now();
+    const { progress, isWhole } = readProgress(options.keepDays);
+    const scan = new ScanState(options, progress, lock);
+    this.record.beginScan();
+    const listings = options.folders.map(listConversations);
+    const files = listings.flatMap((listing) => listing ?? []);
+    const unlisted = listings.filter((listing) => !listing).map((): SkipCause => 'unreadable');
 
-  constructor(private readonly folders: () => ConversationFolder[]) {}
-
-  /** Looks at every file. */
-  async readAll(onProgress?: Progress): Promise<void> {
-    const listings = this.list(this.folders());
-    const files = [...this.listed.values()];
-    const problems = await this.read(files, onProgress);
-    const all = [...problems, ...listings.filter((listing) => !listing).map(() => 'unreadable')];
-    const counts = SKIP_CAUSES.map((cause) => [cause, all.filter((problem) => problem === cause).length] as const);
-    this.skipped = Object.fromEntries(counts.filter(([, count]) => count > 0));
-    this.conversationCount = files.length - problems.length;
-    const isYoung = (path: string) => Date.now() - (this.firstCallIn(path) ?? 0) < YOUNG_FOR;
-    this.young = new Set([...this.listed.keys()].filter(isYoung));
-    attempt('recording calls', () => this.saveStates(files));
-  }
-
-  /** Looks only at the files that are new or young, were opened or changed lately, or have one of these keys. */
-  async readActive(running: (string | undefined)[]): Promise<void> {
-    const folders = this.folders();
-    const before = this.listed;
-    if (this.stamp === undefined || this.stamp !== stampOf(folders)) this.list(folders);
-    const isNewOrOpened = ({ path, hasLog }: ListedFile) =>
-      before !== this.listed && before.get(path)?.hasLog !== hasLog;
-    const keys = new Set(running);
-    const isRecent = ({ path }: ListedFile) => this.followed.has(path) || this.young.has(path);
-    const isActive = (file: ListedFile) => keys.has(file.key) || isRecent(file) || isNewOrOpened(file);
-    await this.read([...this.listed.values()].filter(isActive));
-  }
-
-  private list(folders: ConversationFolder[]): (ListedFile[] | undefined)[] {
-    // Taken first, so that a file that comes meanwhile changes it.
-    const stamp = stampOf(folders);
-    const listings = folders.map(listConversations);
-    this.hasUnlistedFolder = listings.includes(undefined);
-    this.stamp = this.hasUnlistedFolder ? undefined : stamp;
-    this.listed = new Map(listings.flatMap((listing) => listing ?? []).map((file) => [file.path, file]));
-    return listings;
-  }
-
-  /** The time of the first call in the conversation with this key; undefined until it has one. */
-  firstCallOf(key: string): number | undefined {
-    return this.firstCallIn([...this.listed.values()].find((file) => file.key === key)?.path ?? '');
-  }
-
-  private firstCallIn(path: string): number | undefined {
-    const [, firstCallAt] = this.followed.get(path)?.state ?? this.states[longHashOf(path)] ?? [];
-    return firstCallAt || undefined;
-  }
-
-  /** The keys of the conversations that agy had at the last look. */
-  listedKeys(): Set<number> {
-    return new Set([...this.listed.values()].map(({ id }) => longHashOf(id)));
-  }
-
-  private async read(files: ListedFile[], onProgress?: Progress): Promise<SkipCause[]> {
-    for (const [path, { changedAt }] of this.followed) {
-      if (Math.abs(Date.now() - changedAt) > ACTIVE_FOR) this.followed.delete(path);
-    }
-    const look = newLook();
     const problems: SkipCause[] = [];
-    this.record.beginAdding();
+    const markers: Progress['files'] = {};
+    let unreadWriteAt = 0;
     for (const [done, file] of files.entries()) {
-      onProgress?.(done, files.length);
-      const problem = file.isEncrypted ? 'encrypted' : await this.readIfChanged(file, look);
+      const beforeReading = () => options.onProgress?.(done, files.length);
+      const marker = file.isEncrypted ? undefined : await this.readIfChanged(file, scan, beforeReading);
+      const [, , lastCallAt, problem] = marker ?? [0, 0, 0, file.isEncrypted ? 'encrypted' : 'unreadable'];
+      if (marker) markers[longHashOf(file.path)] = marker;
       if (problem) problems.push(problem);
+      if (problem && (problem === 'unfamiliar' || !lastCallAt))
+        unreadWriteAt = Math.max(unreadWriteAt, writtenAt(file));
     }
-    attempt('recording calls', () => saveNewerLimits(look.limits));
-    return problems;
+    if (scan.hasRead || !isWhole) this.save({ ...progress, files: markers }, scan);
+    for (const [path, { lastCallAt }] of this.open) {
+      // After a failure the record may lack rows that we have passed, so those files are read from their start again.
+      if (!lock || scan.failure || !isWithin(ROWS_KEPT_FOR, lastCallAt)) this.open.delete(path);
+    }
+
+    const byCause = [...groupBy([...problems, ...unlisted], (cause) => cause)];
+    return {
+      at,
+      skipped: Object.fromEntries(byCause.map(([cause, all]) => [cause, all.length])),
+      unreadWriteAt: unlisted.length > 0 ? Date.now() : unreadWriteAt,
+      readableCount: files.length - problems.length,
+      failure: scan.failure,
+    };
   }
 
-  private async readIfChanged(listed: ListedFile, look: Look): Promise<SkipCause | undefined> {
-    const { path, id, hasLog, isLink } = listed;
-    const before = this.followed.get(path);
-    const mayHaveLog = hasLog || isLink || before !== undefined;
-    const fingerprint = attempt('reading a conversation', () => longHashOf(fingerprintOf(path, mayHaveLog)));
-    if (fingerprint === undefined) return 'unreadable';
-    const [knownFingerprint, , knownProblem] = before?.state ?? this.states[longHashOf(path)] ?? [];
-    if (fingerprint === knownFingerprint) return knownProblem;
+  private save(progress: Progress, scan: ScanState): void {
+    const { lock, options, limits } = scan;
+    if (!lock || scan.failure) return;
+    try {
+      saveHomeKeys(lock);
+      saveNewerLimits(limits, lock);
+      saveProgress(progress, this.record, options.keepDays, lock);
+    } catch (error) {
+      scan.failure = error;
+    }
+  }
 
-    const file = before?.file ?? new ConversationFile(path, id);
-    const { rows, problem, isWhole } = file.read(await Sqlite.start());
-    if (problem === 'unreadable') return problem;
+  /** Returns the file's marker, or undefined if the file can't be read for now. */
+  private async readIfChanged(
+    file: ListedFile,
+    scan: ScanState,
+    beforeReading: () => void,
+  ): Promise<FileMarker | undefined> {
+    const marker = scan.progress.files[longHashOf(file.path)];
+    const { running } = scan.options;
+    const isInUse = () =>
+      file.hasLog || running?.includes(shortenHash(file.key)) || isWithin(IN_USE_FOR, marker?.[2] || Date.now());
+    if (running && !isInUse()) return marker;
+    const fingerprint = attempt('reading a conversation', () => fingerprintOfConversation(file));
+    if (fingerprint === undefined) return undefined;
+    if (fingerprint === marker?.[0]) return marker;
+    beforeReading();
+    // A long scan has to show that it still uses the lock.
+    if (scan.lock?.isHeld()) scan.lock.confirm();
+    return this.read(file, fingerprint, marker, scan);
+  }
+
+  private async read(file: ListedFile, fingerprint: number, marker: FileMarker | undefined, scan: ScanState) {
+    // Without a marker, the record may have lost the file's earlier calls.
+    const open = marker && this.open.get(file.path);
+    const database = open?.file ?? new ConversationFile(file.path, file.id);
+    const { rows, problem, isWhole } = database.read(await Sqlite.start());
+    if (problem === 'unreadable') return undefined;
+    scan.hasRead = true;
+
     const calls = rows ? callsIn(rows) : [];
-    const earlier = isWhole ? undefined : before;
-    const conversation = rows && conversationIn(rows, calls, listed, look, earlier?.conversation);
-    for (const batch of conversation ? batchesOf(conversation, calls, listed, look) : []) {
-      look.limits = withLimitsOf(look.limits, batch);
-      this.record.add({ ...batch, calls: batch.calls.filter((call) => isFuller(call, before?.calls.get(call.id))) });
+    const facts = rows && factsOf(rows, calls, file, scan, isWhole ? undefined : open?.facts);
+    for (const batch of facts ? batchesOf(facts, calls, file, scan) : []) {
+      scan.limits = withLimitsOf(scan.limits, batch);
+      scan.failure = this.record.add(batch, scan.lock) ?? scan.failure;
     }
 
-    const firstCallAt = earlier?.state[1] ?? calls[0]?.at ?? 0;
-    const state: FileState = problem ? [fingerprint, firstCallAt, problem] : [fingerprint, firstCallAt];
-    if (isWhole) this.states[longHashOf(path)] = state;
-    this.hasUnsavedStates ||= isWhole;
-    // The time of the last call counts, because a file that was copied or restored has a new date too.
-    const changedAt = calls.at(-1)?.at ?? modifiedAt(path) ?? 0;
-    if (before || Math.abs(Date.now() - changedAt) < ACTIVE_FOR) {
-      const byId = new Map(calls.map((call) => [call.id, call]));
-      this.followed.set(path, { file, state, changedAt: Date.now(), calls: byId, conversation });
-    }
-    return problem;
+    const times = [...calls.map(({ at }) => at), marker?.[1], marker?.[2]]
+      .filter(Boolean)
+      .map(Number)
+      .sort((a, b) => a - b);
+    const [firstCallAt = 0, lastCallAt = 0] = [times[0], times.at(-1)];
+    if (isWithin(ROWS_KEPT_FOR, lastCallAt)) this.open.set(file.path, { file: database, facts, lastCallAt });
+    const read: FileMarker = problem
+      ? [fingerprint, firstCallAt, lastCallAt, problem]
+      : [fingerprint, firstCallAt, lastCallAt];
+    return read;
   }
+}
 
-  private saveStates(listed: ListedFile[]): void {
-    if (!this.hasUnsavedStates || !this.record.flush()) return;
-    const keys = listed.map(({ path }) => longHashOf(path));
-    this.states = Object.fromEntries(keys.flatMap((key) => (this.states[key] ? [[key, this.states[key]]] : [])));
-    fileStates.write(statesFile(), { files: this.states });
-    this.hasUnsavedStates = false;
-  }
+function writtenAt({ path }: ListedFile): number {
+  const times = [path, `${path}-wal`].map((each) => attempt('reading a conversation', () => modifiedAt(each)) ?? 0);
+  return Math.max(...times);
 }

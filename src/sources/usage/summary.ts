@@ -1,44 +1,36 @@
-// The ledger as a refresh sees it. A refresh never opens a database: it reads this summary, which the reader writes.
+// The summary on disk. A refresh never opens a database or the record of calls: it reads only this file.
 
 import { isNumber, isObject } from '../../basics/shapes';
 import { MINUTE } from '../../basics/time';
 import type { SessionRecord } from '../../sessions/record';
-import { remove } from '../../system/files';
-import { homeStatePath } from '../../system/paths';
+import { homeStatePath } from '../../system/home-state';
 import { defineStore } from '../../system/store';
+import type { WriteLock } from '../../system/write-lock';
 import type { Summary } from '../../usage/summary';
 import type { Skipped } from './recorder';
 
 export interface StoredSummary extends Summary {
-  at: number;
   skipped: Skipped;
+  /** The end of the last day of the record that was needed and could not be read; 0 if there was none. */
+  unreadableUntil: number;
+  /** Hashes of all that the summary was made from, and of the part that its lessons were learnt from. */
+  inputs: { all: number; ofLessons: number };
 }
 
 /** Headless runs spend quota too, and end no turn of ours. */
 const FRESH_FOR = MINUTE;
 
-const TABLES = [
-  'skipped',
-  'limits',
-  'conversations',
-  'turns',
-  'callsSince',
-  'usualTurns',
-  'costlyFrom',
-  'drains',
-  'cacheLifetimes',
-] as const;
+const TABLES = ['skipped', 'inputs', 'lessons', 'limits', 'conversations', 'turns', 'callsSince'] as const;
 
 const store = defineStore<StoredSummary>({
-  version: 1,
+  version: 2,
   isIntact: (summary) => isNumber(summary.at) && TABLES.every((name) => isObject(summary[name])),
 });
 
-const summaryFile = () => homeStatePath('summary.json');
+export const summaryFile = () => homeStatePath('summary.json');
 
 export const readSummary = () => store.read(summaryFile());
-export const writeSummary = (summary: StoredSummary) => store.write(summaryFile(), summary);
-export const removeSummary = () => remove(summaryFile());
+export const writeSummary = (summary: StoredSummary, lock?: WriteLock) => store.write(summaryFile(), summary, lock);
 
 /** Whether a session has been seen, or has ended a turn or fetched, since the summary was made. */
 export function isBehind(summaryAt: number | undefined, { newsAt = 0, seenAt }: SessionRecord, now: number): boolean {

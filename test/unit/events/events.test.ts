@@ -28,9 +28,11 @@ const OPTIONS: NotifyOptions = {
 };
 
 function eventsAt({ record, window, history, options }: Refresh): Event[] {
+  const limit = { ...aWindow(window), level: 'warn' } as const;
   const context: EventContext = {
     record: { id: 'first', state: 'idle', since: NOW, seenAt: NOW, ...record },
-    windows: [aWindow(window)],
+    verdict: { windows: [limit], own: [limit], limit, hasBuckets: true },
+    budgets: [],
     histories: [aHistory({ name: '3p-5h', timeline: [[NOW, 0]] }), aHistory(history)],
     now: NOW,
     project: 'shop',
@@ -60,25 +62,20 @@ describe('the user is told', () => {
       'shop finished after 1m',
     ],
     ['of a turn that failed', finished(5 * MINUTE, { state: 'error' }), 'turn', 'shop stopped with an error after 5m'],
-    ['when quota falls to a threshold', left(0.25), 'quota', 'Gemini 5h quota has 25% left; resets 13:00'],
+    ['when quota falls to a threshold', left(0.25), 'quota', 'Gemini 5h quota has 25% left and resets 13:00.'],
     [
       'once of a fall through several',
       { window: { status: 'spent', remaining: 0 } },
       'quota',
-      'Gemini 5h quota is spent; resets 13:00',
+      'Gemini 5h quota is spent and resets 13:00.',
     ],
     [
       'of no reset that is unknown',
       { window: { remaining: 0.2, resetsAt: undefined } },
       'quota',
-      'Gemini 5h quota has 20% left',
+      'Gemini 5h quota has 20% left.',
     ],
-    [
-      'of a forecast',
-      runningOut,
-      'forecast',
-      'Gemini 5h quota has 60% left and may run out around 12:30; resets 13:00',
-    ],
+    ['of a forecast', runningOut, 'forecast', 'Gemini 5h quota runs out ~12:30 and resets 13:00.'],
   ])('%s', (_, refresh, kind, text) => expect(eventsAt(refresh)).toMatchObject([{ kind, text }]));
 });
 

@@ -2,10 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE, startOfDay } from '../../../src/basics/time';
 import { findForecast } from '../../../src/events/find';
 import { type Account, type Fetch, withFetch } from '../../../src/quota/account';
-import { reportOn } from '../../../src/quota/report';
+import { trendOf } from '../../../src/quota/forecast';
+import { capOn } from '../../../src/quota/history';
 import { paceOf } from '../../../src/quota/window';
 import { ENGLISH_WORDS } from '../../../src/text/words';
-import { NOW } from '../../support/rules';
+import { NOW, reportAt } from '../../support/rules';
 
 const MONDAY = startOfDay(NOW, -1) + 9 * HOUR;
 const week = (remaining: number) => ({ name: 'gemini-weekly', remaining, resetsAt: MONDAY + 7 * DAY });
@@ -13,7 +14,7 @@ const accountAfter = (fetches: Fetch[]) => fetches.reduce<Account>(withFetch, { 
 
 /** The week as it stands at the last fetch, or some time later. */
 function weekAfter(fetches: Fetch[], later = 0) {
-  const { windows } = reportOn(accountAfter(fetches), fetches[fetches.length - 1].at + later);
+  const { windows } = reportAt(accountAfter(fetches), fetches[fetches.length - 1].at + later);
   return windows.filter(({ name }) => name === 'gemini-weekly')[0];
 }
 
@@ -81,8 +82,12 @@ describe('a burst of 50 minutes', () => {
 
   test('leads no faster than a full 5-hour window after another', () => {
     // Of the 67% that is left, this window can take 2% and each later one 20%.
-    const { trend } = weekAfter(afterMonday(0.15));
-    expect(trend?.runsOutAt).toBeGreaterThan(SHORT_RESET + 15 * HOUR);
+    const { histories, workedHours } = accountAfter(afterMonday(0.15));
+    const history = histories[1];
+    const reading = { ...history, length: 7 * DAY, at: history.readAt, cap: capOn(history, histories) };
+    expect(trendOf(reading, history.timeline, history.readAt, { workedHours }).runsOutAt).toBeGreaterThan(
+      SHORT_RESET + 15 * HOUR,
+    );
   });
 
   test('does not end the week before the 5-hour window lets work go on', () => {
@@ -125,7 +130,8 @@ test('a weekly forecast is told once while it stands, and again when it comes ba
     });
     const { histories, workedHours } = accountAfter(fetches);
     const context = { histories, habits: { workedHours }, now: fetches.at(-1).at, words: ENGLISH_WORDS };
-    return findForecast({ ...context, record: {}, windows: [weekAfter(fetches)] } as never)[0]?.identity;
+    const limit = weekAfter(fetches);
+    return findForecast({ ...context, record: {}, verdict: { own: [limit], limit } } as never)[0]?.identity;
   }
   const first = noticeAfter(0.55);
   expect(first).toBeDefined();

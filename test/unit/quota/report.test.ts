@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { HOUR } from '../../../src/basics/time';
 import type { BucketHistory } from '../../../src/quota/history';
-import { type ReportedWindow, reportOn } from '../../../src/quota/report';
-import { aHistory, NOW } from '../../support/rules';
+import type { ReportedWindow } from '../../../src/quota/report';
+import { aHistory, NOW, reportAt } from '../../support/rules';
 
 const anHourAgo = { readAt: NOW - HOUR };
 
@@ -15,9 +15,9 @@ test.each<[string, Partial<BucketHistory>, Partial<ReportedWindow>]>([
     { runsOutAt: undefined, trend: { leftAtReset: expect.closeTo(0.5) } },
   ],
   [
-    'a steep fall leads to an end, however early',
+    'a rate that the forecast does not yet believe leads nowhere, so that the two never disagree',
     { remaining: 0.49, resetsAt: NOW + 3.5 * HOUR },
-    { runsOutAt: undefined, trend: { runsOutAt: expect.closeTo(NOW + (1.5 * HOUR * 49) / 51, -1), leftAtReset: 0 } },
+    { runsOutAt: undefined, trend: undefined },
   ],
   [
     'after a pause, the rate is the average until now',
@@ -33,11 +33,11 @@ test.each<[string, Partial<BucketHistory>, Partial<ReportedWindow>]>([
   ['a fetch dated in the future stands as of now', { readAt: NOW + 2 * HOUR }, { status: 'running', elapsed: 0.8 }],
   ['a window brings its history, for the chart', { timeline: [[NOW, 0.6]] }, { timeline: [[NOW, 0.6]] }],
 ])('%s', (_, fields, expected) => {
-  expect(reportOn({ id: 'work', histories: [aHistory(fields)] }, NOW).windows).toMatchObject([expected]);
+  expect(reportAt({ id: 'work', histories: [aHistory(fields)] }, NOW).windows).toMatchObject([expected]);
 });
 
 test('a report names the account, its plan and when it was read', () => {
-  const report = reportOn({ id: 'work', plan: 'Pro', histories: [aHistory(anHourAgo)] }, NOW);
+  const report = reportAt({ id: 'work', plan: 'Pro', histories: [aHistory(anHourAgo)] }, NOW);
   expect(report).toMatchObject({ id: 'work', plan: 'Pro', readAt: NOW - HOUR });
 });
 
@@ -47,7 +47,7 @@ test.each([
   ["a family's shorter window comes first", ['gemini-5h', 'gemini-daily', 'gemini-weekly']],
 ])('%s', (_, names) => {
   for (const sent of [names, names.toReversed()]) {
-    const report = reportOn({ id: 'work', histories: sent.map((name) => aHistory({ name })) }, NOW);
+    const report = reportAt({ id: 'work', histories: sent.map((name) => aHistory({ name })) }, NOW);
     expect(report.windows.map(({ name }) => name)).toEqual(names);
   }
 });

@@ -4,6 +4,7 @@ import type { BucketHistory } from '../../../src/quota/history';
 import { type Level, levelOf, paceOf, type QuotaWindow, shortestFirst, windowAt } from '../../../src/quota/window';
 import { aHistory, aWindow, NOW, RESET } from '../../support/rules';
 
+const runningOut = (remaining: number, within: number) => ({ remaining, isRunningOut: true, runsOutAt: NOW + within });
 const halfGoneInAnHour = { remaining: 0.5, resetsAt: NOW + 4 * HOUR };
 
 test.each<[string, Partial<BucketHistory>, Partial<QuotaWindow>]>([
@@ -30,7 +31,11 @@ test.each<[string, Partial<BucketHistory>, Partial<QuotaWindow>]>([
     { status: 'running', elapsed: undefined },
   ],
   ['a clock that is a minute behind still gives a pace', { resetsAt: NOW + 5 * HOUR + MINUTE }, { elapsed: 0 }],
-  ['fast spending has a forecast', halfGoneInAnHour, { runsOutAt: NOW + HOUR }],
+  [
+    'fast spending is a warning, but has no time while nobody works',
+    halfGoneInAnHour,
+    { isRunningOut: true, runsOutAt: undefined },
+  ],
   [
     'a forecast whose moment has come is dropped',
     { remaining: 0.5, resetsAt: NOW + 3 * HOUR, readAt: NOW - HOUR },
@@ -46,7 +51,8 @@ test.each<[string, number, number | undefined]>([
   ['one that had passed when the turn began does not', NOW - 20 * MINUTE, undefined],
 ])('%s', (_, busySince, expected) => {
   const history = aHistory({ remaining: 0.5, resetsAt: NOW + 150 * MINUTE, readAt: NOW - 90 * MINUTE });
-  expect(windowAt(history, NOW, { busySince })).toMatchObject({ remaining: 0.5, runsOutAt: expected });
+  const turns = [{ startedAt: busySince, spends: { buckets: [history.name] } }];
+  expect(windowAt({ ...history, doubt: 'no report' }, NOW, { turns }).runsOutAt).toBe(expected);
 });
 
 test('short windows come first, and those of unknown length last', () => {
@@ -71,10 +77,17 @@ test.each<[string, Partial<QuotaWindow>, Level]>([
   ['10% left is an alarm', { remaining: 0.1 }, 'alarm'],
   ['spent is an alarm', { status: 'spent', remaining: 0 }, 'alarm'],
   ['a low figure is calm once its window has reset', { status: 'expired', remaining: 0.02 }, 'calm'],
-  ['any forecast is a warning', { runsOutAt: NOW + 41 * MINUTE }, 'warn'],
-  ['running out within 40 minutes is an alarm', { runsOutAt: NOW + 40 * MINUTE }, 'alarm'],
-  ['a week that runs out within a day is an alarm', { name: 'gemini-weekly', runsOutAt: NOW + DAY }, 'alarm'],
-  ['a week that runs out later is a warning', { name: 'gemini-weekly', runsOutAt: NOW + 25 * HOUR }, 'warn'],
+  ['any forecast is a warning', { isRunningOut: true }, 'warn'],
+  ['running out within 20 minutes is an alarm', runningOut(0.3, 20 * MINUTE), 'alarm'],
+  ['running out a minute later is a warning', runningOut(0.3, 21 * MINUTE), 'warn'],
+  ['so is running out soon with much left', runningOut(0.31, 20 * MINUTE), 'warn'],
+  ['a week that runs out within a day is an alarm', { name: 'gemini-weekly', ...runningOut(0.3, DAY) }, 'alarm'],
+  ['a week that runs out later is a warning', { name: 'gemini-weekly', ...runningOut(0.3, 25 * HOUR) }, 'warn'],
+  ['a warning goes by the low end', { remaining: 0.6, low: 0.25 }, 'warn'],
+  ['an alarm never does', { remaining: 0.6, low: 0.01 }, 'warn'],
+  ['a low figure that will last until the reset is calm', { remaining: 0.11, matters: 'less' }, 'calm'],
+  ['a very low one is a warning', { remaining: 0.1, matters: 'less' }, 'warn'],
+  ['nothing is an alert just before the reset', { remaining: 0.01, matters: 'not' }, 'calm'],
 ])('%s', (_, fields, expected) => expect(levelOf(aWindow(fields), NOW)).toBe(expected));
 
 test.each<[number, Level]>([

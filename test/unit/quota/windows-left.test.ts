@@ -2,8 +2,7 @@ import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../../src/basics/time';
 import { type Fetch, withJournalLine } from '../../../src/quota/account';
 import { fiveHourWindowsLeft, replay } from '../../../src/quota/replay';
-import { reportOn } from '../../../src/quota/report';
-import { NOW, RESET } from '../../support/rules';
+import { NOW, RESET, reportAt } from '../../support/rules';
 
 type Step = [fiveHours: number, week: number, more?: { resetsAt?: number; plan?: string; name?: string }];
 
@@ -31,7 +30,7 @@ test.each<[string, Step[], number | undefined]>([
 ])('%s', (_, steps, expected) => {
   const fetches = steps.map(fetchOf);
   const account = fetches.reduce(withJournalLine, { id: 'work', histories: [] });
-  const { windows } = reportOn(account, NOW + HOUR / 2);
+  const { windows } = reportAt(account, NOW + HOUR / 2);
   const counts = Object.fromEntries(windows.map((window) => [window.period, fiveHourWindowsLeft(window, replay(fetches))]));
   expect(counts).toStrictEqual({ '5h': undefined, '7d': expected });
 });

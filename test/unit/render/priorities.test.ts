@@ -1,18 +1,15 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
-import stripAnsi from 'strip-ansi';
 import { expect, test } from 'vitest';
-import { MINUTE } from '../../../src/basics/time';
+import { sum } from '../../../src/basics/numbers';
 import { PRESET_NAMES } from '../../../src/config/presets';
 import { GLYPH_SETS, STYLES } from '../../../src/look/glyphs';
 import { plainText } from '../../../src/look/pieces';
-import type { RawPayload } from '../../../src/payload/decode';
-import { historiesFromPayload } from '../../../src/quota/account';
-import { bucketsSpentBy } from '../../../src/quota/history';
 import { LANGUAGES } from '../../../src/text/words';
+import { contextOf } from '../../support/afternoon';
 import { draw, render } from '../../support/bar';
 import { cases, isThorough } from '../../support/effort';
-import { model, NOON, parse, payload, withQuota } from '../../support/payloads';
+import { model, payload, withQuota } from '../../support/payloads';
 
 const STATUS = { ahead: 2, behind: 0, staged: 0, modified: 1, untracked: 0, conflicted: 0 };
 const onBranch = (branch: string) => ({ git: { head: { branch }, status: STATUS } });
@@ -59,33 +56,31 @@ test('a wider bar never shows less of any block', () => {
   );
 });
 
-test('going between idle and working moves no other block', () => {
-  const ended = { turn: { number: 1, startedAt: NOON - 12 * MINUTE, endedAt: NOON } };
-  const costOf = (sent: RawPayload) => {
-    const { session, now } = parse(sent);
-    const [bucket] = bucketsSpentBy(session.model, historiesFromPayload(session, now));
-    return { usage: { turnCost: { shares: bucket ? { [bucket]: 0.12 } : {}, isShared: true } } };
-  };
-  const begun = { turn: { number: 2, startedAt: NOON } };
+test('no figure, alert or state moves a block of the facts, in any look or language', () => {
+  const figures = fc.record({
+    short: share,
+    weekly: share,
+    tokens: fc.constantFrom(900, 33_000, 200_000, 250_000),
+    state: fc.constantFrom('idle', 'working', 'tool_use', 'error'),
+    subagents: fc.constantFrom([], [{ name: 'scout', status: 'running' }]),
+  });
+  type Figures = typeof figures extends fc.Arbitrary<infer Value> ? Value : never;
 
-  /** The row, column and text of every block but the two that tell of the turn. */
-  const placesIn = ({ text, segments, shown }: ReturnType<typeof render>) => {
-    const lines = stripAnsi(text).split('\n');
-    const others = segments.filter(({ type }) => type !== 'state' && type !== 'turn').flatMap(({ blocks }) => blocks);
-    return others.map((block) => {
-      const words = plainText(shown.get(block) ?? '');
-      const row = lines.findIndex((line) => line.includes(words));
-      return [row, stringWidth(lines[row].slice(0, lines[row].indexOf(words))), words];
-    });
-  };
+  function widthsOfBlocks({ short, weekly, tokens, state, subagents }: Figures, config: object, width: number) {
+    const fields = { ...contextOf(tokens), agent_state: state, subagents, terminal_width: width };
+    const sent = withQuota({ 'gemini-5h': short, 'gemini-weekly': weekly }, fields);
+    const facts = { ...onBranch('main'), usage: { contextLimit: 256_000 } };
+    const { segments, shown } = render(sent, { ...config, preset: 'default', segments: {} }, 24, facts);
+    const slow = segments.filter(({ type }) => !['message', 'subagents', 'title'].includes(type));
+    return slow.flatMap(({ blocks }) => blocks).map((block) => stringWidth(plainText(shown.get(block) ?? '')));
+  }
 
   fc.assert(
-    fc.property(sessions, configs, branches, fc.integer({ min: 30, max: 260 }), (sent, config, branch, width) => {
-      const at = (state: string, facts: object) =>
-        render({ ...sent, agent_state: state, terminal_width: width }, config, 24, { ...onBranch(branch), ...facts });
-      expect(placesIn(at('working', begun))).toEqual(placesIn(at('idle', { ...ended, ...costOf(sent) })));
+    fc.property(figures, figures, configs, fc.integer({ min: 60, max: 200 }), (before, after, config, width) => {
+      const [earlier, later] = [before, after].map((each) => widthsOfBlocks(each, config, width));
+      expect(sum(later.map((cells, position) => Math.abs(cells - earlier[position])))).toBeLessThanOrEqual(2);
     }),
-    { numRuns: cases(500) },
+    { numRuns: cases(1000) },
   );
 });
 
@@ -101,17 +96,6 @@ test.each(LANGUAGES)('%s fits at every width, calm and in alarm', (language) => 
   }
 });
 
-test('an alarm at 80 columns keeps the model, and the way round never shows without it or its arrow', () => {
-  const low = withQuota({ 'gemini-5h': 0.06, 'gemini-weekly': 0.7, '3p-5h': 0.74 });
-  const at = (width: number, fields = {}) =>
-    stripAnsi(draw({ ...low, ...fields, terminal_width: width }, { glyphs: 'unicode' }, 24, onBranch('main')));
-  expect(at(80)).toBe(' ● ▌ 3.8 Flash ▌ ctx 5% ▌ ▲ 5h 6% left · runs out ~12:15 ▌ → try Claude ▌');
-  expect(at(80, { tool_confirmation_pending: true })).toMatch(/needs approval.*Flash.*5h 6% left.*→ try Claude/);
-  for (let width = 10; width <= 200; width++) {
-    if (at(width).includes('Claude')) expect(at(width)).toMatch(/Flash.*→ try Claude/);
-  }
-});
-
 test('a short model name never reads as a count', () => {
   const sent = payload({ model: model('Gemini 4 Argon (Low)') });
   const names = Array.from({ length: 30 }, (_, more) =>
@@ -120,13 +104,13 @@ test('a short model name never reads as a count', () => {
   expect([...new Set(names)]).toEqual(['Argon', 'Argon low', 'Gemini 4 Argon low']);
 });
 
-test("the user's priority moves a segment up or down the ladder, and never past an alarm", () => {
+test("the user's priority moves a segment up or down the order, and an alarm still has its message", () => {
   const at = (width: number, segments: object, sent = payload()) =>
     draw({ ...sent, terminal_width: width }, { segments });
   expect(at(16, { title: { priority: 100 } })).toBe('Tidy the cart');
   expect(at(40, {})).toContain('5h');
   expect(at(40, { quota: { priority: 0 } })).not.toContain('5h');
-  expect(at(16, { title: { priority: 100 }, quota: { priority: 0 } }, withQuota({ 'gemini-5h': 0 }))).toBe(
-    '▲ 5h spent',
+  expect(at(30, { title: { priority: 100 }, quota: { priority: 0 } }, withQuota({ 'gemini-5h': 0 }))).toMatch(
+    /^[^▲]*\n▲ 5h spent, resets 13:00.$/,
   );
 });

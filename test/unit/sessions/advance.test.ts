@@ -99,12 +99,12 @@ test.each([
   expect(see(before, { account }, SECOND, { histories: [aHistory({ remaining: 1 })] }).lockOuts).toEqual(expected);
 });
 
-test('a record is saved for a change or a heartbeat, and not for each piece of a reply', () => {
+test('a record is saved for a change or a heartbeat, and not for each redraw', () => {
   const writing = (output: number, later: number, before = inTurn) =>
     see(before, { state: 'working', tokens: { output } }, later);
   const first = writing(1, 0);
   const isSaved = (after: SessionRecord) => hasChanged(first, after) || isHeartbeatDue(first, after);
-  const afters = [writing(2, MINUTE, first), writing(2, MINUTE + 1, first), writing(2, -HOUR, first), see(first, {})];
+  const afters = [writing(1, MINUTE, first), writing(1, MINUTE + 1, first), writing(1, -HOUR, first), see(first, {})];
   expect(afters.map(isSaved)).toEqual([false, true, true, true]);
   expect([isHeartbeatDue(undefined, first), isHeartbeatDue(first, { ...first, clock: NOW + HOUR })]).toEqual([
     true,

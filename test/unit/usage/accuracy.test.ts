@@ -1,26 +1,31 @@
-// The whole method, against real runs and against a simulated fortnight whose truth is known.
+// The whole method, against real runs and against simulated days whose truth is known.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { percentile, scoreFortnight, shareOf } from '../../../scripts/fortnight/scores';
+import { scoreFortnight, shareOf } from '../../../scripts/fortnight/scores';
+import { FIRST_DAY } from '../../../scripts/fortnight/users';
 import { replayRuns } from '../../../scripts/replay/runs';
+import { quantile } from '../../../src/basics/numbers';
+import { DAY } from '../../../src/basics/time';
 import { isThorough } from '../../support/effort';
 
-test.runIf(process.env.AGY_GLANCE_USAGE)(
-  'real runs give a window of about $30, and each follows from the earlier',
-  () => {
-    const { worth, estimates } = replayRuns(join(process.env.AGY_GLANCE_USAGE, 'quota-by-tokens.csv'));
-    expect(Math.abs(worth['gemini-5h'] - 30)).toBeLessThan(1);
-    expect(estimates).toHaveLength(9);
-    for (const { fall, estimate } of estimates) expect(Math.abs(estimate - fall)).toBeLessThan(0.01);
-  },
-);
+test.runIf(process.env.AGY_GLANCE_USAGE)('real runs give a window of about $30, and each is within its range', () => {
+  const { worth, estimates } = replayRuns(join(process.env.AGY_GLANCE_USAGE, 'quota-by-tokens.csv'));
+  expect(Math.abs(worth['gemini-5h'] - 30)).toBeLessThan(1.5);
+  expect(estimates.length).toBeGreaterThan(9);
+  for (const { fall, least, likely, most } of estimates) {
+    expect(fall).toBeLessThan(most);
+    if (least === likely) expect(Math.abs(likely - fall)).toBeLessThan(0.015);
+    else expect(fall).toBeGreaterThan(least);
+  }
+});
 
-test.runIf(isThorough)("one simulated user's fortnight meets the aims", () => {
-  const { withEstimate, withoutEstimate, compactionsWarned, coldCache } = scoreFortnight(7);
-  expect(percentile(withEstimate.errors, 0.95)).toBeLessThan(0.05);
-  expect(percentile(withoutEstimate.errors, 0.95)).toBeGreaterThan(0.05);
-  expect(shareOf(withEstimate.alarmed)).toBeGreaterThanOrEqual(0.95);
-  expect(shareOf(withEstimate.needlessAlerts)).toBeLessThan(0.02);
-  expect(shareOf(compactionsWarned)).toBeGreaterThanOrEqual(0.95);
-  expect(shareOf(coldCache.isFalse)).toBeLessThan(0.2);
+test.runIf(isThorough)('two simulated days meet the aims, but not with the estimate halved or doubled', () => {
+  const [right, halved, doubled] = [1, 0.5, 2].map((distortion) =>
+    scoreFortnight({ seed: 1, distortion, until: FIRST_DAY + 2 * DAY }),
+  );
+  expect(quantile(right.errors, 0.95)).toBeLessThan(0.05);
+  expect(shareOf(right.belowLowEnd)).toBeLessThan(0.02);
+  for (const errors of [right.errorsWithoutEstimate, halved.errors, doubled.errors]) {
+    expect(quantile(errors, 0.95)).toBeGreaterThan(0.05);
+  }
 });

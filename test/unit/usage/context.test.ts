@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { USUAL_MARKS } from '../../../scripts/plain-calls';
 import { MARK } from '../../../src/usage/call';
 import { Afternoon, contextOf, HYDROGEN, NEON } from '../../support/afternoon';
-import { model } from '../../support/payloads';
+import { segment } from '../../support/bar';
+import { model, payload } from '../../support/payloads';
 
 const AFTER_COMPACTION = { marks: USUAL_MARKS | MARK.followsCompaction };
 
@@ -58,23 +59,59 @@ test("an Orchestrator has the limit that was recorded under its planner's label"
   expect(withLimit(512_000).show(1, 'working', sent)).toContain('▲ ctx 500k/512k');
 });
 
-test("another model's limit doesn't count", () => {
-  expect(withLimit(256_000).show(1, 'working', { model: model(HYDROGEN), ...contextOf(250_000) })).toContain('ctx 24%');
+test('a model whose limit is unknown shows a count, and no share that would look calm', () => {
+  expect(withLimit(256_000).show(1, 'working', { model: model(HYDROGEN), ...contextOf(250_000) })).toContain(
+    'ctx 250k/? ',
+  );
 });
 
 test.each([60, 80, 120])('the limit shows at %i columns', (terminal_width) => {
   expect(withLimit(256_000).show(1, 'working', { terminal_width, ...contextOf(123_000) })).toContain('ctx 123k/256k');
 });
 
-test('a compaction is news until the next turn ends, even one that left the context larger', () => {
+test('a compaction is a message until the next turn, even one that left the context larger', () => {
   const afternoon = withLimit(256_000);
   afternoon.show(1, 'working', contextOf(19_000));
   afternoon.call(2, 0.01, { limit: 256_000, ...AFTER_COMPACTION });
-  const at = (minute: number, state: string, terminal_width = 80) =>
-    afternoon.show(minute, state, { terminal_width, ...contextOf(21_000) });
-  const bars = [at(2, 'working'), at(3, 'idle', 120), at(10, 'working')];
-  for (const bar of bars) expect(bar).toContain('ctx 21k/256k · just compacted');
-  expect(at(11, 'idle', 200)).toContain('ctx 21k/256k · compacted 1×');
+  const at = (minute: number, state: string) => afternoon.message(minute, state, contextOf(21_000));
+  expect([at(2, 'working'), at(3, 'idle'), at(10, 'working'), at(11, 'idle')]).toEqual([
+    '',
+    'agy has compacted this chat. Repeat anything that it must not forget.',
+    '',
+    '',
+  ]);
+  expect(afternoon.show(11, 'idle', { terminal_width: 400, ...contextOf(21_000) })).toContain(
+    '21k/256k · compacted 1×',
+  );
+});
+
+test('a full context is a message only between turns, when the user can wrap up', () => {
+  const afternoon = withLimit(256_000);
+  expect(afternoon.message(1, 'working', contextOf(234_000))).toBe('');
+  expect(afternoon.message(2, 'idle', contextOf(229_000))).toBe('');
+  expect(afternoon.message(2, 'idle', contextOf(234_000))).toMatch(/^△ agy will soon compact this chat.* Wrap up now/);
+});
+
+test.each<[number, object, string]>([
+  [191_000, {}, 'ctx 191k/256k'],
+  [192_000, {}, '△ ctx 192k/256k'],
+  [231_000, {}, '▲ ctx 231k/256k'],
+  [127_000, { warn: 50 }, 'ctx 127k/256k'],
+  [128_000, { warn: 50 }, '△ ctx 128k/256k'],
+  [160_000, { warn: 50, alarm: 60 }, '▲ ctx 160k/256k'],
+  [220_000, { warn: 90 }, 'ctx 220k/256k'],
+  [110_000, { warnTokens: 100_000 }, '△ ctx 110k/256k'],
+])('a context of %i tokens, with %j, is %s', (tokens, options, expected) => {
+  const facts = { usage: { contextLimit: 256_000 } };
+  expect(segment({ type: 'context', ...options }, payload(contextOf(tokens)), facts)).toBe(expected);
+});
+
+test.each([
+  [{ warn: 30 }, 'ctx 250k/?'],
+  [{ warn: 20 }, '△ ctx 250k/?'],
+  [{ alarm: 20 }, '▲ ctx 250k/?'],
+])('without a limit, %j is a share of the whole window', (options, expected) => {
+  expect(segment({ type: 'context', ...options }, payload(contextOf(250_000)))).toBe(expected);
 });
 
 test('GPT-OSS climbs to its 80k limit three times, and each is told by default', { tags: 'posix' }, async () => {

@@ -3,7 +3,6 @@ import { HOUR } from '../../../src/basics/time';
 import { modelNamed } from '../../../src/models/names';
 import type { Fetch } from '../../../src/quota/account';
 import { DrainLearner, rateOf, spenderKey } from '../../../src/usage/drain';
-import { worthOf } from '../../../src/usage/ledger';
 import { aCall, aConversation, aFetch, aTurn, ledgerOf, MODEL, percentsBy } from '../../support/ledger';
 import { NOW } from '../../support/rules';
 
@@ -57,7 +56,7 @@ describe('a new model', () => {
 });
 
 test("a custom agent has its model's rate, until it has one of its own", () => {
-  const agent = spenderKey('pro', 'reviewer');
+  const agent = spenderKey(modelNamed('pro'), NOW, 'reviewer');
   const falls: Fall[] = [...USUAL, [4, { pro: 1 }]];
   const later: Fall[] = [...falls, [5, { [agent]: 1 }]];
   expect([rateAfter(falls, agent), rateAfter(later, agent), rateAfter(later, 'pro')]).toEqual([4, 5, 4]);
@@ -89,13 +88,6 @@ describe('with a 5-hour window beside the week', () => {
     const { drains } = ledgerOf([aConversation('shop', calls)], [], fetches).accounts.get('work');
     expect(drains['3p-weekly'].own).toEqual({ claude: expect.closeTo(0.05) });
   });
-});
-
-test("a window's worth goes by the calls that have a price and draw on it", () => {
-  const calls = [aCall(5, 1), aCall(15, 1), aCall(25, 1), aCall(35, 9, MODEL.xenon), aCall(36, 9, MODEL.claude)];
-  const fetches = [0, 1, 2, 3].map((count) => aFetch(10 * count, 90 - 2 * count));
-  const { entries, accounts } = ledgerOf([aConversation('shop', calls)], [], fetches);
-  expect(worthOf('gemini-weekly', entries, accounts.get('work'))).toBeCloseTo(50);
 });
 
 test('no call draws on a bucket that has always been disabled', () => {

@@ -1,16 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { projectAt } from '../../../scripts/plain-calls';
-import { hashOf } from '../../../src/basics/hash';
 import { sum } from '../../../src/basics/numbers';
 import { startOfDay } from '../../../src/basics/time';
-import type { Fetch } from '../../../src/quota/account';
 import { pathOfUri } from '../../../src/text/folder';
-import { type Batch, MARK } from '../../../src/usage/call';
-import { entriesOf } from '../../../src/usage/entry';
-import { type Ledger, withLatestCalls, worthOf } from '../../../src/usage/ledger';
+import { MARK } from '../../../src/usage/call';
+import type { Ledger } from '../../../src/usage/ledger';
 import { reportOnUsage, sumUp } from '../../../src/usage/report';
 import { GROUPINGS } from '../../../src/usage/row-keys';
-import { learnFrom, summarize } from '../../../src/usage/summary';
 import { costTurns } from '../../../src/usage/turn-costs';
 import {
   aCall,
@@ -128,31 +124,6 @@ describe('what went elsewhere', () => {
   test('is a fall without any call', () => expect(afterLearning(7, [])).toEqual({ '~/shop': 8, elsewhere: 7 }));
 });
 
-describe('a full window is worth', () => {
-  function worthIn(conversation: Batch, fetches: Fetch[]) {
-    const { entries, accounts } = ledgerOf([conversation], [], fetches);
-    return worthOf('gemini-weekly', entries, accounts.get('work'));
-  }
-  const worthAfter = (times: number, more: Fetch[] = []) => {
-    const { calls, fetches } = steadyUse(times, MODEL.flash, 2);
-    return worthIn(aConversation('shop', calls), [...fetches, ...more]);
-  };
-
-  test('its price against its fall, without what went elsewhere', () =>
-    expect(worthAfter(5, [aFetch(99, 40)])).toBeCloseTo(50));
-  test('nothing known after too few falls', () => expect(worthAfter(1)).toBeUndefined());
-  test('nothing known on a new plan', () => expect(worthAfter(5, [aFetch(99, 40, 90, 'Ultra')])).toBeUndefined());
-
-  test('what it has been lately', () => {
-    const { calls, fetches } = steadyUse(5, MODEL.flash, 2);
-    const later = [0, 1, 2].map((count) => 20_000 + 10 * count);
-    const conversation = aConversation('shop', [...calls, ...later.map((at) => aCall(at - 5, 1))]);
-    expect(worthIn(conversation, [...fetches, ...later.map((at, count) => aFetch(at, 76 - 4 * count))])).toBeCloseTo(
-      25,
-    );
-  });
-});
-
 test('over any range, the rows and elsewhere add up to the total, and two ranges to the whole', () => {
   const shop = aConversation('shop', [aCall(718, 4), aCall(723, 5)]);
   const fetches = [aFetch(0, 90), aFetch(100, 89), aFetch(725, 80), aFetch(730, 78), aFetch(800, 75)];
@@ -163,7 +134,7 @@ test('over any range, the rows and elsewhere add up to the total, and two ranges
 
   for (const by of GROUPINGS) {
     for (const since of [0, 716, 720, 724, 727, 731].map(minute)) {
-      const { total } = reportOnUsage(ledger, { by, since, until: Infinity, home: '', priceOf });
+      const { total } = reportOnUsage([ledger], { by, since, until: Infinity, home: '', priceOf });
       expect(sum(Object.values(percentsBy(by, ledger, { since })))).toBeCloseTo(percentOf(total.weeklyQuota));
     }
   }
@@ -187,38 +158,4 @@ test("of a call's two copies in different files, the larger counts", () => {
   const copies = [aConversation('shop', [original]), aConversation('fork', [{ ...original, input: 3e6 }])];
   for (const all of [copies, copies.toReversed()])
     expect(sumUp(ledgerOf(all, [], []).entries)).toMatchObject({ calls: 1, cost: 3 });
-});
-
-describe("the bar's summary", () => {
-  const summaryOf = (ledger: Ledger) => {
-    const sessions = [{ id: 'shop', conversation: hashOf('shop') }];
-    return summarize(ledger, learnFrom(ledger, minute(60)), { sessions, accounts: [], limits: {}, now: minute(60) });
-  };
-
-  test("has the latest conversations, and a running session's conversation and turn", () => {
-    const shop = aConversation('shop', [aCall(2, 1), aCall(3, 1, MODEL.xenon)]);
-    const later = Array.from({ length: 25 }, (_, count) => aConversation(`later ${count}`, [aCall(20 + count, 1)]));
-    const summary = summaryOf(ledgerOf([...later, shop], [aTurn('shop', 1, 9)], fall(8)));
-    expect(summary).toMatchObject({
-      conversations: { [hashOf('shop')]: { dollars: 1, isPartial: true, subagentDollars: 0, compactions: 0 } },
-      turns: { [`shop 1 ${minute(1)}`]: { shares: { 'gemini-weekly': expect.closeTo(0.08) } } },
-    });
-    expect(Object.keys(summary.conversations)).toHaveLength(21);
-  });
-
-  test('is the same whether the latest calls were added or the ledger was built whole', () => {
-    const { calls, fetches } = steadyUse(5, MODEL.flash, 2);
-    const earlier = [aConversation('shop', calls), aConversation('shop', [aCall(52, 1)])];
-    const all = [...earlier, aConversation('helper', [aCall(55, 2)], { parent: earlier[0].conversation.key })];
-    const turns = [aTurn('shop', 41)];
-    const added = withLatestCalls(
-      ledgerOf(earlier, turns, fetches),
-      minute(50),
-      entriesOf(all, priceOf, minute(50)),
-      turns,
-    );
-    expect(summaryOf(added)).toEqual(summaryOf(ledgerOf(all, turns, fetches)));
-    expect(summaryOf(added).turns[turns[0].key]).toMatchObject({ dollars: 4, isExpected: true });
-    expect(percentOf(summaryOf(added).turns[turns[0].key].shares)).toBe(8);
-  });
 });

@@ -1,64 +1,33 @@
-// From the ledger to what one session's bar is told.
+// From the calls to what one session's bar is told.
 import { describe, expect, test } from 'vitest';
 import { USUAL_MARKS } from '../../../scripts/plain-calls';
 import { hashOf } from '../../../src/basics/hash';
 import { type Batch, MARK } from '../../../src/usage/call';
 import { type Limits, limitFor, withLimitsOf } from '../../../src/usage/context-limit';
+import { entriesOf } from '../../../src/usage/entry';
+import { NO_EVIDENCE } from '../../../src/usage/evidence';
+import { learnFrom } from '../../../src/usage/lessons';
 import { type SessionView, usageOfSession } from '../../../src/usage/session-usage';
-import { learnFrom, type Summary, summarize } from '../../../src/usage/summary';
-import { aCall, aConversation, aFetch, aTurn, ledgerOf, MODEL, minute, percentOf } from '../../support/ledger';
+import { type Summary, summarize } from '../../../src/usage/summary';
+import { NO_TOTALS, withEntries } from '../../../src/usage/totals';
+import { aCall, aConversation, aTurn, MODEL, minute, priceOf } from '../../support/ledger';
 
 const SHOP = { id: 'shop', conversation: hashOf('shop'), account: 'work', model: 'Flash' };
 
-function summaryOf(ledger: ReturnType<typeof ledgerOf>, more = {}) {
-  const now = minute(60);
-  return summarize(ledger, learnFrom(ledger, now), { sessions: [SHOP], accounts: [], limits: {}, now, ...more });
+function summaryOfCalls(batches: Batch[], limits: Limits = {}): Summary {
+  const calls = entriesOf(batches, priceOf);
+  const totals = withEntries(NO_TOTALS, calls);
+  const sources = { calls, totals, lessons: learnFrom(NO_EVIDENCE), accounts: [], sessions: [SHOP], limits };
+  return {
+    ...summarize({ ...sources, usesCredits: false }),
+    at: minute(60),
+    hasConversations: true,
+    lacksCallsUntil: 0,
+  };
 }
 
-const summaryOfCalls = (batches: Batch[], more = {}) => summaryOf(ledgerOf(batches, [], []), more);
-const usageIn = (summary: Summary, view: SessionView, at = 60) =>
-  usageOfSession(summary, { ...SHOP, ...view }, minute(at));
-
-/** A turn every ten minutes, each with one call that takes so many points. */
-function afterTurns(...points: number[]) {
-  let left = 90;
-  const fetches = [aFetch(0, left)];
-  for (const [count, taken] of points.entries()) {
-    left -= taken;
-    fetches.push(aFetch(10 * count + 10, left));
-  }
-  const calls = points.map((taken, count) => aCall(10 * count + 5, taken));
-  const turns = points.map((_, count) => aTurn('shop', 10 * count + 1, 10 * count + 9));
-  return { ledger: ledgerOf([aConversation('shop', calls)], turns, fetches), turn: turns.at(-1) };
-}
-
-describe('a costly turn', () => {
-  function newsOf(points: number[], view: SessionView = {}, at = 60) {
-    const { ledger, turn } = afterTurns(...points);
-    const cost = usageIn(summaryOf(ledger), { turn, ...view }, at).costlyLastTurn;
-    return cost && percentOf(cost.shares);
-  }
-
-  test("is one that is large beside this account's others", () => expect(newsOf([1, 1, 1, 6])).toBe(6));
-  test('is not a large one that is usual', () => expect(newsOf([16, 16, 16, 16])).toBeUndefined());
-  test('is not an unusual one that is small', () => expect(newsOf([1, 1, 1, 4])).toBeUndefined());
-  test('is no news after half an hour', () => expect(newsOf([1, 1, 1, 6], {}, 70)).toBeUndefined());
-  test('is no news to another account', () => expect(newsOf([1, 1, 1, 20], { account: 'home' })).toBeUndefined());
-
-  test('stays news while the next turn runs', () => {
-    const { ledger, turn: previousTurn } = afterTurns(1, 1, 1, 6);
-    const turn = aTurn('shop', 50);
-    const usage = usageIn(summaryOf({ ...ledger, turns: [...ledger.turns, turn] }), { turn, previousTurn });
-    expect([percentOf(usage.costlyLastTurn?.shares), usage.costlyTurn]).toEqual([6, undefined]);
-  });
-});
-
-test('a usual turn is that of the same model on the same account', () => {
-  const { ledger } = afterTurns(2, 2, 2);
-  ledger.accounts.set('home', ledger.accounts.get('work'));
-  const usual = (view: SessionView) => percentOf(usageIn(summaryOf(ledger), view).usualTurn);
-  expect([usual({}), usual({ model: 'Claude' }), usual({ account: 'home' })]).toEqual([2, 0, 0]);
-});
+const OUTLOOK = { rates: { buckets: {} }, priceOf, recentTurns: [], now: minute(60) };
+const usageIn = (summary: Summary, view: SessionView) => usageOfSession(summary, { ...SHOP, ...view }, [], OUTLOOK);
 
 describe('the summary', () => {
   test("counts this home's calls by the quarter of an hour, and those without a price", () => {
@@ -70,12 +39,20 @@ describe('the summary', () => {
     ]);
   });
 
-  test('leaves out a conversation of which it has only the end', () => {
-    const batches = [
-      aConversation('old', [aCall(20, 1)], { startedAt: minute(1) }),
-      aConversation('new', [aCall(30, 1)]),
-    ];
-    expect(Object.keys(summaryOfCalls(batches, { since: minute(10) }).conversations)).toEqual([hashOf('new')]);
+  test("has the latest conversations, and a running session's", () => {
+    const shop = aConversation('shop', [aCall(2, 1), aCall(3, 1, MODEL.xenon)]);
+    const later = Array.from({ length: 25 }, (_, count) => aConversation(`later ${count}`, [aCall(20 + count, 1)]));
+    const { conversations } = summaryOfCalls([...later, shop]);
+    expect(conversations[hashOf('shop')]).toMatchObject({ dollars: 1, isPartial: true, subagentDollars: 0 });
+    expect(Object.keys(conversations)).toHaveLength(21);
+  });
+
+  test('has the same totals whether calls are added at once or in parts, and leaves earlier totals as they were', () => {
+    const calls = entriesOf([aConversation('shop', [aCall(1, 1), aCall(2, 2), aCall(16, 4)])], priceOf);
+    const first = withEntries(NO_TOTALS, calls.slice(0, 1));
+    const copy = structuredClone(first);
+    expect(withEntries(first, calls.slice(1))).toEqual(withEntries(NO_TOTALS, calls));
+    expect(first).toEqual(copy);
   });
 
   test("has the agent's own last call, and not a subagent's or a background task's", () => {
@@ -130,7 +107,7 @@ describe('the limit of the context', () => {
     aConversation('shop', [aCall(at, 1)], { models: { [MODEL.flash]: { label: 'Flash', limit: tokens } } });
 
   test("is the conversation's own, before a newer one", () => {
-    const summary = summaryOfCalls([withLimit(1, 7)], { limits: { Flash: limit(100, minute(50)) } });
+    const summary = summaryOfCalls([withLimit(1, 7)], { Flash: limit(100, minute(50)) });
     expect([usageIn(summary, {}), usageIn(summary, { conversation: 'new' })]).toMatchObject([
       { contextLimit: 7 },
       { contextLimit: 100 },

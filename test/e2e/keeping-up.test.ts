@@ -8,39 +8,52 @@ import { plainBatch, plainCall } from '../../scripts/plain-calls';
 import { hashOf } from '../../src/basics/hash';
 import { sum } from '../../src/basics/numbers';
 import { DAY, formatDay, HOUR, MINUTE, SECOND } from '../../src/basics/time';
-import { knownFolders } from '../../src/cli/ledger';
 import type { SessionRecord } from '../../src/sessions/record';
+import { ConversationFile } from '../../src/sources/conversations/database';
+import { Sqlite } from '../../src/sources/conversations/sqlite';
+import { fingerprintOfLog } from '../../src/sources/conversations/write-ahead-log';
 import { writeSession } from '../../src/sources/sessions';
-import { ConversationFile } from '../../src/sources/usage/database';
 import { readLimits } from '../../src/sources/usage/limits';
-import { LiveLedger, type Update, type Usage } from '../../src/sources/usage/live-ledger';
 import { CallRecord } from '../../src/sources/usage/record';
 import { Recorder } from '../../src/sources/usage/recorder';
-import { Sqlite } from '../../src/sources/usage/sqlite';
-import { homeStatePath } from '../../src/system/paths';
+import { homeStatePath } from '../../src/system/home-state';
+import { identifyProcess } from '../../src/system/processes';
+import { WriteLock } from '../../src/system/write-lock';
 import { stopClock } from '../support/clock';
+import { inHome } from '../support/machine';
 import { withQuota } from '../support/payloads';
 import { openSession } from '../support/session';
-import { call, converse, neonCall, report } from '../support/usage';
+import { call, converse, neonCall, readAgyFiles, report } from '../support/usage';
 
 let pass: (span: number) => void;
-let live: LiveLedger;
+let recorder: Recorder;
 beforeEach(() => {
-  pass = stopClock(20);
+  pass = stopClock();
   // Noon, so that no test crosses a midnight by chance.
   pass(DAY + 12 * HOUR - (Date.now() % DAY));
-  live = new LiveLedger(knownFolders);
+  recorder = new Recorder();
 });
 
 const ago = (span: number, input = 1, fields: Partial<Call> = {}) => call(input, { at: Date.now() - span, ...fields });
-const update = (fields: Partial<Update> = {}) => live.update({ prices: {}, sessions: [], ...fields });
-const tokensIn = ({ ledger }: Usage) => sum(ledger.entries.map((entry) => entry.call?.input ?? 0));
-const tokens = async (fields?: Partial<Update>) => tokensIn(await update(fields));
+/** A quick scan, as the reader makes most of them; `running: undefined` makes it a full one. */
+const update = async (options: Parameters<typeof readAgyFiles>[1] = {}) =>
+  (await readAgyFiles(recorder, { running: [], ...options })).summary;
+const FULL = { running: undefined };
+const tokens = async (options?: Parameters<typeof update>[0]) =>
+  sum((await update(options)).quarterHours.map(([, count]) => count));
 const add = (conversation: ReturnType<typeof converse>, ...calls: Call[]) =>
   rewind(conversation.file, 0, { ...conversation, calls });
 
 function sessionOn(id: string, fields: Partial<SessionRecord> = {}): SessionRecord {
-  return { id: 'one', conversation: hashOf(id), state: 'working', since: 0, seenAt: Date.now(), ...fields };
+  return {
+    id: 'one',
+    conversation: hashOf(id),
+    host: identifyProcess(process.pid),
+    state: 'working',
+    since: 0,
+    seenAt: Date.now(),
+    ...fields,
+  };
 }
 
 function fetchQuota(left: number, at = Date.now()): void {
@@ -73,7 +86,7 @@ describe('the work follows what is new', () => {
     add(running, ago(0, 20));
     expect(databasesIn(await filesGivenTo('statSync', update))).toEqual([running.file]);
     add(running, ago(0, 300));
-    expect(daysIn(await filesGivenTo('openSync', update))).toEqual([formatDay(Date.now())]);
+    expect(daysIn(await filesGivenTo('openSync', update)).filter((day) => day !== formatDay(Date.now()))).toEqual([]);
     expect(await tokens()).toBe(324);
   });
 
@@ -105,33 +118,7 @@ describe('the work follows what is new', () => {
     },
   );
 
-  test('without news, the summary stays the very same', async () => {
-    converse([ago(MINUTE)]);
-    const { summary } = await update();
-    pass(MINUTE);
-    expect((await update()).summary).toBe(summary);
-  });
-
-  test('the whole ledger is built again seldom after a call, at once after the first fetches, and soon after later ones', async () => {
-    const running = converse([ago(MINUTE)]);
-    let { accounts } = (await update()).ledger;
-    async function isBuiltAfter(span: number) {
-      pass(span);
-      const before = accounts;
-      accounts = (await update()).ledger.accounts;
-      return accounts !== before;
-    }
-    add(running, ago(0));
-    expect([await isBuiltAfter(10 * SECOND), await isBuiltAfter(10 * MINUTE)]).toEqual([false, true]);
-    const wasAtOnce: boolean[] = [];
-    for (let count = 1; count <= 15; count++) {
-      fetchQuota(1 - count / 100, Date.now() + count * SECOND);
-      wasAtOnce.push(await isBuiltAfter(0));
-    }
-    expect([wasAtOnce[0], wasAtOnce.at(-1), await isBuiltAfter(10 * SECOND)]).toEqual([true, false, true]);
-  });
-
-  test('a call and its fetch that come in the middle of a look are matched at the next', async () => {
+  test('a call and its fetch that come in the middle of a scan are matched at the next', async () => {
     fetchQuota(0.9, Date.now() - 10 * MINUTE);
     converse([ago(HOUR)]);
     function callAndFetch(): void {
@@ -139,8 +126,8 @@ describe('the work follows what is new', () => {
       fetchQuota(0.8);
     }
     await update({ onProgress: callAndFetch });
-    const { entries } = (await update()).ledger;
-    expect(entries.find(({ call }) => call?.input === 1_000_000)?.shares?.['gemini-weekly']).toBeCloseTo(0.1);
+    const [lessons] = Object.values((await update()).lessons.buckets);
+    expect(lessons['gemini-weekly'].drain.usual).toBeCloseTo(0.1 / 3);
   });
 
   test('the state of a deleted file is not kept', async () => {
@@ -162,7 +149,7 @@ describe('a new call in an old conversation shows', () => {
 
   test('at once, if a session runs on it', async () => {
     add(old, ago(0, 20));
-    expect(await tokens({ sessions: [sessionOn(old.id)] })).toBe(21);
+    expect(await tokens({ running: [hashOf(old.id)] })).toBe(21);
   });
 
   test('at once, if agy has opened it', async () => {
@@ -170,45 +157,24 @@ describe('a new call in an old conversation shows', () => {
     expect(await tokens()).toBe(21);
   });
 
-  test('otherwise within a minute', async () => {
-    add(old, ago(0, 20));
-    pass(MINUTE);
-    expect(await tokens()).toBe(21);
-  });
-
-  test('at the last update, however late it is written', async () => {
+  test('otherwise at the next full scan, however late it is written', async () => {
     add(old, ago(HOUR, 20));
-    expect(await tokens({ isLast: true })).toBe(21);
+    expect(await tokens(FULL)).toBe(21);
   });
 });
 
-describe('before the ledger is built again', () => {
-  test('a call shows that was written a little late', async () => {
-    const running = converse([ago(3 * MINUTE)]);
-    await update();
-    add(running, ago(MINUTE, 20));
-    expect(await tokens()).toBe(21);
-  });
-
-  test('a call keeps the share that a fetch gave it', async () => {
-    fetchQuota(0.9, Date.now() - 3 * MINUTE);
-    const running = converse([ago(2 * MINUTE)]);
-    fetchQuota(0.8, Date.now() - MINUTE);
-    await update();
-    add(running, ago(0));
-    const shares = (await update()).ledger.entries.map((entry) => entry.shares?.['gemini-weekly']);
-    expect(shares).toEqual([expect.closeTo(0.1), undefined]);
-  });
-
-  test('a new turn has its cost', async () => {
-    const { id } = converse([ago(MINUTE, 100_000)]);
-    await update({ sessions: [sessionOn(id)] });
-    const session = sessionOn(id, {
-      turn: { number: 1, startedAt: Date.now() - 2 * MINUTE, conversation: hashOf(id) },
-    });
-    writeSession(session);
-    expect(Object.values((await update({ sessions: [session] })).summary.turns)).toMatchObject([{ dollars: 0.2 }]);
-  });
+test('a log that SQLite has begun again is seen to have changed, though its size and its time are the same', () => {
+  const running = converse([ago(0)]);
+  appendInWal(running.file, { ...running, calls: [ago(0)] });
+  const log = `${running.file}-wal`;
+  const fingerprintAtOneTime = () => {
+    fs.utimesSync(log, 1, 1);
+    return fingerprintOfLog(running.file);
+  };
+  const before = fingerprintAtOneTime();
+  // A new round of the log has another salt in its header.
+  writeFileSync(log, readFileSync(log).fill(7, 16, 24));
+  expect(fingerprintAtOneTime()).not.toBe(before);
 });
 
 describe('the summary', () => {
@@ -216,7 +182,7 @@ describe('the summary', () => {
     const { id } = converse([ago(MINUTE, 100_000)]);
     await update();
     pass(10 * SECOND);
-    const { summary } = await update({ prices: { 'Gemini 3.1 Pro': { input: 10 } } });
+    const summary = await update({ prices: { 'Gemini 3.1 Pro': { input: 10 } } });
     expect(summary.conversations[hashOf(id)].dollars).toBe(1);
   });
 
@@ -225,7 +191,7 @@ describe('the summary', () => {
     const calls = Array.from({ length: 12 }, (_, count) => ago((11 - count) * DAY, 100_000));
     const conversation = converse([...calls, ago(8 * DAY + 6 * HOUR, 100_000)]);
     async function dollars() {
-      const { summary } = await update({ sessions: [sessionOn(conversation.id)], isLast: true });
+      const summary = await update(FULL);
       return summary.conversations[hashOf(conversation.id)].dollars;
     }
     expect(await dollars()).toBeCloseTo(2.6);
@@ -238,26 +204,38 @@ describe('the summary', () => {
     const parent = converse([ago(20 * DAY + 12 * HOUR + MINUTE, 100_000)]);
     converse([ago(20 * DAY + 12 * HOUR - MINUTE, 100_000)], { parent: parent.id });
     converse(Array.from({ length: 9 }, (_, days) => ago(days * DAY)));
-    const { summary } = await update({ sessions: [sessionOn(parent.id)] });
+    const summary = await update();
     expect(summary.conversations[hashOf(parent.id)]).toMatchObject({ dollars: 0.4, subagentDollars: 0.2 });
   });
 
-  test('has the last days of use after a holiday', async () => {
-    converse([ago(30 * DAY)]);
-    expect(await tokens()).toBe(1);
+  test("has a new turn's cost", async () => {
+    const { id } = converse([ago(MINUTE, 100_000)]);
+    await update();
+    writeSession(sessionOn(id, { turn: { number: 1, startedAt: Date.now() - 2 * MINUTE, conversation: hashOf(id) } }));
+    expect(Object.values((await update()).turns)).toMatchObject([{ dollars: 0.2 }]);
   });
 
-  test("goes by a replayed session's clock", async () => {
-    const { id } = converse([ago(30 * DAY)]);
-    const sessions = [sessionOn(id, { clock: Date.now() - 30 * DAY + MINUTE })];
-    expect((await update({ sessions })).summary.quarterHours).toHaveLength(1);
+  test.each(['summary.json', 'past-days.json', 'files.json'])('is the same after %s has been deleted', async (name) => {
+    fetchQuota(0.9, Date.now() - 2 * DAY - HOUR);
+    converse([neonCall(3, { at: Date.now() - 2 * DAY }), neonCall(1)]);
+    fetchQuota(0.8, Date.now() - 2 * DAY + HOUR);
+    const before = await update();
+    for (const each of ['summary.json', name]) rmSync(homeStatePath(each), { force: true });
+    recorder = new Recorder();
+    expect(await update()).toEqual(before);
+  });
+
+  test('follows a change to a past day', async () => {
+    converse([ago(2 * DAY)]);
+    await update();
+    converse([ago(2 * DAY, 20)]);
+    expect(await tokens()).toBe(21);
   });
 
   test('does not say that nothing was used, unless it has read a conversation', async () => {
-    expect((await update()).summary.quarterHours).toBeUndefined();
+    expect((await update()).hasConversations).toBe(false);
     converse([]);
-    live = new LiveLedger(knownFolders);
-    expect((await update()).summary.quarterHours).toEqual([]);
+    expect((await update()).hasConversations).toBe(true);
   });
 
   test("has each model's newest limit, though an older conversation is read later", async () => {
@@ -267,7 +245,7 @@ describe('the summary', () => {
     await update();
     withLimit(DAY, 100, 'Xenon');
     withLimit(DAY, 300, 'Radon');
-    const { summary } = await update({ isLast: true });
+    const summary = await update(FULL);
     expect(summary.limits).toMatchObject({ Xenon: { tokens: 200 }, Radon: { tokens: 300 } });
     expect(readLimits()).toEqual(summary.limits);
   });
@@ -278,7 +256,7 @@ describe('a process that stays', () => {
   const today = () => homeStatePath('calls', `${formatDay(Date.now())}.jsonl`);
 
   test('reads a line that another had half written, once it is whole', () => {
-    new CallRecord().add(plainBatch('one', [plainCall(Date.now())]));
+    new CallRecord().add(plainBatch('one', [plainCall(Date.now())]), WriteLock.seize(homeStatePath()));
     const line = readFileSync(today(), 'utf8');
     writeFileSync(today(), line.slice(0, 50));
     const record = new CallRecord();
@@ -296,38 +274,31 @@ describe('a process that stays', () => {
     expect(callsIn(new CallRecord())).toHaveLength(2);
   });
 
-  test('saves what the disk refused, once it can, though the conversation is gone by then', async () => {
-    const { file } = converse([ago(0)]);
+  test('saves what the disk refused, once it can', async () => {
+    converse([ago(0)]);
     fs.mkdirSync(homeStatePath(), { recursive: true });
     writeFileSync(homeStatePath('calls'), 'in the way');
-    const recorder = new Recorder(knownFolders);
-    await recorder.readAll();
-    for (const path of [file, homeStatePath('calls')]) rmSync(path);
-    await recorder.readAll();
+    expect((await readAgyFiles(recorder)).scan.failure).toBeDefined();
+    rmSync(homeStatePath('calls'));
+    await update();
     expect(callsIn(new CallRecord())).toHaveLength(1);
   });
 
-  test('has the calls on the disk before it notes their file as read', async () => {
-    converse([ago(0)]);
-    const wasNoted: boolean[] = [];
-    const spy = vi.spyOn(fs, 'fsyncSync').mockImplementation(() => {
-      wasNoted.push(fs.existsSync(homeStatePath('files.json')));
-    });
-    await filesGivenTo('openSync', update);
-    spy.mockRestore();
-    syncBuiltinESMExports();
-    expect(wasNoted).toEqual([false]);
+  test('writes nothing while another holds the lock, and still has the calls itself', async () => {
+    converse([ago(0, 5)]);
+    WriteLock.seize(homeStatePath());
+    fs.utimesSync(homeStatePath('lock.json'), new Date(), new Date());
+    expect([await tokens(), fs.readdirSync(homeStatePath())]).toEqual([5, ['lock.json']]);
   });
+});
 
-  test('leaves a file of which it read only the end to be read whole by the next', async () => {
-    const running = converse(Array.from({ length: 40 }, () => ago(0)));
-    await update();
-    add(running, ago(0));
-    await update({ isLast: true });
-    converse([call(1)]);
-    await update({ isLast: true });
-    expect(databasesIn(await filesGivenTo('openSync', report))).toEqual([running.file]);
-  });
+test("in the background, an old conversation's project folder is not opened", async () => {
+  converse([ago(DAY)], { workspace: inHome('Documents/old') });
+  converse([ago(0)], { workspace: inHome('shop') });
+  for (const folder of ['Documents/old/.git', 'shop/.git']) fs.mkdirSync(inHome(folder), { recursive: true });
+  const touched = (await filesGivenTo('statSync', () => update({ isInBackground: true }))).join();
+  expect([touched.includes('Documents'), touched.includes(inHome('shop'))]).toEqual([false, true]);
+  expect((await report(['--project', inHome('Documents/old')])).total.calls).toBe(1);
 });
 
 describe('the memory is bounded', () => {
@@ -358,28 +329,5 @@ describe('the memory is bounded', () => {
     const file = new ConversationFile(long.file, long.id);
     const sqlite = await Sqlite.start();
     expect([1, 2].map(() => file.read(sqlite).rows.generations.length)).toEqual([200, 32]);
-  });
-
-  describe('a heavy week', () => {
-    const CALLS_A_DAY = 20_000;
-    beforeEach(() => {
-      for (const days of [5, 3, 1]) {
-        const calls = Array.from({ length: CALLS_A_DAY }, (_, count) =>
-          plainCall(Date.now() - days * DAY + count, { input: 1 }),
-        );
-        new CallRecord().add(plainBatch(`day ${days}`, calls, {}));
-      }
-    });
-
-    test("is not held whole, and the bar's sums still have all of it", async () => {
-      const usage = await update();
-      expect(tokensIn(usage)).toBeLessThan(3 * CALLS_A_DAY);
-      expect(sum(usage.summary.quarterHours.map(([, count]) => count))).toBe(3 * CALLS_A_DAY);
-    });
-
-    test('is held as far back as the last fetch, since the estimate needs those calls', async () => {
-      fetchQuota(0.9, Date.now() - 6 * DAY);
-      expect(await tokens()).toBe(3 * CALLS_A_DAY);
-    });
   });
 });

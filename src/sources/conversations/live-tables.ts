@@ -1,15 +1,13 @@
 // Reads one of agy's files while agy may be writing it. We take no lock, so a checkpoint can change pages under us.
 // Rows therefore count only once the file is seen not to have had one, and a torn read goes on from the last such row.
 
-import { type Stats, statSync } from 'node:fs';
 import type { Database } from '@sqlite.org/sqlite-wasm';
 import { sum } from '../../basics/numbers';
 import { elapsed } from '../../system/environment';
-import { readBytes } from '../../system/files';
+import { fingerprintOfFile, readBytes } from '../../system/files';
 import type { Cells, Sqlite } from './sqlite';
+import { WAL_HEADER_BYTES } from './write-ahead-log';
 
-/** It holds a number that changes whenever the log starts again from its beginning. */
-const WAL_HEADER_BYTES = 32;
 /** Well below the time between the checkpoints of a busy writer. */
 const CHECK_EVERY_MS = 20;
 /** A read that is torn this often in a row, without getting any further, is given up. */
@@ -19,14 +17,6 @@ const MOST_DAMAGED_ROWS = 1000;
 
 /** Thrown when agy wrote so busily that no read came through. */
 export class TornRead extends Error {}
-
-const fingerprintOfStats = (stats?: Stats) => `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
-const fingerprintOfFile = (file: string) => fingerprintOfStats(statSync(file, { throwIfNoEntry: false }));
-
-/** Changes whenever agy writes. New rows can sit in the `-wal` file while the main one stays as it is. */
-export function fingerprintOf(file: string, mayHaveLog: boolean): string {
-  return `${fingerprintOfFile(file)},${mayHaveLog ? fingerprintOfFile(`${file}-wal`) : fingerprintOfStats()}`;
-}
 
 /** Changes at a checkpoint, but not when rows are only appended to the log, which can tear nothing. */
 function checkpointFingerprint(file: string): string {

@@ -3,14 +3,14 @@
 import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { groupBy } from '../../basics/collections';
-import { hashOf } from '../../basics/hash';
-import { SECOND } from '../../basics/time';
-import { modifiedAt } from '../../system/files';
+import { longHashOf } from '../../basics/hash';
+import { fingerprintOfFile } from '../../system/files';
 import { attempt } from '../../system/last-error';
 import { homeKey } from '../../system/paths';
 import { APPS, type App } from '../../usage/call';
 import { readTitles } from './database';
 import { Sqlite } from './sqlite';
+import { fingerprintOfLog } from './write-ahead-log';
 
 export interface ConversationFolder {
   path: string;
@@ -29,8 +29,8 @@ export interface ListedFile {
   hasLog: boolean;
   /** It lies elsewhere, so this folder doesn't show its `-wal` file. */
   isLink: boolean;
-  /** As a session has it. */
-  key: string;
+  /** A one-way key for the conversation's id. */
+  key: number;
 }
 
 /** The CLI keeps its conversations beside its settings, and the other programs keep theirs in folders beside that. */
@@ -64,20 +64,15 @@ export function listConversations(folder: ConversationFolder): ListedFile[] | un
       id: entry.name.slice(0, -'.db'.length),
       path: realPathOf(folder.path, entry),
       isEncrypted: entry.name.endsWith('.pb'),
-      key: hashOf(entry.name.slice(0, -'.db'.length)),
+      key: longHashOf(entry.name.slice(0, -'.db'.length)),
       isLink: entry.isSymbolicLink(),
       hasLog: logs.size > 0 && logs.has(`${entry.name}-wal`),
     }));
 }
 
-/** Some file systems keep times only to two seconds, so a folder that changed lately can change again unseen. */
-const COARSEST_TIME = 2 * SECOND;
-
-/** Stays the same for as long as these folders hold the same names; undefined if that can't be told yet. */
-export function stampOf(folders: ConversationFolder[]): string | undefined {
-  const times = folders.map(({ path }) => attempt('listing conversations', () => modifiedAt(path)));
-  const isSettled = times.every((at) => at !== undefined && Math.abs(Date.now() - at) > COARSEST_TIME);
-  return isSettled ? JSON.stringify([folders, times]) : undefined;
+/** Changes whenever agy writes to a conversation. */
+export function fingerprintOfConversation({ path, hasLog, isLink }: ListedFile): number {
+  return longHashOf(`${fingerprintOfFile(path)},${hasLog || isLink ? fingerprintOfLog(path) : ''}`);
 }
 
 /** The titles that agy has given its conversations, by their keys. */

@@ -1,0 +1,102 @@
+// Puts a verdict into sentences. The bar's message, `quota`, `status` and notifications all use these.
+
+import { shortLabel } from '../models/names';
+import { isRough, type ShareRange } from '../quota/estimate';
+import { kindOf, shortWindowName, windowLabel } from '../quota/families';
+import { formatEstimate, formatLeft, type KnownWindow, percentLeft, shortestFirst } from '../quota/window';
+import { type ClockStyle, formatMoment } from '../text/time';
+import type { Words } from '../text/words';
+import type { Advice, Verdict } from './verdict';
+
+export interface Wording {
+  words: Words;
+  clock: ClockStyle;
+  now: number;
+}
+
+/** A larger count is no cause for thought, and the share says more. */
+const FEW_TURNS = 9;
+
+/** A sentence stays on the screen, where a countdown would soon be wrong. */
+export const clockTime = (moment: number, { words, clock, now }: Wording) =>
+  formatMoment(moment, now, clock === 'countdown' ? '24h' : clock, words);
+
+const countOfTurns = (count: number, words: Words) =>
+  count > 1 ? words('turns', { count: `~${count}` }) : words('oneTurn', { count: count === 0 ? '<1' : '~1' });
+
+/** What is happening to a window, as a clause. */
+export function describeWindow(window: KnownWindow, name: string, wording: Wording, turnsLeft?: number): string {
+  const { words } = wording;
+  const { status, runsOutAt, rough, low = 0, remaining } = window;
+  if (status === 'spent') return words('noticeSpent', { window: name });
+  if (runsOutAt !== undefined)
+    return words('quotaRunsOut', { window: name, time: `~${clockTime(runsOutAt, wording)}` });
+  // The middle of a rough range can be far above the low end that caused the warning.
+  const isWarnedByLowEnd = rough !== undefined && percentLeft(remaining - low) >= 10;
+  if (isWarnedByLowEnd) return words('quotaMayBeLow', { window: name, share: formatEstimate(low) });
+  if (turnsLeft !== undefined && turnsLeft <= FEW_TURNS && !window.isInUse) {
+    return words('quotaHasRoom', { window: name, turns: countOfTurns(turnsLeft, words) });
+  }
+  return words('noticeLeft', { window: name, share: formatLeft(window) });
+}
+
+/** A clause about a window, completed with its reset. */
+export function withReset(news: string, { resetsAt }: KnownWindow, wording: Wording): string {
+  const { words } = wording;
+  return resetsAt === undefined
+    ? words('sentence', { news })
+    : words('andResets', { news, time: clockTime(resetsAt, wording) });
+}
+
+/** The advice in full, and then in fewer words. */
+export function describeAdvice(advice: Advice, words: Words): [full: string, brief: string] {
+  if (advice.kind === 'wait') return [words('adviceWait'), words('adviceWait')];
+  if (advice.kind === 'credits') return [words('onCredits'), words('onCredits')];
+  if (advice.kind === 'stop') return [words('adviceStop', { cost: formatEstimate(advice.share) }), words('escStops')];
+  const values = { model: shortLabel(advice.model), turns: countOfTurns(advice.turns, words) };
+  const [full, brief] = [words('adviceSwitch', values), words('adviceSwitchBrief', values)];
+  if (advice.compacts === 'surely')
+    return [`${full} ${words('switchCompacts')}`, `${brief} ${words('switchCompactsBrief')}`];
+  return [advice.compacts === 'maybe' ? `${full} ${words('switchMightCompact')}` : full, brief];
+}
+
+/** A share of one window, as in `~22%`. A rough one ends in a question mark. */
+export function formatShareRange(share: ShareRange): string {
+  if (share.likely < 0.01) return '<1%';
+  return formatEstimate(share.likely) + (isRough(share) ? '?' : '');
+}
+
+/** The share that some calls take of the shortest window that they draw on. */
+export function inShortestWindow(shares: Record<string, ShareRange>) {
+  return Object.entries(shares)
+    .map(([name, share]) => ({ ...kindOf(name), share }))
+    .sort(shortestFirst)[0];
+}
+
+/** The same in words, as in `~22% of 5h`. */
+export function describeShare(
+  shares: Record<string, ShareRange>,
+  words: Words,
+  namesFamily = false,
+): string | undefined {
+  const shortest = inShortestWindow(shares);
+  const window = shortest && (namesFamily ? windowLabel(shortest, words) : shortWindowName(shortest, words));
+  return window && words('shareOf', { share: formatShareRange(shortest.share), window });
+}
+
+/** The verdict on an alert, from its fullest wording to its shortest. Empty while all is calm. */
+export function describeVerdict({ limit, turnsLeft, advice }: Verdict, wording: Wording): string[] {
+  if (!limit || limit.level === 'calm') return [];
+  const { words } = wording;
+  const sentence = (name: string) => withReset(describeWindow(limit, name, wording, turnsLeft), limit, wording);
+  const [named, bare] = [sentence(windowLabel(limit, words)), sentence(shortWindowName(limit, words))];
+  const figure = limit.status === 'spent' ? words('spent') : words('left', { share: formatLeft(limit) });
+  const state =
+    limit.runsOutAt === undefined ? figure : words('out', { time: `~${clockTime(limit.runsOutAt, wording)}` });
+  const reset =
+    limit.resetsAt === undefined ? '' : `, ${words('resets', { time: clockTime(limit.resetsAt, wording) })}`;
+  const terse = words('sentence', { news: `${shortWindowName(limit, words)} ${state}${reset}` });
+  if (!advice) return [named, bare, terse];
+  const [full, brief] = describeAdvice(advice, words);
+  return [`${named} ${full}`, `${bare} ${full}`, `${terse} ${full}`, `${terse} ${brief}`, terse];
+}

@@ -1,0 +1,104 @@
+// The record is the truth, and it is repaired from agy's files after the accidents that happen to a folder.
+import { cpSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { DAY, formatDay, HOUR, MINUTE } from '../../src/basics/time';
+import { homeStatePath } from '../../src/system/home-state';
+import { cli, filesIn, inHome, refresh, write } from '../support/machine';
+import { withQuota } from '../support/payloads';
+import { call, converse, neonCall, report, usage } from '../support/usage';
+
+const DAYS = ['2026-06-10', '2026-06-11', '2026-06-12'];
+const dayFile = (day = DAYS[1]) => homeStatePath('calls', `${day}.jsonl`);
+const countCalls = async () => (await report()).total.calls;
+const tenCallsOn = (day: string) =>
+  converse(Array.from({ length: 10 }, () => call(1, { at: Date.parse(`${day}T12:00Z`) })));
+
+describe('with 30 calls in three days', () => {
+  let files: string[];
+  beforeEach(async () => {
+    files = DAYS.map((day) => tenCallsOn(day).file);
+    expect(await countCalls()).toBe(30);
+  });
+
+  test.each<[string, () => void]>([
+    ['a day is deleted', () => rmSync(dayFile())],
+    ['a day is cut by a byte', () => truncateSync(dayFile(), statSync(dayFile()).size - 1)],
+    ['the whole record is deleted', () => rmSync(homeStatePath('calls'), { recursive: true })],
+    ["a sync tool puts another machine's day in place of ours", () => cpSync(dayFile(DAYS[0]), dayFile())],
+    ['the progress file is deleted', () => rmSync(homeStatePath('files.json'))],
+  ])('all come back after %s, and are on the disk again', async (_, damage) => {
+    damage();
+    expect(await report()).toEqual(expect.not.objectContaining({ lostCalls: expect.anything() }));
+    for (const file of files) rmSync(file);
+    expect(await countCalls()).toBe(30);
+  });
+
+  test('later ones come back after a backup is restored', async () => {
+    cpSync(homeStatePath('calls'), inHome('backup'), { recursive: true });
+    tenCallsOn(DAYS[1]);
+    await countCalls();
+    rmSync(homeStatePath('calls'), { recursive: true });
+    cpSync(inHome('backup'), homeStatePath('calls'), { recursive: true, preserveTimestamps: true });
+    expect(await countCalls()).toBe(40);
+  });
+
+  test('what agy no longer has is reported, until a backup brings it back', async () => {
+    renameSync(dayFile(), inHome('backup'));
+    rmSync(files[1]);
+    expect(JSON.parse((await usage(['--json'])).stdout)).toMatchObject({ total: { calls: 20 }, lostCalls: 10 });
+    const { stdout, stderr } = await usage([]);
+    expect((stdout + stderr).replace(/\s+/g, ' ')).toContain('has lost 10 calls that agy no longer has');
+    expect(cli(['doctor']).stdout).toMatch(/^note +The record of calls has lost 10 calls/m);
+    renameSync(inHome('backup'), dayFile());
+    expect(await report()).toEqual(expect.not.objectContaining({ lostCalls: expect.anything() }));
+  });
+
+  test("other programs' files in the folder count for nothing, and push no day out", async () => {
+    for (const file of files) rmSync(file);
+    write('.config/agy-glance/config.json', { keepDays: 3 });
+    for (const name of ['._2026-12-30.jsonl', '2026-12-30.sync-conflict-X.jsonl', '9999-99-99.jsonl']) {
+      cpSync(dayFile(), homeStatePath('calls', name));
+    }
+    expect([await countCalls(), await countCalls()]).toEqual([30, 30]);
+  });
+
+  test('a day that cannot be read costs only itself', { tags: 'posix' }, async () => {
+    rmSync(files[1]);
+    rmSync(dayFile());
+    symlinkSync(dayFile(), dayFile());
+    const { status, stdout } = await usage(['--json']);
+    expect([status, JSON.parse(stdout)]).toMatchObject([0, { total: { calls: 20 }, unreadableDays: 1 }]);
+  });
+
+  describe.each(['a link', 'XDG_STATE_HOME'])(
+    'after the state folder has moved, leaving %s',
+    { tags: 'posix' },
+    (how) => {
+      beforeEach(() => {
+        rmSync(files[0]);
+        mkdirSync(inHome('disk/two'), { recursive: true });
+        renameSync(inHome('.local/state'), inHome('disk/two/state'));
+        if (how === 'a link') symlinkSync(inHome('disk/two/state'), inHome('.local/state'));
+        else vi.stubEnv('XDG_STATE_HOME', inHome('disk/two/state'));
+      });
+
+      test('reports, --forget and --purge find everything', () => {
+        expect(JSON.parse(cli(['usage', '--since', '2026-01', '--json']).stdout).total.calls).toBe(30);
+        expect(cli(['usage', '--forget', '--yes']).stdout).toContain('10 calls');
+        cli(['uninstall', '--purge']);
+        expect(filesIn('disk')).toEqual([]);
+      });
+    },
+  );
+});
+
+test('the gate is unsure, and never says "not enough", while today cannot be read', { tags: 'posix' }, async () => {
+  refresh(withQuota({ 'gemini-5h': [0.9, Date.now() + HOUR] }, { agent_state: 'idle' }, Date.now() - 2 * MINUTE));
+  converse([neonCall(0.1, { at: Date.now() - DAY })]);
+  await report();
+  const today = dayFile(formatDay(Date.now()));
+  symlinkSync(today, today);
+  const gate = () => cli(['quota', '--model', 'neon', '--min', '20']).status;
+  // The second answer comes from the summary that the first has stored.
+  expect([gate(), gate()]).toEqual([3, 3]);
+});

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { optionsOf, SPACER } from '../../src/config/config';
-import { CONFIG_VERSION, RENAMED_WORDS } from '../../src/config/format';
+import { RENAMED_WORDS, RETIRED_WORDS, VERSIONS } from '../../src/config/format';
 import {
   ACCOUNT_NAME,
   COLORS,
@@ -35,20 +35,20 @@ function shapeOf(options: Options, owner: string): Record<string, z.ZodMiniType>
   return Object.fromEntries(entries);
 }
 
-/** A file in format 1 is still valid, so an editor should name the present key of a renamed word, and not reject it. */
-function renamedWordsShape(): Record<string, z.ZodMiniType> {
-  const entries = Object.entries(RENAMED_WORDS).map(([former, present]) => [
-    former,
-    z.optional(z.string().register(notes, { deprecationMessage: `This is now "${present}".` })),
+/** Files in earlier formats are still valid, so an editor should say what became of a word, and not reject it. */
+function formerWordsShape(): Record<string, z.ZodMiniType> {
+  const deprecated = (deprecationMessage: string) => z.optional(z.string().register(notes, { deprecationMessage }));
+  return Object.fromEntries([
+    ...Object.entries(RENAMED_WORDS).map(([former, present]) => [former, deprecated(`This is now "${present}".`)]),
+    ...RETIRED_WORDS.map((word) => [word, deprecated('The bar no longer has this word.')]),
   ]);
-  return Object.fromEntries(entries);
 }
 
 const RENAMED_WORDS_NEED_FORMAT_1 = {
   not: {
     required: ['version', 'words'],
     properties: {
-      version: { const: CONFIG_VERSION },
+      version: { enum: VERSIONS.slice(1) },
       words: { anyOf: Object.keys(RENAMED_WORDS).map((word) => ({ required: [word] })) },
     },
   },
@@ -73,7 +73,7 @@ export function configSchema(): string {
     rows: z.optional(z.array(z.array(item))),
     segments: z.optional(z.strictObject(Object.fromEntries(segments))),
     colors: z.optional(z.strictObject(shapeOf(COLORS, 'colors'))),
-    words: z.optional(z.strictObject({ ...shapeOf(wordOptions(), 'words'), ...renamedWordsShape() })),
+    words: z.optional(z.strictObject({ ...shapeOf(wordOptions(), 'words'), ...formerWordsShape() })),
     accounts: z.optional(z.record(z.string().check(z.regex(/^[0-9a-f]{8}$/)), schemaOf(ACCOUNT_NAME, 'accountName'))),
     prices: z.optional(z.record(z.string(), z.strictObject(shapeOf(PRICE, 'prices')))),
     notify: z.optional(z.strictObject(shapeOf(NOTIFY, 'notify'))),

@@ -10,7 +10,14 @@ import { clean } from '../text/sanitize';
 import type { OwnWords } from '../text/words';
 import { type Words, wordsIn } from '../text/words';
 import type { OwnPrices } from '../usage/prices';
-import { FOREIGN_CONFIG, isForeignConfig, parseMigrated } from './format';
+import {
+  CONFIG_VERSION,
+  FOREIGN_CONFIG,
+  isForeignConfig,
+  messageKindsFor,
+  parseMigrated,
+  RETIRED_WORDS,
+} from './format';
 import {
   ACCOUNT_ID,
   ACCOUNT_NAME,
@@ -47,6 +54,8 @@ const SEGMENT_IDS = SEGMENTS.map(({ id }) => id);
 export interface Config extends Values<typeof META>, Look, Values<typeof HISTORY> {
   /** The user's own rows, in place of the preset's. */
   rows?: RowItem[][];
+  /** The last of those rows is not in the file, which has an earlier format. */
+  gainedMessageRow?: boolean;
   /** Options for every segment of a type. */
   segments: Record<string, Record<string, unknown>>;
   colors: Partial<Values<typeof COLORS>>;
@@ -163,6 +172,12 @@ function readSegments(reader: Reader, node: Node | undefined): Config['segments'
   );
 }
 
+function readWords(reader: Reader, node: Node | undefined): OwnWords {
+  if (!node) return {};
+  const options = wordOptions();
+  return reader.values(reader.fields(node, 'words', [...Object.keys(options), ...RETIRED_WORDS]), 'words', options);
+}
+
 function readAccounts(reader: Reader, node: Node | undefined): Config['accounts'] {
   if (node && node.type !== 'object') reader.complain(node, 'accounts', () => 'expected an object in { }.');
   const fields = new Map<string, Node>();
@@ -194,6 +209,15 @@ const fileProblem = ({ line, key, message }: Problem) => ({
   describe: () => `${message}${message.endsWith('?') ? '' : '.'}`,
 });
 
+/** In a format before 3, the user's own rows gain the message row, so that they keep their alerts. */
+function withMessageRow(config: Config): Config {
+  const { version, rows, segments } = config;
+  const types = rows?.flat().map(typeOf) ?? [];
+  if (version >= CONFIG_VERSION || !rows || types.includes('message')) return config;
+  const message = { on: messageKindsFor(types), ...segments.message };
+  return { ...config, rows: [...rows, ['message']], segments: { ...segments, message }, gainedMessageRow: true };
+}
+
 export function parseConfig(stored: string): Config {
   const { text, root, problem } = parseMigrated(stored);
   const reader = new Reader(text);
@@ -209,7 +233,7 @@ export function parseConfig(stored: string): Config {
     rows: rows && readRows(reader, rows),
     segments: readSegments(reader, fields.get('segments')),
     colors: reader.group(fields.get('colors'), 'colors', COLORS),
-    words: fields.has('words') ? reader.group(fields.get('words'), 'words', wordOptions()) : {},
+    words: readWords(reader, fields.get('words')),
     accounts: readAccounts(reader, fields.get('accounts')),
     prices: readPrices(reader, fields.get('prices')),
     notify: { ...fallbacksOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
@@ -218,7 +242,7 @@ export function parseConfig(stored: string): Config {
     ? [fileProblem({ line: 1, key: '', message: FOREIGN_CONFIG })]
     : reader.problems;
   const problems = [...(problem ? [fileProblem(problem)] : []), ...mistakes];
-  return { ...settings, problems: problems.sort((a, b) => a.line - b.line) };
+  return withMessageRow({ ...settings, problems: problems.sort((a, b) => a.line - b.line) });
 }
 
 /** The defaults, for a file that could not even be read. */

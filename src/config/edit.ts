@@ -3,7 +3,7 @@ import { Failure, USAGE } from '../basics/failure';
 import { isObject } from '../basics/shapes';
 import { parseAmount } from '../text/numbers';
 import { type Config, parseConfig } from './config';
-import { CONFIG_SYNTAX } from './format';
+import { CONFIG_SYNTAX, CONFIG_VERSION } from './format';
 import { type Layout, nodeAt, parseJsonText, removeValue, setValue } from './json';
 
 function inline(value: unknown): string {
@@ -24,7 +24,9 @@ export function withValue(text: string, path: string[], value: unknown): string 
   // A segment that was only a name needs braces before it can take an option.
   const owner = path[0] === 'rows' ? nodeAt(text, path.slice(0, -1)) : undefined;
   const base = owner?.type === 'string' ? withValue(text, path.slice(0, -1), { type: owner.value }) : text;
-  return setValue(base, path, (layout) => format(value, layout));
+  const edited = setValue(base, path, (layout) => format(value, layout));
+  // Without the version, rows that lack a message would be read as an earlier format's, and gain one.
+  return path[0] === 'rows' ? withValue(edited, ['version'], CONFIG_VERSION) : edited;
 }
 
 /** Removes a key, every time it is given, and the objects that this leaves empty. */

@@ -1,6 +1,7 @@
 // The config's format: its syntax, its version, and the migration of a file in an earlier one.
 
 import type { Node } from 'jsonc-parser';
+import { MESSAGE_KINDS, type MessageKind } from '../segments/message';
 import { findName } from '../text/names';
 import { commentOut, nodeIn, parseJsonText, propertiesOf, renameKey, type TextEdit, withEdits } from './json';
 
@@ -8,10 +9,36 @@ export const CONFIG_SYNTAX = { allowTrailingComma: true };
 
 /** A config without a `version` is format 1. */
 export const FIRST_VERSION = 1;
-export const CONFIG_VERSION = 2;
+export const CONFIG_VERSION = 3;
+export const VERSIONS = [FIRST_VERSION, 2, CONFIG_VERSION];
 
 /** The keys of `words` that format 2 no longer has, with the keys that took their place. */
 export const RENAMED_WORDS = { under: 'underPace', over: 'overPace', waiting: 'sessionsWait' };
+
+/** Words that the bar no longer has. A config may keep its own text for them, which has no effect. */
+// biome-ignore format: a list
+export const RETIRED_WORDS = [
+  'orLess', 'beforeTurn', 'since', 'overBudget', 'turnLeft', 'turnsLeft', 'thisTurn', 'lastTurn',
+  'wouldCompact', 'mayCompact', 'backAt', 'isBack', 'tryInstead', 'tryForTurns', 'compactsSoon', 'justCompacted',
+  'coldStart', 'probablyCold', 'coldAfterSwitch', 'startFresh', 'miss', 'shared', 'noticeForecast',
+];
+
+/** Before format 3 there was no `message` segment, and these segments told of their own subjects. */
+const FORMER_SUBJECTS: Record<string, MessageKind[] | undefined> = {
+  state: ['approval', 'error'],
+  quota: ['quota', 'unsure', 'costly', 'reset'],
+  dollars: ['costly'],
+  context: ['context'],
+  cache: ['cache'],
+  sessions: ['sessions'],
+  usage: ['budget'],
+};
+
+/** The kinds of message that take over from the segments of an earlier format's rows. */
+export function messageKindsFor(segmentTypes: string[]): MessageKind[] {
+  const kinds = segmentTypes.flatMap((type) => FORMER_SUBJECTS[type] ?? []);
+  return MESSAGE_KINDS.filter((kind) => kinds.includes(kind));
+}
 
 function versionOf(root: Node | undefined): number {
   const version: unknown = nodeIn(root, ['version'])?.value;
@@ -38,7 +65,7 @@ function wordMigration(text: string, root: Node | undefined): TextEdit[] {
 }
 
 /**
- * Parses a stored config as the present format. Every line keeps its number, so mistakes are reported where they are.
+ * Parses a stored config, with its words under their present keys. Every line keeps its number, so mistakes are reported where they are.
  * `version` stays as it is: the result is valid in format 1 too, and agy may still run the bar of an earlier release.
  */
 export function parseMigrated(stored: string) {

@@ -21,7 +21,7 @@ import {
   wholeNumber,
 } from '../segments/option';
 import { ENGLISH } from '../text/languages/en';
-import { CONFIG_VERSION, FIRST_VERSION } from './format';
+import { FIRST_VERSION, VERSIONS } from './format';
 import { PRESET_NAMES } from './presets';
 
 export const LOOK = {
@@ -59,7 +59,7 @@ export const HISTORY = {
 /** Keys at the top of the file that are about the file, and not about the bar. */
 export const META = {
   $schema: text('A JSON Schema for your editor'),
-  version: oneOfNumbers('The format of this file', [FIRST_VERSION, CONFIG_VERSION], FIRST_VERSION),
+  version: oneOfNumbers('The format of this file', VERSIONS, FIRST_VERSION),
 };
 
 export const COLORS = Object.fromEntries(

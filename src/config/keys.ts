@@ -7,6 +7,7 @@ import { findName, suggest } from '../text/names';
 import { plural } from '../text/numbers';
 import { catalogueFor } from '../text/words';
 import { type Config, givenOptions, optionsOf, rowsOf, segmentById, typeOf, wordsOf } from './config';
+import { RETIRED_WORDS } from './format';
 import { ACCOUNT_ID, COLORS, PRICE } from './general-options';
 import type { RowItem } from './presets';
 
@@ -20,7 +21,7 @@ export function optionsInEffect(config: Config, item: RowItem): Record<string, u
 }
 
 function inEffect(config: Config): Record<string, unknown> {
-  const { problems, ...values } = config;
+  const { problems, gainedMessageRow, ...values } = config;
   return {
     ...values,
     rows: rowsOf(config),
@@ -63,6 +64,8 @@ function noSuchPlace(path: string[], typed: string, length: number): Failure {
 export function lookUp(config: Config, key: string): Setting {
   const [first = '', id = '', ...deeper] = key.split('.');
   if (findName(first, ['prices']) && id !== '') return lookUpPrice(config, [id, ...deeper]);
+  const retired = findName(first, ['words']) && deeper.length === 0 && findName(id, RETIRED_WORDS);
+  if (retired) return { path: ['words', retired], value: undefined };
   if (findName(first, ['accounts']) && id !== '') {
     // Any id may get a name, so these keys are no fixed list.
     if (!ACCOUNT_ID.test(id) || deeper.length > 0) {

@@ -5,12 +5,15 @@ import { Failure, USAGE } from '../basics/failure';
 import { plural } from '../text/numbers';
 import { type Config, parseConfig, rowsOf, SPACER, typeOf } from './config';
 import { withValue } from './edit';
+import { CONFIG_VERSION } from './format';
 import { commaIn, commentsIn, endOf, eolOf, indentAt, nodeAt, sourceOf, splice } from './json';
 import type { RowItem } from './presets';
 
 /** An edit of parsed rows would drop the entries that have mistakes, and count positions without them. */
+const blocksEditOfRows = ({ key }: { key: string }) => key.startsWith('rows');
+
 export function refuseFaultyRows({ problems }: Config, file: string): void {
-  const mistake = problems.find(({ key }) => key.startsWith('rows'));
+  const mistake = problems.find(blocksEditOfRows);
   if (!mistake) return;
   throw new Failure(
     `${file}:${mistake.line}: ${mistake.describe()}\nMend that line first, or set or unset \`rows\` as a whole. Nothing was changed.`,
@@ -74,7 +77,7 @@ export function withSegment(rows: Arrangement, type: string, place: Place): Arra
   if (present.length > 0 && (!isPlaced || place.after === type)) return rows;
 
   const others = present.length > 0 ? without(rows, type) : rows;
-  const position = rowFor(others, place);
+  const position = type === 'message' && !isPlaced ? others.length : rowFor(others, place);
   const isMessageRow = place.after === undefined && !hasFacts(others[position] ?? []);
   const row = isMessageRow ? [] : (others[position] ?? []);
   const at = place.after === undefined ? row.length : row.findLastIndex((item) => typeOf(item) === place.after) + 1;
@@ -205,4 +208,20 @@ export function withArrangement(original: string, arrangement: Arrangement): str
   const indent = indentAt(text, node.offset);
   const lines = linesOf(rearranged(readRows(text, node), arrangement), '', indent || '  ');
   return splice(text, node.offset, endOf(node), lines.join(eolOf(text) + indent));
+}
+
+/** The text of a config with its own rows, in the present format. It means the same as before. */
+export function withRowsMigrated(text: string): string {
+  const config = parseConfig(text);
+  const hasMistake = config.problems.some(blocksEditOfRows);
+  if (!config.rows || config.version >= CONFIG_VERSION || hasMistake) return text;
+  const stamped = withValue(text, ['version'], CONFIG_VERSION);
+  if (!config.gainedMessageRow) return stamped;
+  const withRow = withArrangement(stamped, [...arrangementOf(config).slice(0, -1), ['message']]);
+  // A mistake of the user's in the place of these options is theirs to mend, and must not be written over.
+  const path = ['segments', 'message', 'on'];
+  const isInTheWay = (length: number) => (nodeAt(text, path.slice(0, length))?.type ?? 'object') !== 'object';
+  return isInTheWay(1) || isInTheWay(2) || nodeAt(text, path)
+    ? withRow
+    : withValue(withRow, path, config.segments.message?.on);
 }

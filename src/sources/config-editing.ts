@@ -3,6 +3,7 @@
 import { Failure, USAGE } from '../basics/failure';
 import { MAX_CONFIG_BYTES } from '../config/config';
 import { FOREIGN_CONFIG, isForeignConfig, isFromNewerRelease, parseMigrated } from '../config/format';
+import { withRowsMigrated } from '../config/rows';
 import { readEditedText } from '../system/files';
 import { configFile } from '../system/paths';
 import { withLock, writeUserFile } from '../system/user-file';
@@ -30,7 +31,7 @@ export function readEditableConfig(): string {
       `${configFile()} is from a newer agy-glance, so it was left alone.\nUpdate agy-glance to edit it.`,
     );
   }
-  return text;
+  return withRowsMigrated(text);
 }
 
 /** Reads, changes and saves the config as one step, so that edits made at once are all kept. Returns the new text. */

@@ -41,7 +41,7 @@ describe('config', () => {
     config('set', 'rows', '[["model"], ["quota", "title"]]');
     config('set', 'rows.1.0.window', '5h');
     config('unset', 'rows.1.1');
-    expect(JSON.parse(read(CONFIG))).toEqual({ rows: [['model'], [{ type: 'quota', window: '5h' }]] });
+    expect(JSON.parse(read(CONFIG))).toEqual({ version: 3, rows: [['model'], [{ type: 'quota', window: '5h' }]] });
   });
 
   test.each([
@@ -75,7 +75,7 @@ describe('config', () => {
   test.each([
     [{ rows: [[{ type: 'quota', window: '5h' }]] }, ['set', 'rows.0.0.type', 'git']],
     [{ rows: [[{ type: 'quota', window: '5h' }, 'git']] }, ['unset', 'rows.0.0.type']],
-    [{ rows: [['git']] }, ['unset', 'rows.0.0']],
+    [{ version: 3, rows: [['git']] }, ['unset', 'rows.0.0']],
     [{ rows: [['gti', 'quota']] }, ['set', 'rows.0.0', 'model']],
     [{ notify: 'my command' }, ['set', 'notify.timeout', '3']],
   ])('on %j, %j would break or lose something, and is refused', (before, args) => {
@@ -93,6 +93,7 @@ describe('config', () => {
 describe('preview', () => {
   test('draws the sample or a file, leaving no trace and running no command', () => {
     write(CONFIG, {
+      version: 3,
       rows: [['model', { type: 'command', run: ': > "$HOME/ran"' }]],
       notify: { run: ': > "$HOME/ran"' },
     });

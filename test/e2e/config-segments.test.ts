@@ -54,14 +54,14 @@ test.each([
 });
 
 test('moving a command drops nothing, and needs no backup', () => {
-  write(CONFIG, { rows: [['model', { type: 'command', run: 'ci' }]] });
+  write(CONFIG, { version: 3, rows: [['model', { type: 'command', run: 'ci' }]] });
   expect([config('add', 'model', '--after', 'command').stdout, filesIn(DATA)]).toEqual(['Row 1: command model\n', []]);
 });
 
 test('get and list escape what a terminal would obey, and their JSON keeps its value', () => {
   const text = 'a\u009b2J\u202eb\x1b[0m 日本';
   const rows = [[{ type: 'text', text }]];
-  write(CONFIG, { rows });
+  write(CONFIG, { version: 3, rows });
   for (const args of [['get', 'rows'], ['get', 'rows.0.0.text'], ['list'], ['list', '--json']]) {
     expect(config(...args).stdout).toContain('a\\u009b2J\\u202eb\\u001b[0m 日本');
   }

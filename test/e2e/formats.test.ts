@@ -1,6 +1,7 @@
 // What users have stored must open in every later release. The files in test/formats are never edited.
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { type Model, PRO } from '../../scripts/conversations';
 import {
@@ -35,7 +36,7 @@ describe('format 1', () => {
     ]);
     // The window's average would give none: this forecast needs the stored readings, under the same account key.
     const input = JSON.stringify(withQuota({ 'gemini-5h': [0.32, NOON + 7_200_000] }, {}, NOON + 1_800_000));
-    expect(cli(['render'], { input }).stdout).toMatch(/△ 5h 68% used/);
+    expect(cli(['render'], { input }).stdout).toMatch(/△ 5h 68% used.*\n△ Gemini 5h quota runs out ~13:02/);
   });
 
   test('the turn journal opens, and each turn keeps its share', () => {
@@ -178,6 +179,52 @@ describe('the words that config format 2 renamed', () => {
   });
 });
 
+describe('a config with its own rows', () => {
+  const stored = (folder: string) => readFileSync(join(PROJECT, 'test/formats', folder, 'config.json'), 'utf8');
+  const config = (...args: string[]) => cli(['config', ...args]);
+  const asking = withQuota({ 'gemini-5h': 0.05 }, { agent_state: 'tool_use' });
+  const LOW = '\n▲ Gemini 5h quota ';
+
+  test.each(['2-with-rows', '3'])('in %s keeps its alerts, gains no others, and is not rewritten', (folder) => {
+    write(CONFIG, stored(folder));
+    expect(config('check').status).toBe(0);
+    expect(refresh(asking)).toContain(LOW);
+    expect(read(CONFIG)).toBe(stored(folder));
+  });
+
+  test('is saved as format 3 at its first edit, with its comments and its retired words', () => {
+    write(CONFIG, stored('2-with-rows'));
+    config('set', 'theme', 'nord');
+    expect(parse(read(CONFIG))).toMatchObject({ ...parse(stored('3')), words: parse(stored('2-with-rows')).words });
+    expect([read(CONFIG).includes('// what it does'), refresh(asking).includes(LOW)]).toEqual([true, true]);
+  });
+
+  test.each([
+    ['remove', 'message'],
+    ['set', 'rows', '[["quota"]]'],
+  ])('has no message after `config %s %s`, until it is added again', (...args) => {
+    write(CONFIG, { rows: ['quota'] });
+    config(...args);
+    expect(refresh(asking)).not.toContain(LOW);
+    config('add', 'message');
+    expect(refresh(asking)).toContain(LOW);
+  });
+
+  test("keeps a mistake that stands where the message's options would go", () => {
+    write(CONFIG, { rows: ['quota'], segments: { message: 'mine' } });
+    config('set', 'theme', 'nord');
+    expect(parse(read(CONFIG))).toMatchObject({ rows: [['quota'], ['message']], segments: { message: 'mine' } });
+  });
+
+  test('takes a retired word without an error', () => {
+    expect(config('set', 'words.tryInstead', 'use {family}')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('no longer'),
+    });
+    expect(config('check').status).toBe(0);
+  });
+});
+
 describe('a file from a newer release is left alone', () => {
   const NEWER = '{"version":2,"kept":"as it is"}';
 
@@ -192,8 +239,8 @@ describe('a file from a newer release is left alone', () => {
   });
 
   test('by config set', () => {
-    write(CONFIG, '{"version":3}');
-    expect([cli(['config', 'set', 'theme', 'nord']).status, read(CONFIG)]).toEqual([1, '{"version":3}']);
+    write(CONFIG, '{"version":4}');
+    expect([cli(['config', 'set', 'theme', 'nord']).status, read(CONFIG)]).toEqual([1, '{"version":4}']);
   });
 
   test("by the bar, which shows the payload's own figures", () => {

@@ -40,12 +40,14 @@ const THEIRS = {
   ],
 };
 const OURS = {
+  version: 3,
   theme: 'glance',
   style: 'arrows',
   segments: { quota: { time: '12h', warn: 35, alarm: 12 } },
   rows: [
     ['model', { type: 'git', bg: '#ff8800', maxWidth: 20 }, 'spacer', { type: 'context', meter: true }],
     [{ type: 'quota', family: 'gemini', window: '5h' }],
+    ['message'],
   ],
 };
 const saved = () => JSON.parse(read(CONFIG));
@@ -92,7 +94,7 @@ describe('a saved default of theirs', () => {
       write(CONFIG, OWN);
       const { stdout } = cli(['config', 'import', source, '--yes']);
       expect(stdout).not.toContain('no counterpart');
-      expect(saved()).toEqual({ ...OWN, rows: expect.any(Array) });
+      expect(saved()).toEqual({ ...OWN, version: 3, rows: expect.any(Array) });
       const context_window = { total_input_tokens: 250_000, context_window_size: 1e6, used_percentage: 25 };
       const bar = draw(payload({ context_window }), saved(), 0, { usage: { contextLimit: 256_000 } });
       expect(bar).toMatch(/▲ .*250k\/256k/);
@@ -146,7 +148,10 @@ test('--allow-commands keeps a command, which is shown in full and not run', () 
     '--allow-commands',
   ]);
   expect(stdout).toContain(`touch ~/ran<U+000d><U+001b>[2K${'x'.repeat(300)}\n`);
-  expect([saved().rows, existsSync(inHome('ran'))]).toEqual([[[{ type: 'command', run: cmd, timeout: 2 }]], false]);
+  expect([saved().rows, existsSync(inHome('ran'))]).toEqual([
+    [[{ type: 'command', run: cmd, timeout: 2 }], ['message']],
+    false,
+  ]);
 });
 
 test('our own config is backed up, and keeps what theirs does not speak of', () => {

@@ -1,6 +1,7 @@
 /** @module-tag posix */
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { MESSAGE_KINDS } from '../../src/segments/message';
 import { CONFIG, inHome, read, SETTINGS, write } from '../support/machine';
 import { hasTmux, inTerminal } from '../support/tmux';
 
@@ -37,7 +38,7 @@ describe.runIf(hasTmux)('configure', () => {
   });
 
   test('adds, removes, moves and sets options, keeping comments', async () => {
-    write(CONFIG, '{\n  "rows": [\n    // top\n    ["state", "model", "cache"]\n  ]\n}\n');
+    write(CONFIG, '{\n  "version": 3,\n  "rows": [\n    // top\n    ["state", "model", "cache"]\n  ]\n}\n');
     const { sees, press } = inTerminal('configure');
     await sees('your own');
     await press('Up Up Enter Right', /Calm\n.*Neon.*working/);
@@ -48,21 +49,30 @@ describe.runIf(hasTmux)('configure', () => {
     await press('BSpace 7 0 Enter', '△ 5h');
     await press('s', 'exit 0');
     expect(read(CONFIG)).toBe(
-      '{\n  "rows": [\n    // top\n    ["model", "state"],\n    [{ "type": "quota", "show": "used", "warn": 70 }]\n  ]\n}\n',
+      '{\n  "version": 3,\n  "rows": [\n    // top\n    ["model", "state"],\n    [{ "type": "quota", "show": "used", "warn": 70 }]\n  ]\n}\n',
     );
   });
 
+  test('turns one kind of message off', async () => {
+    write(CONFIG, { version: 3, rows: [['message']] });
+    const { sees, press } = inTerminal('configure');
+    await sees('The agent is waiting');
+    await press('Up Up Enter Enter Right', /on approval +< off >/);
+    await press('s', 'exit 0');
+    expect(saved().rows[0][0].on.slice(0, 2)).toEqual(MESSAGE_KINDS.filter((kind) => kind !== 'approval').slice(0, 2));
+  });
+
   test('typing in a list filters it, and saves nothing', async () => {
-    write(CONFIG, { rows: [['model']] });
+    write(CONFIG, { version: 3, rows: [['model']] });
     const { sees, press, screen } = inTerminal('configure');
     await sees('your own');
     await press('Up Up Enter a u s', /Add a segment: us\n> usage/);
     expect(screen()).not.toContain('new row');
     await press('q', 'Nothing matches');
     await press('Down Enter BSpace Enter', /Segments\n +model\n> usage/);
-    expect(saved()).toEqual({ rows: [['model']] });
+    expect(saved()).toEqual({ version: 3, rows: [['model']] });
     await press('s', 'exit 0');
-    expect(saved()).toEqual({ rows: [['model', 'usage']] });
+    expect(saved()).toEqual({ version: 3, rows: [['model', 'usage']] });
   });
 
   test('turns notifications on, and blanks a word', async () => {

@@ -1,4 +1,5 @@
 import { parseConfig } from '../../src/config/config';
+import { CONFIG_VERSION } from '../../src/config/format';
 import type { Depth } from '../../src/look/color';
 import type { RawPayload } from '../../src/payload/decode';
 import { historiesFromPayload } from '../../src/quota/account';
@@ -19,7 +20,7 @@ export function render(
   const histories = historiesFromPayload(session, now);
   const quota = windowsAt(histories, now);
   const lockOuts = recentLockOuts({}, histories, now);
-  const text = typeof config === 'string' ? config : JSON.stringify(config);
+  const text = typeof config === 'string' ? config : JSON.stringify({ version: CONFIG_VERSION, ...config });
   return renderBar(session, parseConfig(text), { now, home: '/home/nobody', quota, lockOuts, ...facts }, depth);
 }
 

@@ -51,6 +51,7 @@ describe('comments in the rows', () => {
     keys.split(' ').reduce((state, name) => press(state, { name }), initialState(text)).draft;
 
   const FILE = `{
+  "version": 3,
   "rows": [ // mine
     // top
     [

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { Failure } from '../../basics/failure';
 import { parseConfig } from '../../config/config';
 import { describeMistake, firstValid, withoutValue, withTypedValue } from '../../config/edit';
-import { CONFIG_SYNTAX } from '../../config/format';
+import { CONFIG_SYNTAX, RETIRED_WORDS } from '../../config/format';
 import { nodeAt, nodeIn, parseJsonText } from '../../config/json';
 import { lookUp, settingsOf } from '../../config/keys';
 import { arrangementOf, refuseFaultyRows, withRowsWrittenOut } from '../../config/rows';
@@ -72,20 +72,30 @@ async function set(key: string, typed: string): Promise<void> {
     say('Your own rows still apply. To use the preset: agy-glance config unset rows');
   }
   const [group, segment] = lookUp(config, key).path;
-  const isOnBar = arrangementOf(config).some((row) => row.some(({ type }) => type === segment));
-  if (group === 'segments' && segment && !isOnBar) {
+  const isOnBar = (id: string) => arrangementOf(config).some((row) => row.some(({ type }) => type === id));
+  if (findName(key, ['rows']) && !isOnBar('message')) {
+    say(
+      'These rows show no messages, such as what to do when quota runs low. To add them: agy-glance config add message',
+    );
+  }
+  if (group === 'words' && RETIRED_WORDS.includes(segment ?? '')) say('The bar no longer has that word.');
+  if (group === 'segments' && segment && !isOnBar(segment)) {
     say(`${segment} is not on your bar. To put it there: agy-glance config add ${segment}`);
   }
 }
 
 async function unset(key: string): Promise<void> {
-  await saveEdit((original) => {
+  const saved = await saveEdit((original) => {
     // A misspelt key can be removed too.
     const isLiteral = !/^rows\./i.test(key) && nodeAt(original, key.split('.'));
     const { text, path } = isLiteral ? { text: original, path: key.split('.') } : locate(original, key);
     const edited = withoutValue(text, path);
     return edited === text ? original : firstValid(text, path, [edited]);
   });
+  // A migration may have limited the messages to the subjects of the rows that are now gone.
+  if (findName(key, ['rows']) && nodeAt(saved, ['segments', 'message', 'on'])) {
+    say('Only some kinds of message are on. To show them all: agy-glance config unset segments.message.on');
+  }
 }
 
 function check(): void {

@@ -1,6 +1,6 @@
 // What the editor's screens are made of. The draft is the config's text as edited so far, so that its comments survive.
 
-import type { Option } from '../../segments/option';
+import { flag, type Option } from '../../segments/option';
 import { findName } from '../../text/names';
 import { parseAmount } from '../../text/numbers';
 import { clean } from '../../text/sanitize';
@@ -91,4 +91,22 @@ export function optionEntry(label: string, option: Option, { current, set }: Bin
     value: `< ${line.value} >`,
     keys: { left: step(-1), right: step(1), space: step(1), return: enter },
   };
+}
+
+/** For an option that is a list of names: a switch for each of them. */
+export function switchEntries(
+  label: string,
+  option: Option,
+  { current, set }: Binding,
+  help = (_name: string) => option.summary,
+): Entry[] {
+  const { names = [] } = option;
+  const isChosen = (name: string) => [current].flat().includes(name);
+  return names.map((name) => {
+    const chosenWith = (isOn: unknown) => names.filter((each) => (each === name ? isOn : isChosen(each)));
+    return optionEntry(`${label} ${name}`, flag(help(name), true), {
+      current: isChosen(name),
+      set: (isOn) => set(chosenWith(isOn)),
+    });
+  });
 }

@@ -10,7 +10,7 @@ import {
   withRowsWrittenOut,
 } from '../../config/rows';
 import { SEGMENTS } from '../../segments/registry';
-import { type Action, type Entry, optionEntry, type Screen } from './screen';
+import { type Action, type Entry, optionEntry, type Screen, switchEntries } from './screen';
 
 /** The editor sees the rows as one list, in which a row break moves like any segment. */
 const ROW_BREAK = 'new row';
@@ -56,13 +56,14 @@ const optionsScreen =
     const current = optionsInEffect(config, rowItemAt(config, existing));
     const inherited = optionsInEffect(config, existing.type);
     const set = (key: string) => (value: unknown) =>
-      withOption(draft, existing, key, value === inherited[key] ? undefined : value);
+      withOption(draft, existing, key, JSON.stringify(value) === JSON.stringify(inherited[key]) ? undefined : value);
     return {
       title: `Options of ${existing.type}`,
       keyHints: 'left/right change, enter edit, esc back',
-      entries: Object.entries(segment ? optionsOf(segment) : {}).map(([key, option]) =>
-        optionEntry(key, option, { current: current[key], set: set(key) }),
-      ),
+      entries: Object.entries(segment ? optionsOf(segment) : {}).flatMap(([key, option]) => {
+        const binding = { current: current[key], set: set(key) };
+        return Array.isArray(option.fallback) ? switchEntries(key, option, binding) : optionEntry(key, option, binding);
+      }),
     };
   };
 

@@ -5,7 +5,7 @@ import { type Config, parseConfig, rowsOf } from '../../config/config';
 import { withoutValue, withTypedValue, withValue } from '../../config/edit';
 import { LOOK, type Look, NOTIFY } from '../../config/general-options';
 import { nodeAt, restoreValue, sourceOf } from '../../config/json';
-import { EVENT_KINDS, EVENTS } from '../../events/events';
+import { EVENTS, type EventKind } from '../../events/events';
 import { hasRoute } from '../../notify/notify';
 import { DEFAULT_WORK_DAYS, isAmong } from '../../quota/working-time';
 import { flag } from '../../segments/option';
@@ -14,7 +14,7 @@ import type { Word } from '../../text/languages/en';
 import { plural } from '../../text/numbers';
 import { clean } from '../../text/sanitize';
 import { catalogueFor } from '../../text/words';
-import { type Entry, optionEntry, type Screen } from './screen';
+import { type Entry, optionEntry, type Screen, switchEntries } from './screen';
 import { segmentsScreen } from './segment-screens';
 
 /** Sets a value, or removes it if it is the default, because the file holds only what the user changed. */
@@ -30,12 +30,8 @@ const notifyScreen: Screen = (draft) => {
   const entryFor = (key: 'desktop' | 'run' | 'turnSeconds') =>
     optionEntry(key, NOTIFY[key], { current: notify[key], set: (value) => store(key, value) });
 
-  const events = EVENT_KINDS.map((event) => {
-    const chosenWith = (isOn: unknown) =>
-      EVENT_KINDS.filter((each) => (each === event ? isOn : notify.on.includes(each)));
-    const binding = { current: notify.on.includes(event), set: (isOn: unknown) => store('on', chosenWith(isOn)) };
-    return optionEntry(`on ${event}`, flag(`Tell when ${EVENTS[event].when}`, true), binding);
-  });
+  const help = (event: string) => `Tell when ${EVENTS[event as EventKind].when}`;
+  const events = switchEntries('on', NOTIFY.on, { current: notify.on, set: (chosen) => store('on', chosen) }, help);
   const entries = [entryFor('desktop'), ...events, entryFor('turnSeconds'), entryFor('run')];
   return { title: 'Notifications', keyHints: 'left/right change, enter edit, esc back', entries };
 };

@@ -51,7 +51,7 @@ async function allowedRows(rows: RowItem[][], options: Options): Promise<RowItem
 function withTranslation(text: string, { settings, rows }: Translation): string {
   let edited = settings.has('theme') ? withoutValue(text, ['colors']) : text;
   for (const [key, value] of settings) edited = withValue(edited, key.split('.'), value);
-  return rows ? withValue(edited, ['rows'], rows) : edited;
+  return rows ? withValue(edited, ['rows'], [...rows, ['message']]) : edited;
 }
 
 const MAX_LISTED = 30;

@@ -5,7 +5,7 @@ import usual from './vitest.config.mts';
 export default defineConfig({
   test: {
     ...usual.test,
-    include: ['test/unit/{quota,usage,sessions,events}/*.test.ts', 'test/unit/render/fit.test.ts'],
+    include: ['test/unit/{quota,usage,sessions,events,guard}/*.test.ts', 'test/unit/render/fit.test.ts'],
     globalSetup: [],
   },
 });

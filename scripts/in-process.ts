@@ -1,15 +1,19 @@
 // The product's own refresh and reader, run in this process on a clock that the caller sets. They use the real state
 // folder under `HOME`. Only agy's databases are left out: the caller hands each call straight to the record.
 
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Config, parseConfig } from '../src/config/config';
+import type { GuardAction } from '../src/guard/decide';
+import { parseInvocation } from '../src/guard/hook-protocol';
 import type { Depth } from '../src/look/color';
 import type { RawPayload } from '../src/payload/decode';
 import { type Bar, renderBar } from '../src/render/bar';
 import type { Facts } from '../src/segments/facts';
 import { factsOfOthers, factsOfRefresh } from '../src/sources/gather';
+import { guardFolder } from '../src/sources/guard/state';
+import { guardStep } from '../src/sources/guard/step';
 import { parseHere } from '../src/sources/payload';
 import { type RefreshContext, recordedContext } from '../src/sources/refresh-context';
 import { readSession } from '../src/sources/sessions';
@@ -82,7 +86,18 @@ export class Product {
     });
   }
 
-  /** The second half. git isn't asked, so any facts of the repository are the caller's. */
+  /** The guard's hook, with agy's input. */
+  hook(now: number, input: RawPayload): GuardAction | undefined {
+    const invocation = parseInvocation(input);
+    if (!invocation) throw new Error('That is no input of the hook.');
+    const outcome = atTime(now, () => guardStep(invocation, this.config));
+    // The reader and the clean-up go by the times of these files, which have to be on our clock.
+    const written = [`${invocation.conversation}.state`, ...(outcome ? [`${outcome.conversation}.action`] : [])];
+    for (const name of written) utimesSync(join(guardFolder(), name), now / 1000, now / 1000);
+    return outcome?.action;
+  }
+
+  /** The second half of a refresh. git isn't asked, so any facts of the repository are the caller's. */
   draw(context: RefreshContext, moreFacts: Partial<Facts> = {}, depth: Depth = 0, config = this.config): Bar {
     const otherSessions = moreFacts.otherSessions ?? this.otherSessionsIn(context);
     const facts = { ...factsOfRefresh(context), usage: context.standing.usage, otherSessions, ...moreFacts };

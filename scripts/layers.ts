@@ -12,7 +12,7 @@ const LAYERS = [
   ['quota'],
   ['sessions'],
   ['usage'],
-  ['events'],
+  ['events', 'guard'],
   ['segments'],
   ['config'],
   ['render'],

@@ -1,16 +1,19 @@
 // A home full of conversations and their turns, for both benchmarks.
 import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { appendFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Database } from 'node-sqlite3-wasm';
-import { hashOf } from '../../src/basics/hash';
+import { hashOf, longHashOf } from '../../src/basics/hash';
 import { DAY, HOUR, SECOND } from '../../src/basics/time';
 import { isTurn, type LoggedTurn } from '../../src/sessions/turn';
-import { homeId } from '../../src/system/home-state';
-import { appendLine } from '../../src/system/journal';
+import { listDayFiles, ownDayFile } from '../../src/sources/usage/record';
+import { formatBatch, parseBatch } from '../../src/sources/usage/record-format';
+import { homeId, homeStatePath } from '../../src/system/home-state';
+import { appendLine, asAppended, linesIn } from '../../src/system/journal';
 import { statePath } from '../../src/system/paths';
 import { defineStore } from '../../src/system/store';
 import { addCalls, type Call, PRO, writeConversation } from '../conversations';
+import { plainBatch, plainCall, projectAt } from '../plain-calls';
 import { ACCOUNT, enter } from './fixtures';
 
 const FLASH = { number: 1018, slug: 'gemini-3-flash', label: 'Gemini 3 Flash' };
@@ -82,6 +85,42 @@ export function generate(home: string, { conversations, days, hasText = true }: 
     saveTurns(conversation.id, conversation.workspace, calls);
   }
   return written;
+}
+
+/** A first read records a conversation in one line, but live use writes a line for each call. This rewrites the record so. */
+export function rewriteCallByCall(home: string): void {
+  enter(home);
+  for (const { path } of listDayFiles()) {
+    const batches = [...linesIn(path, Infinity)].flatMap(({ text }) => parseBatch(text) ?? []);
+    const lines = batches.flatMap(({ conversation, calls }) =>
+      calls.map((call) => formatBatch({ conversation, calls: [call] })),
+    );
+    writeFileSync(path, lines.map(asAppended).join(''));
+  }
+}
+
+/** A year's record as live use writes it, of conversations that agy has deleted since. */
+export function recordYear(home: string, callCount: number): void {
+  enter(home);
+  const CALLS_IN_CONVERSATION = 40;
+  const step = (365 * DAY) / callCount;
+  mkdirSync(homeStatePath('calls'), { recursive: true });
+  for (let first = 0; first < callCount; first += CALLS_IN_CONVERSATION) {
+    const startedAt = Math.round(Date.now() - HOUR - (callCount - first) * step);
+    const folder = join(home, `project-${first % 7}`);
+    const about = {
+      account: ACCOUNT,
+      folder,
+      project: projectAt(folder),
+      models: { 1318: { ...LIVE_MODEL, limit: 256_000 } },
+      startedAt,
+    };
+    const lines = Array.from({ length: CALLS_IN_CONVERSATION }, (_, count) => {
+      const fields = { id: longHashOf(`${first} ${count}`), model: 1318, input: 4000, cacheRead: 90_000, output: 300 };
+      return formatBatch(plainBatch(String(first), [plainCall(startedAt + count * SECOND, fields)], about));
+    });
+    appendFileSync(ownDayFile(startedAt), lines.map(asAppended).join(''));
+  }
 }
 
 const liveCall = (at: number): Call => ({

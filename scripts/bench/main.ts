@@ -12,7 +12,14 @@ import { samplePayload } from '../../src/payload/samples';
 import { ownJob, runningReader } from '../../src/sources/usage/reader-job';
 import { readSummary } from '../../src/sources/usage/summary';
 import { mayBeRunning } from '../../src/system/processes';
-import { CALLS_IN_20_MB, generate, takeUp, writeLiveConversation } from './conversations';
+import {
+  CALLS_IN_20_MB,
+  generate,
+  LIVE_MODEL,
+  rewriteCallByCall,
+  takeUp,
+  writeLiveConversation,
+} from './conversations';
 import { compareCpu } from './cpu';
 import { enter, installedHome, payloadAt, repository, START, scratchWithPackage } from './fixtures';
 import { type Case, compare, run } from './measure';
@@ -72,6 +79,21 @@ function ours(
   };
 }
 
+/** The guard's hook in the middle of a turn, in which it reads all that it needs and decides to do nothing. */
+function asHook(subject: Case): Case {
+  const home = subject.env.HOME ?? '';
+  const conversation = writeLiveConversation(home, 20);
+  const transcriptPath = `${home}/.gemini/antigravity-cli/brain/1/transcript_full.jsonl`;
+  const input = { conversationId: conversation.id, modelName: LIVE_MODEL.slug, lastUserInput: 'Go', transcriptPath };
+  const hook = { ...subject, command: `${subject.command} hook`, expect: '{}' };
+  const addCall = takeUp(conversation);
+  const before = () => {
+    run({ ...hook, payload: () => input }, 0, scratch);
+    addCall();
+  };
+  return { ...hook, before, payload: (round) => ({ ...input, invocationNum: round + 1 }) };
+}
+
 const runtimeFile = ({ env }: Case, name: string) => join(env.HOME ?? '', '.local/share/agy-glance/runtime', name);
 
 /** A folder in the draft's place keeps the cache from ever being saved. */
@@ -86,8 +108,9 @@ function withoutCodeCache(subject: Case): Case {
  */
 async function standInForReader(subject: Case): Promise<void> {
   enter(subject.env.HOME ?? '');
+  subject.before?.();
   run(subject, 0, scratch);
-  await until(() => readSummary() !== undefined);
+  await until(() => (subject.before ? readSummary()?.guarded?.conversations : readSummary()) !== undefined);
   const reader = runningReader()?.owner;
   ownJob({ kind: 'reader', askedAt: Date.now(), timeout: 0 });
   await until(() => !reader || !mayBeRunning(reader));
@@ -108,6 +131,8 @@ async function measureOrdinaryUse(): Promise<void> {
   generate(home, { conversations: 500, days: 28 });
   const conversation = writeLiveConversation(home, CALLS_IN_20_MB);
   execFileSync(executable('agy-glance'), ['usage'], { env: subject.env });
+  rewriteCallByCall(home);
+  execFileSync(executable('agy-glance'), ['quota'], { env: subject.env });
   // The first runs fill the caches.
   const idle = () => payloadAt({ ...base, agent_state: 'idle' }, Date.now(), START);
   await compareCpu({ ...subject, payload: idle }, empty, 3, SECOND);
@@ -143,6 +168,7 @@ const slowVariables = {
 const empty = other('Empty Node script', `exec '${process.execPath}' '${file('empty.cjs', '')}'`);
 const cases = [
   ours('Default bar'),
+  asHook(ours("The guard's hook")),
   ours('With NODE_EXTRA_CA_CERTS and NODE_OPTIONS', { variables: slowVariables }),
   ours('With ten times the history', { readingsPerDay: 2400 }),
   ours('With a new quota reading every run', { fetchEvery: 1 }),

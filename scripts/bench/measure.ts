@@ -14,6 +14,8 @@ export interface Case {
   isOurs?: boolean;
   /** Node's own pipes are sockets. */
   socket?: boolean;
+  /** Runs once, before the first run. */
+  before?(): void;
   /** Runs after each run, untimed. */
   after?(): void;
 }

@@ -8,28 +8,36 @@ import { parseArgs } from 'node:util';
 import { sum } from '../../src/basics/numbers';
 import { SECOND } from '../../src/basics/time';
 import { PRESETS } from '../../src/config/presets';
-import { GROUPINGS } from '../../src/usage/row-keys';
-import { CALLS_IN_20_MB, generate, type History, LIVE_INPUT, LIVE_MODEL, writeLiveConversation } from './conversations';
+import {
+  CALLS_IN_20_MB,
+  generate,
+  type History,
+  LIVE_INPUT,
+  LIVE_MODEL,
+  recordYear,
+  rewriteCallByCall,
+  writeLiveConversation,
+} from './conversations';
 import { runAndCount } from './cpu';
 import { installedHome, scratchWithPackage } from './fixtures';
-import { GNU_TIME, quantile } from './measure';
+import { compare, GNU_TIME, quantile } from './measure';
 import type { Script, Seen } from './session';
 
 const { values } = parseArgs({
   options: {
     only: { type: 'string' },
-    rounds: { type: 'string' },
+    rounds: { type: 'string', default: '5' },
     seconds: { type: 'string', default: '120' },
   },
 });
 const TURN_SECONDS = Number(values.seconds);
 /** By then the reader has read the record and the running conversations. */
 const START_UP_SECONDS = 10;
-const ROOM = 4e9;
+const ROOM = 1e9;
 const DOLLARS_PER_CALL = 0.1;
 /** The default bar, and a row by which we see which calls it has. */
 const CONFIG = {
-  rows: [...PRESETS.default, ['cost']],
+  rows: [['cost'], ...PRESETS.default],
   prices: { [LIVE_MODEL.label]: { input: (DOLLARS_PER_CALL * 1e6) / LIVE_INPUT, cacheRead: 0, output: 0 } },
 };
 
@@ -59,11 +67,6 @@ function homeWith(history: History) {
 }
 type Home = ReturnType<typeof homeWith>;
 
-/** A round on the large home takes over half a minute. */
-function inRounds<Result>({ calls }: Home, measure: () => Result): Result[] {
-  return Array.from({ length: Number(values.rounds ?? (calls > 100_000 ? 1 : 5)) }, measure);
-}
-
 function run({ env }: Home, name: string, ...args: string[]) {
   const usedFile = join(scratch, 'used');
   const command = ['-f', '%M %U %S', '-o', usedFile, executable(name), ...args, '--json'];
@@ -81,10 +84,17 @@ const cellsOf = (runs: Run[]) => [
   `${medianOf(runs, ({ megabytes }) => megabytes).toFixed(0)} MB`,
 ];
 
+/** The first command after the rewrite takes it for damage, and checks the record against agy's files. */
+function asInLiveUse(home: Home): void {
+  rewriteCallByCall(home.path);
+  run(home, 'agy-glance', 'quota');
+}
+
 /** Runs the three by turns, so that changes in the machine's load fall on all alike. */
 function roundAgainstCcusage(home: Home) {
   rmSync(join(home.path, '.local/state/agy-glance/homes'), { recursive: true, force: true });
   const first = run(home, 'agy-glance', 'usage');
+  asInLiveUse(home);
   const repeat = run(home, 'agy-glance', 'usage');
   const ccusage = run(home, 'ccusage', 'antigravity', 'daily', '--offline');
 
@@ -107,7 +117,7 @@ function roundAgainstCcusage(home: Home) {
 function compareWithCcusage(homes: Home[]): void {
   printHead('With equal totals', 'Time', 'CPU', 'Peak memory', 'Times ccusage: time, CPU');
   for (const home of homes) {
-    const rounds = inRounds(home, () => roundAgainstCcusage(home));
+    const rounds = Array.from({ length: Number(values.rounds) }, () => roundAgainstCcusage(home));
     const size = `${home.name}, ${count(home.calls)} calls, ${count(Math.round(home.bytes / 2 ** 20))} MB`;
     for (const key of ['first read', 'repeat', 'ccusage'] as const) {
       const ratio = (of: 'seconds' | 'cpu') =>
@@ -121,18 +131,30 @@ function compareWithCcusage(homes: Home[]): void {
   }
 }
 
-function compareGroupings(home: Home): void {
-  printHead(`A repeat, on ${count(home.calls)} calls`, 'Time', 'CPU', 'Peak memory');
-  const rounds = Array.from({ length: 3 }, () => GROUPINGS.map((by) => run(home, 'agy-glance', 'usage', '--by', by)));
-  for (const [position, by] of GROUPINGS.entries()) {
-    printRow(`\`usage --by ${by}\``, ...cellsOf(rounds.flatMap((round) => round[position] ?? [])));
-  }
+function measureQuotaLine({ env, calls }: Home): void {
+  const asCase = (command: string, expect?: string) => ({ name: command, command, env, expect, payload: () => ({}) });
+  const line = asCase(`exec '${executable('agy-glance')}' quota --line plain`, '% left');
+  writeFileSync(join(scratch, 'empty.cjs'), '');
+  const { ratio } = compare(line, asCase(`exec node '${join(scratch, 'empty.cjs')}'`), 30, scratch);
+  console.log(`\n\`quota --line\` with ${count(calls)} calls: ${ratio.toFixed(2)} times empty Node`);
+}
+
+function measureYear(): void {
+  const CALLS = 800_000;
+  const home = homeWith({ conversations: 1, days: 1 });
+  recordYear(home.path, CALLS);
+  run(home, 'agy-glance', 'quota');
+  const year = run(home, 'agy-glance', 'usage', '--by', 'month', '--since', '2020-01');
+  deepStrictEqual(year.report.total.calls, CALLS + home.calls);
+  printHead('A year by month', 'Time', 'CPU', 'Peak memory');
+  printRow(`${count(CALLS)} calls`, ...cellsOf([year]));
 }
 
 /** Gives each session a conversation with so many calls, and reads them into the record. */
 function prepareTurn(home: Home, sessions: number, callCount: number) {
   const conversations = Array.from({ length: sessions }, () => writeLiveConversation(home.path, callCount));
   run(home, 'agy-glance', 'usage', '--since', 'today');
+  asInLiveUse(home);
   return { home, conversations };
 }
 
@@ -175,14 +197,7 @@ function printTurn(name: string, { seconds, lifeSeconds, startUp, following, meg
   );
 }
 
-async function measureReader(medium: Home, large: Home): Promise<void> {
-  const small = homeWith({ conversations: 50, days: 4 });
-  const long = homeWith({ conversations: 5000, days: 400, hasText: false });
-  const prepared = [
-    prepareTurn(medium, 1, CALLS_IN_20_MB),
-    prepareTurn(small, 1, 10),
-    prepareTurn(long, 1, 10),
-  ] as const;
+async function measureReader(medium: Home): Promise<void> {
   printHead(
     'The reader',
     'Of a core, after start-up',
@@ -191,29 +206,15 @@ async function measureReader(medium: Home, large: Home): Promise<void> {
     'Peak memory',
     'Call to bar: median, most',
   );
-  // At the same time, so that changes in the machine's load fall on all alike.
-  const [one, onSmall, onLong] = await Promise.all([
-    playTurn(prepared[0]),
-    playTurn(prepared[1]),
-    playTurn(prepared[2]),
-  ]);
-  printTurn(`1 session of 20 MB, ${medium.name}`, one);
-  printTurn(`1 new session, ${small.name}`, onSmall);
-  printTurn(`1 new session, ${long.name}`, onLong);
-  printTurn(`8 sessions of 100 calls, ${large.name}`, await playTurn(prepareTurn(large, 8, 100)));
-  printTurn(`8 sessions of 20 MB, ${large.name}`, await playTurn(prepareTurn(large, 8, CALLS_IN_20_MB)));
-
-  const times = (of: 'following' | 'seconds') => (onLong[of] / onSmall[of]).toFixed(2);
-  console.log(
-    `\nA hundred times the history: ${times('following')} times the CPU after start-up, ${times('seconds')} in all.`,
-  );
+  printTurn(`1 session of 20 MB, ${medium.name}`, await playTurn(prepareTurn(medium, 1, CALLS_IN_20_MB)));
+  printTurn(`8 sessions of 100 calls, ${medium.name}`, await playTurn(prepareTurn(medium, 8, 100)));
 }
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
 const medium = homeWith({ conversations: 500, days: 28 });
-const large = homeWith({ conversations: 5000, days: 28 });
 if (values.only !== 'reader') {
-  compareWithCcusage([medium, large]);
-  compareGroupings(large);
+  compareWithCcusage([medium]);
+  measureQuotaLine(medium);
+  measureYear();
 }
-if (values.only !== 'reports') void measureReader(medium, large);
+if (values.only !== 'reports') void measureReader(medium);

@@ -4,12 +4,12 @@ import { hashOf, longHashOf } from '../../src/basics/hash';
 import { sum } from '../../src/basics/numbers';
 import { HOUR, MINUTE, SECOND } from '../../src/basics/time';
 import { plainText } from '../../src/look/pieces';
-import type { RefreshContext } from '../../src/sources/refresh-context';
 import { type Batch, inputOf, MARK } from '../../src/usage/call';
 import { type Verdict, verdictOn } from '../../src/usage/verdict';
 import type { Product } from '../in-process';
 import { plainBatch, plainCall, projectAt, USUAL_MARKS } from '../plain-calls';
 import { bucketsOf, type Figures, Google, quotaField, type TrueWindow } from './google';
+import { GuardedTurn, type GuardedTurnLog } from './guard';
 import {
   FIRST_DAY,
   FLASH,
@@ -56,6 +56,7 @@ export interface Log {
   switches: { promised: number; bought: number }[];
   prompts: { wasSaidCold: boolean; hasMissed: boolean }[];
   compactions: { wasWarned: boolean }[];
+  guardedTurns: (GuardedTurnLog & { isLearnt: boolean })[];
 }
 
 interface Chat {
@@ -75,19 +76,20 @@ interface Session {
   frames: Frame[];
   runningSubagents: number;
   isNearLimit?: boolean;
+  guardedTurn?: GuardedTurn;
 }
 
 /** Something that goes on for a while. It yields each moment at which it wants to act next. */
 type Activity = Generator<number, void, void>;
 
-export interface Watcher {
+export interface Setup {
   /** Called after each step of the reader. */
   afterReading?(): void;
-  onFrame?(context: RefreshContext, session: string): void;
+  hasGuard?: boolean;
 }
 
 export class Agy {
-  readonly log: Log = { frames: [], lockOuts: [], switches: [], prompts: [], compactions: [] };
+  readonly log: Log = { frames: [], lockOuts: [], switches: [], prompts: [], compactions: [], guardedTurns: [] };
   readonly google: Google;
   private readonly activities: { at: number; activity: Activity }[] = [];
   private readonly random: Random;
@@ -99,6 +101,8 @@ export class Agy {
   private readonly refused = new Set<TrueWindow>();
   /** By model: the share of its 5-hour window that this machine has spent, and how often a fetch has shown it. */
   private readonly experience = new Map<string, { share: number; fetches: number; isFetched: boolean }>();
+  /** The windows of which each conversation has had the guard's note. */
+  private readonly noted = new Set<string>();
   private now = FIRST_DAY;
   private chatCount = 0;
 
@@ -106,7 +110,7 @@ export class Agy {
     private readonly user: User,
     seed: number,
     private readonly product: Product,
-    private readonly watcher: Watcher = {},
+    private readonly setup: Setup = {},
   ) {
     this.google = new Google(user, seeded(seed + 1_000_000));
     this.random = seeded(seed + 2_000_000);
@@ -151,7 +155,7 @@ export class Agy {
     this.product.read(scannedAt, this.unread.filter(isWritten));
     this.unread = this.unread.filter((batch) => !isWritten(batch));
     this.readAt = scannedAt;
-    this.watcher.afterReading?.();
+    this.setup.afterReading?.();
   }
 
   private fetch(session: Session): void {
@@ -214,7 +218,6 @@ export class Agy {
     session.isNearLimit = blocksOf('context')[0]?.colorRole !== 'info';
     session.frames.push(frame);
     this.log.frames.push(frame);
-    this.watcher.onFrame?.(context, session.project);
     return frame;
   }
 
@@ -234,9 +237,8 @@ export class Agy {
   }
 
   /** A call ends now. `chat.project` is empty on the other machine. */
-  private call(chat: Chat, planned: PlannedCall, drainError: number): void {
+  private call(chat: Chat, planned: PlannedCall, drain: number): void {
     const { google, now } = this;
-    const drain = drainError * google.drainOf(chat.model, planned, now);
     google.charge(chat.model, drain, now, chat.project === '');
     Object.assign(chat, {
       context: planned.after,
@@ -251,6 +253,7 @@ export class Agy {
   }
 
   private noteRefusal(model: string, session: Session): void {
+    session.guardedTurn?.noteRefusal(this.now);
     const spent = bucketsOf(model)
       .flatMap((bucket) => this.google.running(bucket, this.now) ?? [])
       .find(({ left }) => left === 0);
@@ -263,11 +266,16 @@ export class Agy {
   private *work(chat: Chat, calls: PlannedCall[], session?: Session): Activity {
     const drainError = this.random(1 - DRAIN_ERROR, 1 + DRAIN_ERROR);
     for (const planned of calls) {
+      const guardedTurn = session?.guardedTurn;
+      if (guardedTurn) this.catchUp();
+      if (guardedTurn && !guardedTurn.allowsCall(chat.id, this.now)) return;
       if (this.google.room(chat.model, this.now) === 0) return session && this.noteRefusal(chat.model, session);
       yield this.now + planned.seconds * SECOND;
       const isMain = session?.chat === chat;
       if (isMain && planned.followsCompaction) this.log.compactions.push({ wasWarned: session.isNearLimit === true });
-      this.call(chat, planned, drainError);
+      const drain = drainError * this.google.drainOf(chat.model, planned, this.now);
+      this.call(chat, planned, drain);
+      guardedTurn?.noteCall(chat.id, planned, drain, this.now);
       if (!isMain || !happens(this.random, CHANCES.redraw)) continue;
       if (happens(this.random, CHANCES.fetchInTurn)) this.fetch(session);
       this.draw(session, true);
@@ -276,7 +284,10 @@ export class Agy {
 
   private *subagent(session: Session, calls: PlannedCall[]): Activity {
     const { project, model, id } = session.chat;
-    yield* this.work(this.newChat(project, model, id), calls, session);
+    const chat = this.newChat(project, model, id);
+    session.guardedTurn?.addAgent(chat.id, calls);
+    yield* this.work(chat, calls, session);
+    session.guardedTurn?.wakeParent();
     session.runningSubagents -= 1;
   }
 
@@ -308,6 +319,14 @@ export class Agy {
     this.draw(session, false);
   }
 
+  private guard(session: Session, plan: PlannedCall[], { isLearnt }: Frame): void {
+    const { product, google, imagination: random, noted, now } = this;
+    // People often send the same words again.
+    const prompt = happens(random, 0.3) ? 'continue' : `task ${now}`;
+    session.guardedTurn = new GuardedTurn({ product, google, random, noted }, session.chat, prompt, plan, now);
+    this.log.guardedTurns.push(Object.assign(session.guardedTurn.log, { isLearnt }));
+  }
+
   private *turn(session: Session): Activity {
     const { random, user } = this;
     // The first character of the prompt redraws the bar.
@@ -326,6 +345,7 @@ export class Agy {
         hasMissed: first.cacheRead < inputOf(first) / 10,
       });
     }
+    if (this.setup.hasGuard) this.guard(session, own, promptFrame);
     session.runningSubagents = subagents.length;
     this.draw(session, true);
     for (const calls of subagents) this.start(this.subagent(session, calls));

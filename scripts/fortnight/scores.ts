@@ -1,6 +1,7 @@
 // Holds each bar of a simulated fortnight against the truth. Each score is a list of cases.
 
 import { MINUTE } from '../../src/basics/time';
+import type { Caps } from '../../src/guard/decide';
 import { kindOf } from '../../src/quota/families';
 import { lowEnd, usableShare } from '../../src/quota/window';
 import { readSummary, writeSummary } from '../../src/sources/usage/summary';
@@ -8,6 +9,7 @@ import { scaled } from '../../src/usage/drain';
 import { inNewHome, Product } from '../in-process';
 import { Agy, type Frame, type Log } from './agy';
 import type { TrueWindow } from './google';
+import type { GuardedTurnLog } from './guard';
 import { aUser, END, seeded } from './users';
 
 /** An alarm was false in a window that ends with this much left. */
@@ -23,6 +25,8 @@ export interface Trial {
   /** Multiplies every learnt rate, to show that a wrong estimate fails the scores. */
   distortion?: number;
   until?: number;
+  /** Turns the guard on, with these caps. */
+  guard?: Caps;
 }
 
 /** Returns a function that distorts the rates in the summary, once each time that they have been learnt. */
@@ -67,7 +71,20 @@ function falseAlarmsIn(frames: Frame[], windows: TrueWindow[], period: string): 
   return roomy.map((window) => alarmed.has(window));
 }
 
-function scoresOf({ frames, lockOuts, switches, prompts, compactions }: Log, windows: TrueWindow[]) {
+function guardScoresOf(turns: Log['guardedTurns']) {
+  const cutOff = turns.filter(({ note, wasRefused }) => (note ? note.wouldEndWith <= 0 || wasRefused : wasRefused));
+  const couldBeHelped = cutOff.filter(({ beganWithRoom, wasNotedEarlier }) => beganWithRoom && !wasNotedEarlier);
+  const isInTime = ({ note }: GuardedTurnLog) => note?.hadRoom === true;
+  return {
+    notedInTime: cutOff.map(isInTime),
+    notedInTimeIfPossible: couldBeHelped.map(isInTime),
+    notedInTimeOnceLearnt: couldBeHelped.filter(({ isLearnt }) => isLearnt).map(isInTime),
+    needlessNotes: turns.flatMap(({ note }) => (note ? [note.wouldEndWith >= 0.1] : [])),
+    callsPastCap: turns.map(({ callsPastCap }) => callsPastCap).filter(Boolean),
+  };
+}
+
+function scoresOf({ frames, lockOuts, switches, prompts, compactions, guardedTurns }: Log, windows: TrueWindow[]) {
   const wasAlerted = ({ at, frames: own }: Log['lockOuts'][number]) =>
     (own.findLast((frame) => frame.at <= at - ALERT_AHEAD)?.verdict.limit?.level ?? 'calm') !== 'calm';
   const isClaude = ({ at, frames: own }: Log['lockOuts'][number]) =>
@@ -75,6 +92,7 @@ function scoresOf({ frames, lockOuts, switches, prompts, compactions }: Log, win
   const neverRanLow = windows.every(({ left }) => left >= NEVER_LOW);
   return {
     ...errorsIn(frames),
+    ...guardScoresOf(guardedTurns),
     belowLowEnd: frames.map(isBelowLowEnd),
     inDoubt: frames.map(({ verdict }) => verdict.own.some(({ doubt }) => doubt)),
     alerted: lockOuts.map(wasAlerted),
@@ -94,10 +112,10 @@ function scoresOf({ frames, lockOuts, switches, prompts, compactions }: Log, win
 
 export type Scores = ReturnType<typeof scoresOf>;
 
-export function scoreFortnight({ seed, distortion = 1, until }: Trial): Scores {
+export function scoreFortnight({ seed, distortion = 1, until, guard }: Trial): Scores {
   return inNewHome(() => {
-    const watcher = { afterReading: distortion === 1 ? undefined : distorter(distortion) };
-    const agy = new Agy(aUser(seeded(seed)), seed, new Product(), watcher);
+    const setup = { hasGuard: guard !== undefined, afterReading: distortion === 1 ? undefined : distorter(distortion) };
+    const agy = new Agy(aUser(seeded(seed)), seed, new Product({ guard }), setup);
     return scoresOf(agy.run(until), agy.google.windows);
   });
 }

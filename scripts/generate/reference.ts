@@ -1,5 +1,5 @@
 import { defaultConfig } from '../../src/config/config';
-import { ACCOUNT_NAME, COLORS, HISTORY, LOOK, NOTIFY, PRICE } from '../../src/config/general-options';
+import { ACCOUNT_NAME, COLORS, GUARD, HISTORY, LOOK, NOTIFY, PRICE } from '../../src/config/general-options';
 import { withoutPadding } from '../../src/look/pieces';
 import { sampleBar } from '../../src/render/sample';
 import type { Options } from '../../src/segments/option';
@@ -58,6 +58,8 @@ export function referencePage(): string {
     '## Prices',
     '`MODEL` is the name that `agy-glance usage --by model` shows, without the effort. See [Cost](usage.md#cost).',
     table(PRICE, 'prices.MODEL.'),
+    '## The guard',
+    table(GUARD, 'guard.'),
     '## Notifications',
     table(NOTIFY, 'notify.'),
   ].join('\n\n')}\n`;

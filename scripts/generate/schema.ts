@@ -4,6 +4,7 @@ import { RENAMED_WORDS, RETIRED_WORDS, VERSIONS } from '../../src/config/format'
 import {
   ACCOUNT_NAME,
   COLORS,
+  GUARD,
   HISTORY,
   LOOK,
   META,
@@ -77,6 +78,7 @@ export function configSchema(): string {
     accounts: z.optional(z.record(z.string().check(z.regex(/^[0-9a-f]{8}$/)), schemaOf(ACCOUNT_NAME, 'accountName'))),
     prices: z.optional(z.record(z.string(), z.strictObject(shapeOf(PRICE, 'prices')))),
     notify: z.optional(z.strictObject(shapeOf(NOTIFY, 'notify'))),
+    guard: z.optional(z.strictObject(shapeOf(GUARD, 'guard'))),
   });
   const schema = z.toJSONSchema(config, { target: 'draft-7', metadata: notes });
   const header = { title: 'agy-glance config', allowComments: true, allowTrailingCommas: true };

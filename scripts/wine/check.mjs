@@ -1,7 +1,7 @@
 // Runs on the Windows side of Wine: installs, refreshes as agy would, and tries each command, in several profile folders.
 import fs from 'node:fs';
 import { dirname } from 'node:path';
-import { check, log, Profile, SETTINGS, waitUntil } from './profile.mjs';
+import { check, GUARD, log, Profile, SETTINGS, waitUntil } from './profile.mjs';
 
 const LAUNCHER = '.local/share/agy-glance/statusline.cmd';
 const ORIGINAL_SETTINGS = '{\r\n  "statusLine": { "type": "command", "command": "old" }\r\n}\r\n';
@@ -10,6 +10,12 @@ const GATE = ['--model', 'flash', '--min', '20'];
 /** @param {number} seconds */
 const inSeconds = (seconds) => new Date(Math.ceil(Date.now() / 1000 + seconds) * 1000).toISOString();
 
+/** @type {(profile: Profile, id: string, inputTokens: number) => void} */
+function addConversation(profile, id, inputTokens) {
+  const folder = `${profile.home}/.gemini/antigravity-cli/conversations`;
+  profile.run(process.execPath, ['C:/conversation.cjs', folder, id, String(inputTokens)], {});
+}
+
 /** @param {Profile} profile */
 function furnish(profile) {
   profile.write(SETTINGS, ORIGINAL_SETTINGS);
@@ -17,10 +23,15 @@ function furnish(profile) {
   profile.write('shop/.git/objects/.keep', '');
   profile.write('shop/.git/refs/.keep', '');
   profile.write('.config/agy-glance/config.json', {
+    version: 3,
     rows: [['state', 'path', 'git', 'quota', { type: 'command', run: 'echo %NODE_OPTIONS%' }]],
-    notify: { run: 'echo %AGY_GLANCE_EVENT% >> "%USERPROFILE%\\told"', on: ['approval', 'reset'] },
+    // The notifier is a real program, which cmd.exe has to find through `Path`.
+    notify: { run: 'node tell.js', on: ['approval', 'reset', 'guard'] },
+    guard: { turnDollars: 1 },
   });
-  fs.cpSync('C:/conversations', `${profile.home}/.gemini/antigravity-cli/conversations`, { recursive: true });
+  profile.write('tell.js', "require('fs').appendFileSync('told', process.env.AGY_GLANCE_EVENT + '\\n')");
+  profile.env.Path = `${dirname(process.execPath)};${profile.env.Path}`;
+  addConversation(profile, 'first', 1200);
 }
 
 /** @param {Profile} profile */
@@ -29,7 +40,7 @@ function tryBar(profile) {
   waitUntil(() => profile.refresh().stdout.endsWith('--no-such-flag'));
   profile.expectBar('a command segment', /--no-such-flag$/);
   profile.expectBar('the title', /^● shop · Tidy the cart$/, { slot: 'title' });
-  profile.expectBar('an approval', /^▲ needs approval/, { fields: { tool_confirmation_pending: true } });
+  profile.expectBar('an approval', /^▲ approve/, { fields: { tool_confirmation_pending: true } });
   profile.expectNotice('approval');
 }
 
@@ -52,8 +63,8 @@ function tryCommands(profile) {
   profile.expectCli(['notify', 'test'], /^Sent by your notify\.run/);
   profile.expectNotice('test');
   profile.expectCli(
-    ['preview', '--config', profile.write('lee.json', { rows: [['model']] })],
-    /^Gemini 3\.8 Flash high\n$/,
+    ['preview', '--config', profile.write('lee.json', { version: 3, rows: [['model']] })],
+    /^Gemini 4 Neon high\n$/,
   );
   profile.expectCli(['completion', 'bash'], /agy-glance complete/);
   profile.expectCli(['complete', '--', 'preview', '--theme', 'no'], /^nord\t/);
@@ -66,7 +77,9 @@ function tryCommands(profile) {
  */
 function tryLockOut(profile) {
   const spent = { remaining_fraction: 0, reset_time: inSeconds(20) };
-  profile.expectBar('a lock-out', /5h spent/, { fields: { email: 'lee@example.org', quota: { 'gemini-5h': spent } } });
+  profile.expectBar('a lock-out', /5h .*spent/, {
+    fields: { email: 'lee@example.org', agent_state: 'idle', quota: { 'gemini-5h': spent } },
+  });
   profile.expectCli(['quota', ...GATE], /^not enough/, { status: 1 });
   profile.expectCli(['quota', ...GATE, '--wait', '--timeout', '40s'], /^enough/);
   profile.expectNotice('reset');
@@ -86,16 +99,40 @@ function tryImport(profile) {
   profile.expectCli(['quota', '--import', file, '--account', 'work', ...GATE], /^enough.*account work/);
 }
 
+/**
+ * A headless turn, whose one call costs more than the cap.
+ * @param {Profile} profile
+ */
+function tryGuard(profile) {
+  profile.expectCli(['guard', 'on'], /^The guard is on/);
+  const hook = (/** @type {number} */ invocationNum) => profile.hook({ conversationId: 'costly', invocationNum });
+  check('the first call is left alone', hook(0) === '{}', hook(0));
+  addConversation(profile, 'costly', 1_000_000);
+  check(
+    'the note',
+    waitUntil(() => hook(1).includes('systemMessage')),
+    profile.read('told'),
+  );
+  const last = hook(2);
+  check('the end of the turn', JSON.parse(last).terminationBehavior === 'terminate', last);
+  profile.expectNotice('guard');
+  profile.expectCli(['guard'], /agy last ran it/);
+}
+
 /** @param {Profile} profile */
 function tryWithoutOwnNode(profile) {
   const launcher = profile.read(LAUNCHER);
   const withoutOwnNode = launcher.replace(process.execPath, 'C:\\gone\\node.exe');
-  const withNode = { env: { PATH: `${dirname(process.execPath)};C:\\windows\\system32` } };
-  const withoutNode = { env: { PATH: 'C:\\windows\\system32' } };
+  const withNode = { env: { Path: `${dirname(process.execPath)};C:\\windows\\system32` } };
+  const withoutNode = { env: { Path: 'C:\\windows\\system32' } };
 
   profile.write(LAUNCHER, withoutOwnNode);
   profile.expectBar('another Node on PATH', /^● working/, withNode);
   profile.expectBar('no Node', /^agy-glance: needs Node/, withoutNode);
+  const { Path } = profile.env;
+  Object.assign(profile.env, withoutNode.env);
+  check('no Node for the guard', profile.hook({}) === '{}', profile.hook({}));
+  Object.assign(profile.env, { Path });
   // With the oldest version raised, our one Node counts as too old.
   profile.write(LAUNCHER, withoutOwnNode.replace(/>=\d+/, '>=99000'));
   profile.expectBar('a Node that is too old', /^agy-glance: needs Node/, withNode);
@@ -127,9 +164,11 @@ async function tryProfile(profile) {
   tryCommands(profile);
   tryLockOut(profile);
   tryImport(profile);
+  tryGuard(profile);
   tryWithoutOwnNode(profile);
   tryUsersOwnCommands(profile);
   profile.expectCli(['uninstall', '--purge'], /previous statusLine/);
+  check('the guard is gone', !fs.existsSync(`${profile.home}/${GUARD}`), GUARD);
   check('the settings are as they were', profile.read(SETTINGS) === ORIGINAL_SETTINGS, profile.read(SETTINGS));
 }
 

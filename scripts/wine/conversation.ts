@@ -1,7 +1,6 @@
-// Writes the conversation that the Wine check's `usage` reads, into the folder that is its argument.
+// For the Wine check: writes a conversation whose one call has just ended. Its arguments are FOLDER ID INPUT_TOKENS.
 import { randomUUID } from 'node:crypto';
 import { writeConversation } from '../conversations';
 
-const [folder] = process.argv.slice(2);
-if (!folder) throw new Error('Name the folder to write to.');
-writeConversation(folder, { id: randomUUID(), calls: [{ id: randomUUID(), at: Date.now(), input: 1200, answer: 34 }] });
+const [folder = '', id = '', input] = process.argv.slice(2);
+writeConversation(folder, { id, calls: [{ id: randomUUID(), at: Date.now(), input: Number(input), answer: 34 }] });

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 
 export const SETTINGS = '.gemini/antigravity-cli/settings.json';
+export const GUARD = '.gemini/config/plugins/agy-glance-guard';
 const SHELL = process.env.ComSpec ?? 'cmd';
 const payload = JSON.parse(fs.readFileSync(`${import.meta.dirname}/working.json`, 'utf8'));
 
@@ -35,7 +36,9 @@ export class Profile {
   constructor(home) {
     this.home = home;
     this.cwd = `${home}\\shop`;
-    this.env = { ...process.env, USERPROFILE: home, NO_COLOR: '1' };
+    // Wine spells the variable `PATH`, but Windows spells it `Path`.
+    const { PATH: Path, ...others } = process.env;
+    this.env = { ...others, Path, USERPROFILE: home, NO_COLOR: '1' };
   }
 
   /** @param {string} path */
@@ -103,7 +106,7 @@ export class Profile {
    */
   expectBar(name, pattern, refresh) {
     const result = this.refresh(refresh);
-    check(name, result.status === 0 && result.stderr === '' && pattern.test(result.stdout), result);
+    check(name, result.status === 0 && result.stderr === '' && pattern.test(result.stdout.replace(/ +/g, ' ')), result);
   }
 
   /**
@@ -117,6 +120,19 @@ export class Profile {
     child.stdin.write(input);
     const [[status], stdout] = await Promise.all([once(child, 'exit'), text(child.stdout)]);
     check(name, status === 0 && pattern.test(stdout), { status, stdout });
+  }
+
+  /**
+   * Runs the guard's hook as agy would, and gives what it printed.
+   * @param {object} fields
+   */
+  hook(fields) {
+    const hooks = JSON.parse(this.read(`${GUARD}/hooks.json`));
+    const { command } = hooks['agy-glance-guard'].PreInvocation[0];
+    const transcriptPath = `${this.home}\\.gemini\\antigravity-cli\\brain\\1\\transcript_full.jsonl`;
+    const input = JSON.stringify({ modelName: 'gemini-3.1-pro-high', lastUserInput: 'Go', transcriptPath, ...fields });
+    const { status, stdout } = this.run(SHELL, ['/c', command], { input });
+    return status === 0 ? stdout.trim() : `exit ${status}`;
   }
 
   /**

@@ -19,7 +19,8 @@ wine reg add 'HKCU\Software\Wine' /v Version /d win10 /f >/dev/null 2>&1
 drive="$WINEPREFIX/drive_c"
 tar -xzf "$scratch/$(npm pack --silent --pack-destination "$scratch")" -C "$drive"
 cp scripts/wine/*.mjs test/payloads/working.json "$drive"
-npx tsx scripts/wine/conversation.ts "$drive/conversations"
+npx esbuild scripts/wine/conversation.ts --bundle --platform=node --log-level=error --outfile="$drive/conversation.cjs"
+cp node_modules/node-sqlite3-wasm/dist/*.wasm "$drive"
 mkdir "$drive/Node JS"
 cp "$WINDOWS_NODE" "$drive/Node JS"
 

@@ -3,12 +3,14 @@ import type { Command } from 'commander';
 import { Failure, USAGE } from '../basics/failure';
 import { parseConfig } from '../config/config';
 import { refuseFaultyRows } from '../config/rows';
+import { guardOnSince } from '../install/guard-plugin';
 import { readEditableConfig } from '../sources/config-editing';
 import { configFile } from '../system/paths';
 import { examples } from './arguments';
 import { saveEdit } from './config/save';
 import { type EditorState, initialState, type Key, press } from './editor/state';
 import { drawEditor } from './editor/view';
+import { switchGuard } from './guard';
 import { isInteractive, say, warnIfRuntimeIsOutdated } from './terminal';
 
 // The alternate screen without a cursor, and back.
@@ -18,9 +20,9 @@ const TO_TOP = '\x1b[H';
 const CLEAR_REST_OF_LINE = '\x1b[K';
 const CLEAR_REST_OF_SCREEN = '\x1b[J';
 
-function runEditor(text: string): Promise<EditorState> {
+function runEditor(initial: EditorState): Promise<EditorState> {
   const { stdin, stdout } = process;
-  let state = initialState(text);
+  let state = initial;
   const draw = () => {
     const lines = drawEditor(state, stdout.columns || 80, stdout.rows || 24);
     stdout.write(TO_TOP + lines.join(`${CLEAR_REST_OF_LINE}\r\n`) + CLEAR_REST_OF_SCREEN);
@@ -46,15 +48,7 @@ function runEditor(text: string): Promise<EditorState> {
   });
 }
 
-async function configure(): Promise<void> {
-  if (!isInteractive()) {
-    throw new Failure('configure needs a terminal.\nFrom a script, use `agy-glance config set KEY VALUE`.', USAGE);
-  }
-  const original = readEditableConfig();
-  refuseFaultyRows(parseConfig(original), configFile());
-  const { draft, finish } = await runEditor(original);
-  if (finish === 'cancel') return say('Cancelled. Nothing was saved.');
-  if (draft === original) return say('Nothing to save.');
+async function saveDraft(draft: string, original: string): Promise<void> {
   try {
     await saveEdit((current) => {
       if (current === original) return draft;
@@ -68,6 +62,21 @@ async function configure(): Promise<void> {
     throw error;
   }
   say(`Saved ${configFile()}`, 'agy shows it at its next refresh.');
+}
+
+async function configure(): Promise<void> {
+  if (!isInteractive()) {
+    throw new Failure('configure needs a terminal.\nFrom a script, use `agy-glance config set KEY VALUE`.', USAGE);
+  }
+  const original = readEditableConfig();
+  refuseFaultyRows(parseConfig(original), configFile());
+  const wasGuardOn = guardOnSince() !== undefined;
+  const guardSwitch = { isOn: wasGuardOn };
+  const { draft, finish } = await runEditor(initialState(original, guardSwitch));
+  if (finish === 'cancel') return say('Cancelled. Nothing was saved.');
+  if (draft !== original) await saveDraft(draft, original);
+  if (guardSwitch.isOn !== wasGuardOn) switchGuard(guardSwitch.isOn);
+  else if (draft === original) say('Nothing to save.');
 }
 
 export function addConfigure(program: Command): void {

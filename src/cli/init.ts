@@ -6,6 +6,7 @@ import type { Config } from '../config/config';
 import { withValue } from '../config/edit';
 import { type AgySettings, defaultSettingsFile, readSettings, type SettingName } from '../install/agy-settings';
 import { refuseWindowsNodeInWsl } from '../install/command';
+import { guardOnSince, turnGuardOn } from '../install/guard-plugin';
 import { install, reachesLauncher } from '../install/install';
 import { isOurs } from '../install/recognize';
 import { readInstallations } from '../install/record';
@@ -119,6 +120,8 @@ async function init(options: Options): Promise<void> {
   // The config goes first: one that can't be edited stops us before agy's settings change.
   if (Object.keys(changes).length > 0) await editConfig((text) => withChanges(text, changes));
   const backup = await install(file, slots);
+  // The launcher's path may have changed.
+  if (guardOnSince() !== undefined) turnGuardOn();
   attempt('starting the reader', () => restartReader(config));
 
   say(`${colors.green(isUpdate ? 'Updated' : 'Installed')} in ${file}`);

@@ -22,6 +22,7 @@ import {
   ACCOUNT_ID,
   ACCOUNT_NAME,
   COLORS,
+  GUARD,
   HISTORY,
   LOOK,
   type Look,
@@ -47,6 +48,7 @@ const TOP_KEYS = [
   'accounts',
   'prices',
   'notify',
+  'guard',
   ...Object.keys(META),
 ];
 const SEGMENT_IDS = SEGMENTS.map(({ id }) => id);
@@ -65,6 +67,7 @@ export interface Config extends Values<typeof META>, Look, Values<typeof HISTORY
   accounts: Record<string, string>;
   prices: OwnPrices;
   notify: NotifyOptions;
+  guard: Values<typeof GUARD>;
   /** Where the file has mistakes, in the order of its lines. */
   problems: Reader['problems'];
 }
@@ -125,6 +128,7 @@ export function defaultConfig(): Config {
     accounts: {},
     prices: {},
     notify: fallbacksOf(NOTIFY),
+    guard: fallbacksOf(GUARD),
     problems: [],
   };
 }
@@ -237,6 +241,7 @@ export function parseConfig(stored: string): Config {
     accounts: readAccounts(reader, fields.get('accounts')),
     prices: readPrices(reader, fields.get('prices')),
     notify: { ...fallbacksOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
+    guard: { ...fallbacksOf(GUARD), ...reader.group(fields.get('guard'), 'guard', GUARD) },
   };
   const mistakes = isForeignConfig(root)
     ? [fileProblem({ line: 1, key: '', message: FOREIGN_CONFIG })]

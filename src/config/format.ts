@@ -36,7 +36,8 @@ const FORMER_SUBJECTS: Record<string, MessageKind[] | undefined> = {
 
 /** The kinds of message that take over from the segments of an earlier format's rows. */
 export function messageKindsFor(segmentTypes: string[]): MessageKind[] {
-  const kinds = segmentTypes.flatMap((type) => FORMER_SUBJECTS[type] ?? []);
+  // The guard speaks only once the user has turned it on.
+  const kinds = ['guard', ...segmentTypes.flatMap((type) => FORMER_SUBJECTS[type] ?? [])];
   return MESSAGE_KINDS.filter((kind) => kinds.includes(kind));
 }
 

@@ -85,6 +85,16 @@ export const PRICE = {
   output: rate('output tokens, thinking included'),
 };
 
+/** These apply only after `agy-glance guard on`. */
+export const GUARD = {
+  turnPercent: number(
+    'End a turn that has used this share of the shortest window, in percent, with its subagents',
+    0.1,
+    100,
+  ),
+  turnDollars: number('End a turn that has used this many dollars at list price, with its subagents', 0.01, 1_000_000),
+};
+
 export const NOTIFY = {
   desktop: flag("Show notifications on the desktop; over SSH, in the terminal's own way", false),
   run: text('A shell command of yours to run for each notification'),

@@ -72,6 +72,14 @@ export const EVENTS = {
     isAnnouncedByAgy: false,
     find: findPassedBudget,
   },
+  guard: {
+    when: 'the guard asks the agent to wrap up, or ends a turn',
+    about: 'conversation',
+    isOnByDefault: true,
+    isAnnouncedByAgy: false,
+    // The guard's hook sends this one itself, since a headless run has no refresh.
+    find: () => [],
+  },
   reset: {
     when: 'quota is back after a lock-out',
     about: 'quota',

@@ -43,8 +43,10 @@ export function posixLauncher(node: string, start: string): string {
 ${SET_ASIDE.map((name) => `export ${SET_ASIDE_PREFIX}${name}="$${name}"`).join('\n')}
 unset ${SET_ASIDE.join(' ')}
 start=${shellQuote(start)}
-[ -f "$start" ] || { printf '${COMPLAINT_PREFIX}run init again'; exit 0; }
 mode=\${1:-render}
+# The guard's hook may print nothing but JSON.
+give_up() { if [ "$mode" = hook ]; then printf '{}'; else printf '%s' "$1"; fi; exit 0; }
+[ -f "$start" ] || give_up '${COMPLAINT_PREFIX}run init again'
 run() { [ -f "$1" ] && [ -x "$1" ] && exec "$1" ${NODE_FLAGS} --openssl-config=/dev/null "$start" "$mode" "$PPID"; }
 run ${shellQuote(node)}
 # That Node is gone, and any other may be too old.
@@ -58,8 +60,7 @@ case $found in */shims/* | */.volta/*) ;; /*) run_if_supported "$found" ;; esac
 for node in \\
   ${OTHER_NODES.join(' \\\n  ')}
 do run_if_supported "$node"; done
-printf '${NO_NODE}'
-exit 0
+give_up '${NO_NODE}'
 `;
 }
 
@@ -89,7 +90,7 @@ export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
     `"%AGY_GLANCE_NODE%" ${NODE_FLAGS} "%~dp0runtime\\start.cjs" %1`,
     'exit /b 0',
     ':missing',
-    `echo ${NO_NODE}`,
+    `if "%1"=="hook" (echo {}) else echo ${NO_NODE}`,
     'exit /b 0',
     '',
   ].join('\r\n');

@@ -21,6 +21,7 @@ import {
   withSource,
 } from './agy-settings';
 import { isPlainCommand } from './command';
+import { turnGuardOff } from './guard-plugin';
 import { isOurs, isWrapperScript } from './recognize';
 import { findRegistration, type Registration, readInstallations, recordFile, refuseNewerRecord } from './record';
 import { removeRuntime } from './runtime';
@@ -108,13 +109,14 @@ function purgeFiles(results: SettingResult[]): void {
   removeIfEmpty(dirname(configFile()));
 }
 
-/** Gives every slot that is still ours back, then removes the runtime. A settings file that can't be read stops it. */
+/** Gives every slot that is still ours back, then removes the guard and the runtime. A settings file that can't be read stops it. */
 export async function uninstall(purge: boolean): Promise<SettingResult[]> {
   const results = await withLock(recordFile(), () => {
     refuseNewerRecord();
     const recorded = readInstallations().map(({ file }) => file);
     const files = recorded.length > 0 ? recorded : [defaultSettingsFile()];
     const restored = files.flatMap(restore);
+    turnGuardOff();
     removeRuntime();
     remove(recordFile());
     return restored;

@@ -3,7 +3,7 @@ import { SECOND } from '../basics/time';
 import { accountNameIn, type Config, optionsFinder, quotaOptionsOf, wordsOf } from '../config/config';
 import type { NotifyOptions } from '../config/general-options';
 import { EVENTS, type Event, eventsIn } from '../events/events';
-import type { EventContext } from '../events/find';
+import type { EventContext, Occurrence } from '../events/find';
 import { usage } from '../segments/usage';
 import type { SessionRecord } from '../sessions/record';
 import { isUnderWay } from '../sessions/turn';
@@ -13,6 +13,7 @@ import { noteFailure } from '../system/last-error';
 import { homeFolder, statePath } from '../system/paths';
 import { problemWith, runUserCommand } from '../system/run';
 import { folderName } from '../text/folder';
+import type { SessionView } from '../usage/session-usage';
 import type { Standing } from '../usage/standing';
 import { verdictOn } from '../usage/verdict';
 import { type Origin, originOf, showOnDesktop } from './desktop';
@@ -88,19 +89,23 @@ export function markerOf({ kind, identity }: Event): string {
   return statePath('events', `${kind}-${hashOf(identity)}.${EVENTS[kind].about}-event`);
 }
 
+const projectOf = ({ cwd }: SessionView) => (cwd ? folderName(cwd, homeFolder()) : 'agy');
+
+function noticeOf({ kind, text }: Event, session: SessionView, config: Config): Notice {
+  const { id = '', account = '' } = session;
+  return { kind, text, project: projectOf(session), session: id, account: accountNameIn(config, account) ?? account };
+}
+
 /** The events that hold for a session, each with its notice. Any of them may have been sent already. */
 function noticesFor(record: SessionRecord, standing: Standing, config: Config): { event: Event; notice: Notice }[] {
   if (!hasRoute(config.notify)) return [];
-  const { id, account = '', cwd, modelId } = record;
-  const project = cwd ? folderName(cwd, homeFolder()) : 'agy';
-  const accountName = accountNameIn(config, account);
   const context: EventContext = {
     ...standing,
     record,
-    verdict: verdictOn(modelId, { ...standing, isWorking: isUnderWay(record.turn) }, quotaOptionsOf(config)),
+    verdict: verdictOn(record.modelId, { ...standing, isWorking: isUnderWay(record.turn) }, quotaOptionsOf(config)),
     budgets: optionsFinder(config)(usage),
-    project,
-    accountName,
+    project: projectOf(record),
+    accountName: accountNameIn(config, record.account ?? ''),
     words: wordsOf(config),
     clock: quotaOptionsOf(config).time,
   };
@@ -108,28 +113,39 @@ function noticesFor(record: SessionRecord, standing: Standing, config: Config): 
   const events = eventsIn(context, config.notify).filter(
     (event) => !event.unless?.some((other) => wasSent(event, other)),
   );
-  return events.map((event) => {
-    return {
-      event,
-      notice: { kind: event.kind, text: event.text, project, session: id, account: accountName ?? account },
-    };
-  });
+  return events.map((event) => ({ event, notice: noticeOf(event, record, config) }));
 }
 
-/** For a refresh, which can't wait: starts a job for each event that hasn't been sent yet. */
+/** Starts a job that sends a notice, unless its event has been sent already. */
+function startSending(event: Event, notice: Notice, { notify }: Config, hostPid: number | undefined): void {
+  const { run, desktop, timeout } = notify;
+  const job: NotifyJob = {
+    kind: 'notify',
+    notice,
+    delivery: { run, desktop, timeout },
+    isAnnouncedByAgy: EVENTS[event.kind].isAnnouncedByAgy,
+    hostPid,
+    timeout: timeout * SECOND,
+  };
+  startJob(markerOf(event), job);
+}
+
+/** For a refresh, which can't wait for a notice to be sent. */
 export function notifyInBackground(record: SessionRecord, standing: Standing, config: Config): void {
-  const { run, desktop, timeout } = config.notify;
-  for (const { event, notice } of noticesFor(record, standing, config)) {
-    const job: NotifyJob = {
-      kind: 'notify',
-      notice,
-      delivery: { run, desktop, timeout },
-      isAnnouncedByAgy: EVENTS[event.kind].isAnnouncedByAgy,
-      hostPid: record.host?.pid,
-      timeout: timeout * SECOND,
-    };
-    startJob(markerOf(event), job);
-  }
+  for (const { event, notice } of noticesFor(record, standing, config))
+    startSending(event, notice, config, record.host?.pid);
+}
+
+/** For the guard's hook. A headless run has no session, and so only a folder. */
+export function notifyOfGuard(
+  { identity, text }: Occurrence,
+  session: SessionView,
+  config: Config,
+  hostPid: number,
+): void {
+  if (!hasRoute(config.notify) || !config.notify.on.includes('guard')) return;
+  const event: Event = { kind: 'guard', identity, text: `${projectOf(session)}: ${text}` };
+  startSending(event, noticeOf(event, session, config), config, hostPid);
 }
 
 /** For the reader. A change of a session's own state always brings a refresh, so those events are left to that. */

@@ -34,7 +34,7 @@ export function sampleBar(
 ): Bar {
   const { session, now } = parsePayload(samplePayload(scenario, machineTime), { machineTime, hidesPlan });
   const commands = needsOf(config).flatMap((needs) => needs.commands ?? []);
-  const facts: Required<Facts> = {
+  const facts: Required<Omit<Facts, 'guard'>> = {
     now,
     home: '/home/user',
     quota: windowsAt(historiesFromPayload(session, now), now),

@@ -1,5 +1,6 @@
 // What segments may know beyond the payload. All of it is plain data, which `sources/gather.ts` fetches.
 
+import type { GuardAction } from '../guard/decide';
 import type { Piece } from '../look/pieces';
 import type { LockOuts } from '../quota/lock-outs';
 import type { QuotaWindow } from '../quota/window';
@@ -84,6 +85,8 @@ interface FactTypes {
   commands: { request: UserCommand; value: Map<string, Piece[]> };
   /** What the reader's summary says about this session. */
   usage: { request: true; value: SessionUsage };
+  /** What the guard has done in this conversation since its last prompt. */
+  guard: { request: true; value: GuardAction };
   otherSessions: { request: true; value: { inNeed: SessionInNeed[] } };
   machine: { request: true; value: { name: string; isRemote: boolean } };
 }

@@ -1,6 +1,7 @@
 // The one message: a plain sentence for what needs the user, or would change their next move. The first in the list wins.
 
 import { MINUTE } from '../basics/time';
+import { describeAction } from '../guard/describe';
 import { familyLabel, isKnownFamily } from '../quota/families';
 import { isOld, type Level } from '../quota/window';
 import { isUnderWay } from '../sessions/turn';
@@ -26,7 +27,7 @@ interface Message {
   wordings: string[];
 }
 
-type Context = SegmentContext<'usage' | 'otherSessions'> & { verdict: Verdict; isBetweenTurns: boolean };
+type Context = SegmentContext<'usage' | 'guard' | 'otherSessions'> & { verdict: Verdict; isBetweenTurns: boolean };
 type Finder = (context: Context) => Message | undefined;
 
 /** A cold cache that costs less than this, and about which nothing can be done, stays in its own block. */
@@ -44,6 +45,16 @@ const approval: Finder = ({ session: { activity }, words }) => {
 };
 
 const error: Finder = ({ session, words }) => (session.state === 'error' ? say('alarm', words('hasError')) : undefined);
+
+const guard: Finder = ({ facts, verdict, words, optionsOf }) => {
+  if (!facts.guard) return undefined;
+  const { kind } = facts.guard;
+  // A lock-out has its own advice, and after a reset the note is history.
+  const isLow = verdict.limit?.status === 'running' && verdict.limit.level !== 'calm';
+  if (kind === 'quota' && !isLow) return undefined;
+  const wording = { words, clock: optionsOf(quota)[0].time, now: facts.now };
+  return say(kind === 'nearCap' ? 'warn' : 'alarm', ...describeAction(facts.guard, facts.quota, wording));
+};
 
 const quotaAt =
   (level: Level): Finder =>
@@ -128,6 +139,7 @@ const oldReading: Finder = ({ facts: { now }, verdict, words, isBetweenTurns }) 
 /** The most urgent first. The user turns them off by their kind. */
 const MESSAGES = [
   ['approval', approval],
+  ['guard', guard],
   ['error', error],
   ['quota', quotaAt('alarm')],
   ['budget', budget],
@@ -153,7 +165,11 @@ export const message = defineSegment({
   hiddenWhen: 'nothing needs you',
   priority: PRIORITY.message,
   options: { on: someOf('The kinds of message to show', MESSAGE_KINDS, MESSAGE_KINDS) },
-  needs: ({ on }) => ({ usage: true as const, otherSessions: on.includes('sessions') || undefined }),
+  needs: ({ on }) => ({
+    usage: true as const,
+    guard: true as const,
+    otherSessions: on.includes('sessions') || undefined,
+  }),
   render(segmentContext, { on }) {
     const { session, facts, optionsOf, width } = segmentContext;
     const isWorking = isUnderWay(facts.turn) || session.state === 'working';

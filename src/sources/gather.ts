@@ -8,6 +8,7 @@ import { homeFolder } from '../system/paths';
 import { commandOutput } from './commands';
 import { gitFacts } from './git/facts';
 import { branchPage } from './git/repository';
+import { readAction } from './guard/state';
 import type { RefreshContext } from './refresh-context';
 import { withVisits } from './sessions';
 
@@ -45,6 +46,8 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
   },
 
   usage: ({ standing }) => standing.usage,
+
+  guard: ({ parsed: { session } }) => (session.conversation ? readAction(session.conversation) : undefined),
 
   otherSessions: factsOfOthers,
 

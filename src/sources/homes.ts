@@ -13,6 +13,8 @@ interface Home {
   /** The account and the model that were last seen. */
   account: string;
   model?: string;
+  /** The version of agy that was last seen. */
+  agyVersion?: string;
   /** Oldest first. A stored record may have none. */
   signIns?: SignIn[];
   /** Its `homeId`, by which it is known again under another path. A stored record may have none. */
@@ -25,8 +27,8 @@ const isSignIn = (value: unknown) => Array.isArray(value) && isTime(value[0]) &&
 
 const records = defineStore<Home>({
   version: 1,
-  isIntact: ({ account, model, signIns = [] }) =>
-    isText(account) && isAbsentOr(isText, model) && isListOf(isSignIn, signIns),
+  isIntact: ({ account, model, agyVersion, signIns = [] }) =>
+    isText(account) && isAbsentOr(isText, model) && isAbsentOr(isText, agyVersion) && isListOf(isSignIn, signIns),
 });
 
 const recordFile = (key = homeKey()) => statePath('quota', `seen-${key}.json`);
@@ -58,15 +60,17 @@ const signInsOf = (home: Home | undefined): SignIn[] => (home ? (home.signIns ??
 export const standInAccount = () => homeKey();
 
 /** Notes what is in use under this home. `signedInAt` is given when a session has only just shown this account. */
-export function markSeen(account: string, model?: string, signedInAt?: number): void {
+export function markSeen(account: string, inUse: Pick<Home, 'model' | 'agyVersion'> = {}, signedInAt?: number): void {
   const before = lastSeen();
+  const { model, agyVersion = before?.agyVersion } = inUse;
   const earlier = signInsOf(before).filter(([, id]) => id !== standInAccount() || id === account);
   const isNew = earlier.length === 0 || (signedInAt !== undefined && earlier.at(-1)?.[1] !== account);
   const keyInState = homeId();
-  if (!isNew && before?.account === account && before.model === model && before.keyInState === keyInState) return;
+  const isSameUse = before?.account === account && before.model === model && before.agyVersion === agyVersion;
+  if (!isNew && isSameUse && before.keyInState === keyInState) return;
   const formerKey = ownKey();
   const signIns: SignIn[] = isNew ? [...earlier, [signedInAt ?? 0, account]] : earlier;
-  records.write(recordFile(), { account, model, signIns: signIns.slice(-KEPT_SIGN_INS), keyInState });
+  records.write(recordFile(), { account, model, agyVersion, signIns: signIns.slice(-KEPT_SIGN_INS), keyInState });
   if (formerKey !== homeKey()) remove(recordFile(formerKey));
 }
 

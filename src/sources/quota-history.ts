@@ -181,7 +181,7 @@ export function observeQuota(session: Session, sent: SentQuota | undefined, now:
   attempt('saving quota history', () => {
     const isNewToSession = sent?.account !== id;
     if (isNewToSession) adoptStandInAccount(id);
-    markSeen(id, session.model?.id, isNewToSession ? now : undefined);
+    markSeen(id, { model: session.model?.id, agyVersion: session.version }, isNewToSession ? now : undefined);
   });
   if (buckets.length === 0) return { histories: [], sent };
   if (sent && !hasFetched(session, sent)) {

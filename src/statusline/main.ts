@@ -7,10 +7,12 @@ import { loadConfig, localized } from '../sources/config-file';
 import { parseHere, saveForDebugging } from '../sources/payload';
 import { noteError } from '../system/last-error';
 import { homeFolder } from '../system/paths';
+import { answerHook } from './hook';
 import { refresh } from './refresh';
 import { readStdin } from './stdin';
 
 async function respond(input: Input, command: string | undefined, parent: number): Promise<string> {
+  if (command === 'hook') return answerHook(input, parent);
   if (input.kind === 'empty') return '';
   if (input.kind === 'refused') return COMPLAINT_PREFIX + input.cause;
   // `init` and `doctor` try the installed command on a sample, which must leave no trace.
@@ -35,7 +37,7 @@ function print(text: string): void {
   }
 }
 
-/** Payload in, bar or title out, and always exit code 0: agy switches off a statusline that fails. */
+/** Payload in; bar, title or the guard's reply out; and always exit code 0: agy switches off a statusline that fails. */
 export async function main(command?: string, parent = process.ppid): Promise<void> {
   const input = await readStdin();
   print(await respond(input, command, parent));

@@ -12,6 +12,7 @@ import { type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
 import { clockOf, type SessionRecord } from '../sessions/record';
 import { isUnderWay } from '../sessions/turn';
 import { loadConfig, localized } from '../sources/config-file';
+import { readLastRun } from '../sources/guard/state';
 import { accountsByHome } from '../sources/homes';
 import { accountIds, loadAccount } from '../sources/quota-history';
 import { liveSessions, liveSessionsHere } from '../sources/sessions';
@@ -40,6 +41,8 @@ const NAP = 2 * SECOND;
 const SCANS_PER_FULL_SCAN = 15;
 /** A turn's last call and the fetch that tells its cost come just after its end. */
 const AFTER_TURN = 20 * SECOND;
+/** A headless run shows itself only by the guard's hook, which runs before each call. Few calls take longer. */
+const AFTER_HOOK = 90 * SECOND;
 /**
  * A turn that shows no sign of life for this long is left until its next refresh, as when it waits for an approval.
  * Where we can't see agy's process, silence is also the only sign of its death.
@@ -73,7 +76,8 @@ class TurnFollower {
   async step(config: Config): Promise<boolean> {
     const sessions = liveSessionsHere();
     this.sessionsSeenAt = seenAtById(sessions);
-    const allSessionsIdle = !sessions.some((record) => this.isBusy(record));
+    const isGuarding = isWithin(AFTER_HOOK, readLastRun()?.at);
+    const allSessionsIdle = !isGuarding && !sessions.some((record) => this.isBusy(record));
     const summaryIsStale = () => sessions.some((record) => isBehind(readSummary()?.at, record, Date.now()));
     if (allSessionsIdle && !this.recorder && !summaryIsStale()) return false;
 

@@ -83,5 +83,5 @@ try {
   loadBundle(bundle, require, __dirname);
   bundle.exports.main(process.argv[2], Number(process.argv[3]) || undefined);
 } catch {
-  process.stdout.on('error', () => {}).write(`${COMPLAINT_PREFIX}run init again`);
+  process.stdout.on('error', () => {}).write(process.argv[2] === 'hook' ? '{}' : `${COMPLAINT_PREFIX}run init again`);
 }

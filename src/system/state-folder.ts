@@ -43,6 +43,8 @@ const LIFETIMES: [path: RegExp, lifetime: number][] = [
   [/\.(tmp|draft)$/, 10 * SECOND],
   [/\.(job|session-event)$/, 10 * MINUTE],
   [/^cache[\\/]/, 2 * DAY],
+  // The guard remembers a note for as long as the longest window lasts.
+  [/\.(state|action)$/, 8 * DAY],
   [/\.(quota|conversation)-event$/, 40 * DAY],
 ];
 
@@ -58,7 +60,8 @@ export function removeObsoleteState(): void {
 export function sweepState(): void {
   removeObsoleteState();
   const inside = (parent: string) => listFolder(statePath(parent)).map((name) => join(parent, name));
-  const folders = ['.', 'sessions', 'cache', 'events', 'quota', ...inside('quota'), ...inside('homes')];
+  const homes = inside('homes').flatMap((home) => [home, join(home, 'guard')]);
+  const folders = ['.', 'sessions', 'cache', 'events', 'quota', ...inside('quota'), ...homes];
   for (const path of folders.flatMap(inside)) {
     const lifetime = LIFETIMES.find(([pattern]) => pattern.test(path))?.[1];
     if (lifetime === undefined) continue;

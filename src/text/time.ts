@@ -58,3 +58,6 @@ export function formatMoment(moment: number, now: number, style: ClockStyle = '2
 export function formatIso(moment: number): string {
   return `${new Date(moment).toISOString().slice(0, -'.000Z'.length)}Z`;
 }
+
+/** As in `5m ago`, for the commands. */
+export const formatAge = (moment: number, now: number) => `${formatDuration(Math.abs(now - moment))} ago`;

@@ -23,7 +23,8 @@ export interface Entry {
   cost?: number;
   /** The conversation that the user had: a subagent's call belongs to its parent's. */
   conversation?: Conversation;
-  isSubagent?: boolean;
+  /** If a subagent made the call, the key of the subagent's own conversation. */
+  subagent?: number;
   turn?: LoggedTurn;
   /** The account that was signed in, if we know it. */
   account?: string;
@@ -90,7 +91,7 @@ export function entriesOf(batches: Batch[], priceOf: Pricer, after = -Infinity):
         call,
         cost,
         conversation: root,
-        isSubagent: root !== conversation,
+        subagent: root === conversation ? undefined : conversation.key,
         turn: undefined,
         account: conversation.account,
         shares: undefined,

@@ -11,7 +11,8 @@ import { warmUntil } from './cache';
 import { type Limits, limitFor } from './context-limit';
 import { type Outlook, oneCall } from './outlook';
 import { shareTakenBy } from './rates';
-import type { Summary, TurnSpending } from './summary';
+import type { TurnSpending } from './spending';
+import type { Summary } from './summary';
 import type { ConversationSummary, QuarterHour } from './totals';
 import { DOLLARS_OF_WINDOW } from './turn-costs';
 

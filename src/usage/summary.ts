@@ -1,24 +1,16 @@
 // The little that the bar needs to know of the record of calls. A refresh has no time to work it out, so the reader does.
 
 import type { Account } from '../quota/account';
-import { addRanges, type Cost, NO_SHARE, type ShareRange } from '../quota/estimate';
 import type { SessionRecord } from '../sessions/record';
 import { turnKey } from '../sessions/turn';
-import { type CallsSince, callsSinceFetch, enabledBuckets, spendingOf } from './calls-since';
+import { type CallsSince, callsSinceFetch } from './calls-since';
 import type { Limits } from './context-limit';
-import { costOf, drawsOnQuota, type Entry } from './entry';
-import { bucketFinder } from './evidence';
+import type { Entry } from './entry';
+import { type Guarded, type GuardSources, guardedSpendingIn } from './guarded-spending';
 import type { Lessons } from './lessons';
-import { ratesOf, shareTakenBy } from './rates';
+import { ratesOf } from './rates';
+import { spendingIn, type TurnSpending } from './spending';
 import { type ConversationSummary, latestFirst, type QuarterHour, type Totals } from './totals';
-
-/** What a turn has used, with its subagents. */
-export interface TurnSpending extends Cost {
-  /** Its dollars, with a stand-in for the calls that have no price. */
-  weight: number;
-  /** By bucket. */
-  shares: Record<string, ShareRange>;
-}
 
 /** What follows from the record alone. */
 export interface RecordSummary {
@@ -32,6 +24,8 @@ export interface RecordSummary {
   /** By account. */
   callsSince: Record<string, CallsSince | undefined>;
   usesCredits: boolean;
+  /** Only while the guard is at work. */
+  guarded?: Guarded;
 }
 
 export interface Summary extends RecordSummary {
@@ -50,23 +44,9 @@ export interface SummarySources extends Pick<RecordSummary, 'lessons' | 'limits'
   calls: Entry[];
   totals: Totals;
   accounts: Account[];
+  guard?: GuardSources;
   /** The running ones. */
   sessions: Pick<SessionRecord, 'id' | 'conversation' | 'turn'>[];
-}
-
-export function spendingIn(calls: Entry[], { accounts, lessons }: Pick<SummarySources, 'accounts' | 'lessons'>) {
-  const spending: TurnSpending = { ...costOf(calls), weight: 0, shares: {} };
-  for (const { weight } of calls) spending.weight += weight;
-  for (const { id, plan, histories } of accounts) {
-    const bucketsOf = bucketFinder(enabledBuckets(histories));
-    for (const entry of calls.filter((each) => each.account === id && drawsOnQuota(each))) {
-      for (const bucket of bucketsOf(entry.model)) {
-        const share = shareTakenBy(spendingOf(entry), bucket, ratesOf(lessons, id, plan));
-        spending.shares[bucket] = addRanges(spending.shares[bucket] ?? NO_SHARE, share);
-      }
-    }
-  }
-  return spending;
 }
 
 export function summarize(sources: SummarySources): RecordSummary {
@@ -95,5 +75,6 @@ export function summarize(sources: SummarySources): RecordSummary {
     conversations: Object.fromEntries(conversations),
     turns: Object.fromEntries(turnKeys.map((key) => [key, spendingIn(callsOf(key), sources)])),
     callsSince: Object.fromEntries(callsSince),
+    guarded: sources.guard && guardedSpendingIn(calls, sources.guard, sources),
   };
 }

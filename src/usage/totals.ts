@@ -52,12 +52,12 @@ function addToQuarter(quarters: QuarterHour[], { at, cost }: Entry, call: Call):
 }
 
 function addToConversation(summary: ConversationSummary, entry: Entry, call: Call): void {
-  const { at, cost, isSubagent, model, conversation } = entry;
+  const { at, cost, subagent, model, conversation } = entry;
   summary.usedAt = at;
   summary.isPaid = !drawsOnQuota(entry);
   summary.dollars += cost ?? 0;
   summary.isPartial ||= cost === undefined;
-  if (isSubagent) {
+  if (subagent !== undefined) {
     summary.subagentDollars += cost ?? 0;
     summary.subagentCallAt = at;
     return;

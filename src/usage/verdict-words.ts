@@ -84,18 +84,23 @@ export function describeShare(
   return window && words('shareOf', { share: formatShareRange(shortest.share), window });
 }
 
+/** A window's state and its reset, in as few words as can be. */
+export function describeTersely(window: KnownWindow, wording: Wording): string {
+  const { words } = wording;
+  const { status, runsOutAt, resetsAt } = window;
+  const figure = status === 'spent' ? words('spent') : words('left', { share: formatLeft(window) });
+  const state = runsOutAt === undefined ? figure : words('out', { time: `~${clockTime(runsOutAt, wording)}` });
+  const reset = resetsAt === undefined ? '' : `, ${words('resets', { time: clockTime(resetsAt, wording) })}`;
+  return words('sentence', { news: `${shortWindowName(window, words)} ${state}${reset}` });
+}
+
 /** The verdict on an alert, from its fullest wording to its shortest. Empty while all is calm. */
 export function describeVerdict({ limit, turnsLeft, advice }: Verdict, wording: Wording): string[] {
   if (!limit || limit.level === 'calm') return [];
   const { words } = wording;
   const sentence = (name: string) => withReset(describeWindow(limit, name, wording, turnsLeft), limit, wording);
   const [named, bare] = [sentence(windowLabel(limit, words)), sentence(shortWindowName(limit, words))];
-  const figure = limit.status === 'spent' ? words('spent') : words('left', { share: formatLeft(limit) });
-  const state =
-    limit.runsOutAt === undefined ? figure : words('out', { time: `~${clockTime(limit.runsOutAt, wording)}` });
-  const reset =
-    limit.resetsAt === undefined ? '' : `, ${words('resets', { time: clockTime(limit.resetsAt, wording) })}`;
-  const terse = words('sentence', { news: `${shortWindowName(limit, words)} ${state}${reset}` });
+  const terse = describeTersely(limit, wording);
   if (!advice) return [named, bare, terse];
   const [full, brief] = describeAdvice(advice, words);
   return [`${named} ${full}`, `${bare} ${full}`, `${terse} ${full}`, `${terse} ${brief}`, terse];

@@ -195,7 +195,12 @@ describe('a config with its own rows', () => {
   test('is saved as format 3 at its first edit, with its comments and its retired words', () => {
     write(CONFIG, stored('2-with-rows'));
     config('set', 'theme', 'nord');
-    expect(parse(read(CONFIG))).toMatchObject({ ...parse(stored('3')), words: parse(stored('2-with-rows')).words });
+    expect(parse(read(CONFIG))).toMatchObject({
+      version: 3,
+      rows: parse(stored('3')).rows,
+      segments: { message: { on: ['guard', 'quota', 'unsure', 'costly', 'cache', 'reset'] } },
+      words: parse(stored('2-with-rows')).words,
+    });
     expect([read(CONFIG).includes('// what it does'), refresh(asking).includes(LOW)]).toEqual([true, true]);
   });
 

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { MESSAGE_KINDS } from '../../src/segments/message';
-import { CONFIG, inHome, read, SETTINGS, write } from '../support/machine';
+import { CONFIG, inHome, install, read, SETTINGS, write } from '../support/machine';
 import { hasTmux, inTerminal } from '../support/tmux';
 
 const saved = () => JSON.parse(read(CONFIG));
@@ -53,6 +53,20 @@ describe.runIf(hasTmux)('configure', () => {
     );
   });
 
+  test('turns the guard on, with a cap, only when it saves', async () => {
+    install();
+    const { sees, press } = inTerminal('configure');
+    await sees('Preset');
+    await press('Up Up Up Up Enter Right', /guard +< on >/);
+    await press('Down Down Enter 5 Enter', /turnDollars +5/);
+    expect(existsSync(inHome('.gemini/config'))).toBe(false);
+    await press('s', /The guard is on.*exit 0/s);
+    expect([saved(), existsSync(inHome('.gemini/config/plugins/agy-glance-guard/hooks.json'))]).toEqual([
+      { guard: { turnDollars: 5 } },
+      true,
+    ]);
+  });
+
   test('turns one kind of message off', async () => {
     write(CONFIG, { version: 3, rows: [['message']] });
     const { sees, press } = inTerminal('configure');
@@ -78,8 +92,8 @@ describe.runIf(hasTmux)('configure', () => {
   test('turns notifications on, and blanks a word', async () => {
     const { sees, press } = inTerminal('configure');
     await sees('Preset');
-    await press('Up Up Up Up Enter Right', /desktop +< on >/);
-    await press('q Down Enter', 'authenticating');
+    await press('Up Up Up Up Up Enter Right', /desktop +< on >/);
+    await press('q Down Down Enter', 'authenticating');
     await press('Enter C-u Enter', '"" (yours)');
     await press('Escape', 'Save and exit');
     await press('s', 'exit 0');
@@ -89,7 +103,7 @@ describe.runIf(hasTmux)('configure', () => {
   test('sets the work days', async () => {
     const { sees, press } = inTerminal('configure');
     await sees('Preset');
-    await press('Up Up Up Up Up Enter', '> monday');
+    await press('Up Up Up Up Up Up Enter', '> monday');
     await press('Right Up Right s', 'exit 0');
     expect(saved()).toEqual({ workDays: ['tuesday', 'wednesday', 'thursday', 'friday', 'sunday'] });
   });

@@ -9,7 +9,7 @@ import { notifyOfUsage } from '../../src/notify/notify';
 import { answerGate } from '../../src/quota/gate';
 import type { Batch, Call, Conversation } from '../../src/usage/call';
 import { filesIn, inHome, readIfThere, STATE } from './machine';
-import { model, NOON, parse, payload, withQuota } from './payloads';
+import { hookInput, model, NOON, parse, payload, withQuota } from './payloads';
 
 export const NEON = 'Gemini 4 Neon (Medium)';
 export const HYDROGEN = 'Gemini 4 Hydrogen (Low)';
@@ -121,6 +121,12 @@ export class Afternoon {
   show(at: number, state: string, fields: object = {}, moreFacts: object = {}): string {
     const { text } = this.product.draw(this.refresh(at, state, fields), moreFacts);
     return text.replace(/[█-░┃]+ /g, '').replace(/ +/g, ' ');
+  }
+
+  /** agy runs the guard's hook before a call, once the reader has caught up. */
+  hook(at: number, invocationNum: number, fields: object = {}) {
+    if (!this.isReaderStuck) this.product.read(minute(at), this.unread.splice(0));
+    return this.product.hook(minute(at), hookInput({ invocationNum, ...fields }));
   }
 
   /** The message row; empty without one. */

@@ -35,3 +35,14 @@ export const withQuota = (readings: Record<string, Reading>, fields: object = {}
 
 /** Parses as on a machine whose clock says NOON. */
 export const parse = (raw: RawPayload, machineTime = NOON) => parsePayload(raw, { machineTime, hidesPlan: false });
+
+/** What agy sends to a `PreInvocation` hook in the conversation of `payload`. */
+export const hookInput = (fields: object = {}) => ({
+  conversationId: payload().conversation_id,
+  workspacePaths: ['/srv/dana/shop'],
+  transcriptPath: '/srv/dana/.gemini/antigravity-cli/brain/1/.system_generated/logs/transcript_full.jsonl',
+  modelName: 'gemini-4-neon-medium',
+  lastUserInput: 'Rewrite the secret checkout',
+  hookEventName: 'PreInvocation',
+  ...fields,
+});

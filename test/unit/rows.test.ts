@@ -106,7 +106,7 @@ describe('comments in the rows', () => {
 
     const rowsText = FILE.slice(FILE.indexOf('"rows"'), FILE.indexOf(',\n  "theme"'));
     expect(inEditor(FILE, 'right right left left')).toBe(
-      `{\n  "theme": "nord",\n  "preset": "minimal",\n  ${rowsText}\n}\n`,
+      `{\n  "version": 3,\n  "theme": "nord",\n  "preset": "minimal",\n  ${rowsText}\n}\n`,
     );
   });
 

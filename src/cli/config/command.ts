@@ -7,6 +7,7 @@ import { CONFIG_SYNTAX, RETIRED_WORDS } from '../../config/format';
 import { nodeAt, nodeIn, parseJsonText } from '../../config/json';
 import { lookUp, settingsOf } from '../../config/keys';
 import { arrangementOf, refuseFaultyRows, withRowsWrittenOut } from '../../config/rows';
+import { guardOnSince } from '../../install/guard-plugin';
 import { readEditableConfig } from '../../sources/config-editing';
 import { loadConfig } from '../../sources/config-file';
 import { configFile } from '../../system/paths';
@@ -78,6 +79,7 @@ async function set(key: string, typed: string): Promise<void> {
       'These rows show no messages, such as what to do when quota runs low. To add them: agy-glance config add message',
     );
   }
+  if (group === 'guard' && guardOnSince() === undefined) say('The guard is off. To turn it on: agy-glance guard on');
   if (group === 'words' && RETIRED_WORDS.includes(segment ?? '')) say('The bar no longer has that word.');
   if (group === 'segments' && segment && !isOnBar(segment)) {
     say(`${segment} is not on your bar. To put it there: agy-glance config add ${segment}`);

@@ -35,6 +35,16 @@ function readTail(log: string): string {
   return readBytes(log, LOG_TAIL_BYTES, start)?.toString() ?? '';
 }
 
+/** The newest log's last complaint about a hook, if that log was written to after a moment. It may be another plugin's. */
+export function hookFailureInLog(settingsFile: string, since: number): string | undefined {
+  const log = latestLog([settingsFile]);
+  if (!log || timeOf(log) < since) return undefined;
+  return readTail(log)
+    .match(/failed to call custom pre-invocation hook.*/gi)
+    ?.at(-1)
+    ?.slice(0, 200);
+}
+
 /** Reads the newest log in the folders of these settings files. */
 export function checkAgyLog(settingsFiles: string[]): Finding {
   const log = latestLog(settingsFiles);

@@ -4,18 +4,15 @@ import { defaultSettingsFile } from '../../install/agy-settings';
 import { isSameFile } from '../../install/recognize';
 import { readInstallations } from '../../install/record';
 import { describeError } from '../../system/last-error';
-import { clean } from '../../text/sanitize';
 import { examples } from '../arguments';
-import { colors, say } from '../terminal';
+import { say } from '../terminal';
 import { checkAgyLog } from './agy-log';
-import type { Finding } from './finding';
+import { type Finding, forTerminal } from './finding';
+import { checkGuard } from './guard';
 import { checkNode, checkRegistration, checkRuntime, checkStateFolder } from './installation';
 import { checkCommandSegments, checkConfig, checkJobs, checkLastError, checkNotifications } from './operation';
 import { publicReport } from './report';
 import { checkEstimates, checkPrices, checkReader, checkRecord } from './usage';
-
-const PAINT = { ok: colors.green, note: colors.yellow, fail: colors.red };
-const INDENT = '      ';
 
 type Check = () => Finding | Finding[] | Promise<Finding | Finding[]>;
 
@@ -56,15 +53,9 @@ const CHECKS: Record<string, Check> = {
   'the record of calls': checkRecord,
   prices: checkPrices,
   'the estimates': checkEstimates,
+  'the guard': checkGuard,
   'the last error': checkLastError,
 };
-
-function forTerminal({ verdict, text, detail, remedy }: Finding): string[] {
-  const lines = [`${PAINT[verdict](verdict.padEnd(4))}  ${text}`];
-  if (detail) lines.push(INDENT + colors.dim(clean(detail)));
-  if (remedy) lines.push(INDENT + remedy);
-  return lines;
-}
 
 async function doctor(options: { report?: boolean }): Promise<void> {
   const findings: Finding[] = [];

@@ -13,7 +13,7 @@ import { homeStatePath } from '../../system/home-state';
 import { describeError } from '../../system/last-error';
 import { plural } from '../../text/numbers';
 import { clean } from '../../text/sanitize';
-import { formatDuration } from '../../text/time';
+import { formatAge } from '../../text/time';
 import { pricer } from '../../usage/prices';
 import { describeErrors } from '../quota/sentences';
 import { currentSummary, recordNewCalls } from '../read-usage';
@@ -21,7 +21,7 @@ import type { Finding } from './finding';
 
 const IN_USE_FOR = 7 * DAY;
 
-const ago = (moment: number) => `${formatDuration(Math.abs(Date.now() - moment))} ago`;
+const ago = (moment: number) => formatAge(moment, Date.now());
 
 export function checkReader(): Finding {
   const failure = readerFailure();

@@ -1,9 +1,9 @@
-// The editor's first screen, and the screens for notifications, words and work days that it opens.
+// The editor's first screen, and the screens for notifications, the guard, words and work days that it opens.
 
 import { WEEKDAYS } from '../../basics/time';
 import { type Config, parseConfig, rowsOf } from '../../config/config';
 import { withoutValue, withTypedValue, withValue } from '../../config/edit';
-import { LOOK, type Look, NOTIFY } from '../../config/general-options';
+import { GUARD, LOOK, type Look, NOTIFY } from '../../config/general-options';
 import { nodeAt, restoreValue, sourceOf } from '../../config/json';
 import { EVENTS, type EventKind } from '../../events/events';
 import { hasRoute } from '../../notify/notify';
@@ -35,6 +35,31 @@ const notifyScreen: Screen = (draft) => {
   const entries = [entryFor('desktop'), ...events, entryFor('turnSeconds'), entryFor('run')];
   return { title: 'Notifications', keyHints: 'left/right change, enter edit, esc back', entries };
 };
+
+/** The guard's switch is a folder of agy's and no part of the config, so the editor keeps it beside the draft. */
+export interface GuardSwitch {
+  isOn: boolean;
+}
+
+const GUARD_OPTION = flag('Ask the agent to wrap up just before quota runs out, and apply the caps below', false);
+
+const guardScreen =
+  (guardSwitch: GuardSwitch): Screen =>
+  (draft) => {
+    const { guard } = parseConfig(draft);
+    function flip(isOn: unknown): string {
+      guardSwitch.isOn = isOn === true;
+      return draft;
+    }
+    const caps = (['turnPercent', 'turnDollars'] as const).map((key) =>
+      optionEntry(key, GUARD[key], {
+        current: guard[key],
+        set: (value) => withSetting(draft, ['guard', key], value, undefined),
+      }),
+    );
+    const entries = [optionEntry('guard', GUARD_OPTION, { current: guardSwitch.isOn, set: flip }), ...caps];
+    return { title: 'Guard', keyHints: 'left/right change, enter edit, esc back', entries };
+  };
 
 const wordsScreen: Screen = (draft) => {
   const config = localized(parseConfig(draft));
@@ -105,7 +130,7 @@ function presetEntry(draft: string, config: Config, ownRows: string | undefined)
   return optionEntry(LABELS.preset, option, { current: config.rows ? OWN_ROWS : config.preset, set });
 }
 
-export function homeScreen(): Screen {
+export function homeScreen(guardSwitch: GuardSwitch): Screen {
   // The text of the user's own rows, so that they stay on offer, comments and all, while the user tries the presets.
   let ownRows: string | undefined;
   return (draft) => {
@@ -140,6 +165,12 @@ export function homeScreen(): Screen {
           value: hasRoute(config.notify) ? 'on' : 'off',
           help: 'Be told when quota runs low or is back, and when agy needs you',
           keys: keysToOpen(notifyScreen),
+        },
+        {
+          label: 'Guard',
+          value: guardSwitch.isOn ? 'on' : 'off',
+          help: 'A clean stop before a lock-out, and a cap on a runaway turn',
+          keys: keysToOpen(guardScreen(guardSwitch)),
         },
         {
           label: 'Words',

@@ -2,7 +2,7 @@ import { clamp } from '../../basics/numbers';
 import { fold } from '../../text/names';
 import { clean } from '../../text/sanitize';
 import type { Action, Entry, Question, Screen } from './screen';
-import { homeScreen } from './setting-screens';
+import { type GuardSwitch, homeScreen } from './setting-screens';
 
 /** The `w` key steps the narrow sample bar through these widths. */
 export const NARROW_WIDTHS = [40, 30, 20, 60];
@@ -30,9 +30,9 @@ export interface Key {
   text?: string;
 }
 
-export const initialState = (draft: string): EditorState => ({
+export const initialState = (draft: string, guardSwitch: GuardSwitch = { isOn: false }): EditorState => ({
   draft,
-  stack: [{ screen: homeScreen(), cursor: 0 }],
+  stack: [{ screen: homeScreen(guardSwitch), cursor: 0 }],
   narrowWidthIndex: 0,
 });
 

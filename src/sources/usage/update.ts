@@ -14,6 +14,7 @@ import { matchTurns } from '../../usage/match-turns';
 import { pricer } from '../../usage/prices';
 import { summarize } from '../../usage/summary';
 import { withEntries } from '../../usage/totals';
+import { guardSources } from '../guard/state';
 import { accountIds, loadAccount } from '../quota-history';
 import { liveSessions, turnsSince } from '../sessions';
 import { readForgotten } from './forgotten';
@@ -40,13 +41,12 @@ function latestClockOf(sessions: SessionRecord[]): number {
 }
 
 /** Today, and any earlier day with a call that no fetch has covered, or that a running session's last turn made. */
-function startOfNeededCalls(past: PastDays, accounts: Account[], sessions: SessionRecord[], now: number): number {
+function startOfNeededCalls(past: PastDays, accounts: Account[], turnStarts: number[], now: number): number {
   const uncovered = accounts.flatMap((account) => {
     const coveredUntil = (fetchedAt(account) ?? Infinity) - LONGEST_DELAY;
     return (past.totals.lastCallAt[account.id] ?? -Infinity) > coveredUntil ? coveredUntil : [];
   });
-  const turnStarts = sessions.flatMap(({ turn }) => (turn ? turn.startedAt - MINUTE : []));
-  return Math.min(past.until, Math.max(now - LONGEST_WINDOW, Math.min(...uncovered, ...turnStarts)));
+  return Math.min(past.until, Math.max(now - LONGEST_WINDOW, Math.min(...uncovered, Math.min(...turnStarts) - MINUTE)));
 }
 
 /** The calls from a moment on, each with its turn. A call from the future is no evidence about now. */
@@ -70,8 +70,10 @@ function summaryOf(record: CallRecord, terms: Terms, stored: StoredSummary | und
   const sessions = attempt('reading the sessions', liveSessions) ?? [];
   const now = latestClockOf(sessions);
   const accounts = accountIds().map((id) => loadAccount(id, now));
+  const guard = attempt('reading the guard', guardSources);
   const all = hashOfAll(
     terms,
+    guard,
     listDayFiles().map(hashOfDayFile),
     record.unsaved,
     accounts.map(fetchedAt),
@@ -81,7 +83,13 @@ function summaryOf(record: CallRecord, terms: Terms, stored: StoredSummary | und
   if (stored?.inputs.all === all) return stored;
 
   const past = loadPastDays(record, terms, lock);
-  const from = startOfNeededCalls(past, accounts, sessions, now);
+  const turnStarts = [...sessions.map(({ turn }) => turn?.startedAt), ...Object.values(guard?.allowanceStarts ?? {})];
+  const from = startOfNeededCalls(
+    past,
+    accounts,
+    turnStarts.flatMap((start) => start ?? []),
+    now,
+  );
   const { calls, turns } = callsWithTurns(record, terms, from);
   // The lessons change only with a fetch or the end of a turn, so they are learnt once and then reused.
   const fetchTimes = accounts.map((account) => fetchedAt(account) ?? 0);
@@ -91,7 +99,7 @@ function summaryOf(record: CallRecord, terms: Terms, stored: StoredSummary | und
   const lessons = stored?.inputs.ofLessons === ofLessons ? stored.lessons : learnUpToNow(past, record, terms);
   const totals = withEntries(past.totals, entriesAfter(calls, past.until - 1));
   const { usesCredits } = terms;
-  const summary = summarize({ calls, totals, lessons, accounts, sessions, limits: readLimits(), usesCredits });
+  const summary = summarize({ calls, totals, lessons, accounts, sessions, guard, limits: readLimits(), usesCredits });
   const unreadableUntil = Math.max(0, ...[...record.unreadableDays].map((day) => day + DAY));
   return { ...summary, unreadableUntil, inputs: { all, ofLessons } };
 }

@@ -110,6 +110,11 @@ export const german = (): Translation => ({
   nextPromptCosts: 'Der nächste Prompt kostet {cost}.',
   newChatIsCheaper: 'Ein neues Gespräch wäre günstiger.',
   jumpThere: 'Dorthin mit: agy-glance jump',
+  guardAsked: 'Der Wächter hat den Agenten gebeten abzuschließen.',
+  nearsCap: 'Diese Runde hat {cost} verbraucht, nahe deiner Grenze.',
+  guardStopped: 'Der Wächter hat diese Runde bei {cost} beendet.',
+  passedCap: 'Das liegt über deiner Grenze, {setting}.',
+  promptToGoOn: 'Mit einem Prompt geht es weiter.',
 
   noticeApproval: '{subject} braucht eine Freigabe',
   noticeQuestion: '{subject} braucht dich',

@@ -113,6 +113,11 @@ export const ENGLISH = {
   nextPromptCosts: 'The next prompt costs {cost}.',
   newChatIsCheaper: 'A new chat would cost less.',
   jumpThere: 'Go there with: agy-glance jump',
+  guardAsked: 'The guard asked the agent to wrap up.',
+  nearsCap: 'This turn has used {cost}, near your cap.',
+  guardStopped: 'The guard ended this turn at {cost}.',
+  passedCap: 'That is over your cap, {setting}.',
+  promptToGoOn: 'Send a prompt to go on.',
 
   // Notifications
   noticeApproval: '{subject} needs approval',

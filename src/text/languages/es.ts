@@ -110,6 +110,11 @@ export const spanish = (): Translation => ({
   nextPromptCosts: 'El próximo prompt cuesta {cost}.',
   newChatIsCheaper: 'Un chat nuevo costaría menos.',
   jumpThere: 'Para ir: agy-glance jump',
+  guardAsked: 'El guardián pidió al agente que concluya.',
+  nearsCap: 'Este turno ha usado {cost}, cerca de tu tope.',
+  guardStopped: 'El guardián terminó este turno en {cost}.',
+  passedCap: 'Eso supera tu tope, {setting}.',
+  promptToGoOn: 'Envía un mensaje para seguir.',
 
   noticeApproval: '{subject} requiere aprobación',
   noticeQuestion: '{subject} te necesita',

@@ -110,6 +110,11 @@ export const french = (): Translation => ({
   nextPromptCosts: 'Le prochain prompt coûte {cost}.',
   newChatIsCheaper: 'Une nouvelle discussion coûterait moins.',
   jumpThere: 'Pour y aller : agy-glance jump',
+  guardAsked: "Le gardien a demandé à l'agent de conclure.",
+  nearsCap: 'Ce tour a utilisé {cost}, près de votre plafond.',
+  guardStopped: 'Le gardien a arrêté ce tour à {cost}.',
+  passedCap: 'Cela dépasse votre plafond, {setting}.',
+  promptToGoOn: 'Envoyez un message pour continuer.',
 
   noticeApproval: '{subject} attend une approbation',
   noticeQuestion: '{subject} vous attend',

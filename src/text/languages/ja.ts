@@ -110,6 +110,11 @@ export const japanese = (): Translation => ({
   nextPromptCosts: '次のプロンプトは {cost} かかります。',
   newChatIsCheaper: '新しい会話のほうが安く済みます。',
   jumpThere: '移動: agy-glance jump',
+  guardAsked: 'ガードがエージェントに切り上げを指示しました。',
+  nearsCap: 'このターンは {cost} を使い、上限に近づいています。',
+  guardStopped: 'ガードがこのターンを {cost} で終了しました。',
+  passedCap: '上限 {setting} を超えています。',
+  promptToGoOn: '続けるにはプロンプトを送ってください。',
 
   noticeApproval: '{subject} が承認を待っています',
   noticeQuestion: '{subject} が応答を待っています',

@@ -110,6 +110,11 @@ export const korean = (): Translation => ({
   nextPromptCosts: '다음 프롬프트에 {cost}이(가) 듭니다.',
   newChatIsCheaper: '새 대화가 더 저렴합니다.',
   jumpThere: '이동: agy-glance jump',
+  guardAsked: '가드가 에이전트에게 마무리를 요청했습니다.',
+  nearsCap: '이번 턴에 {cost} 사용, 상한에 가깝습니다.',
+  guardStopped: '가드가 이번 턴을 {cost}에서 끝냈습니다.',
+  passedCap: '상한 {setting}을 넘었습니다.',
+  promptToGoOn: '계속하려면 프롬프트를 보내세요.',
 
   noticeApproval: '{subject}: 승인이 필요합니다',
   noticeQuestion: '{subject}: 응답이 필요합니다',

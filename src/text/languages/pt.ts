@@ -110,6 +110,11 @@ export const portuguese = (): Translation => ({
   nextPromptCosts: 'O próximo prompt custa {cost}.',
   newChatIsCheaper: 'Uma nova conversa custaria menos.',
   jumpThere: 'Para ir lá: agy-glance jump',
+  guardAsked: 'O guarda pediu ao agente para concluir.',
+  nearsCap: 'Este turno usou {cost}, perto do seu teto.',
+  guardStopped: 'O guarda encerrou este turno em {cost}.',
+  passedCap: 'Isso passa do seu teto, {setting}.',
+  promptToGoOn: 'Envie uma mensagem para continuar.',
 
   noticeApproval: '{subject} requer aprovação',
   noticeQuestion: '{subject} precisa de você',

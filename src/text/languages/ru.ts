@@ -110,6 +110,11 @@ export const russian = (): Translation => ({
   nextPromptCosts: 'Следующий запрос стоит {cost}.',
   newChatIsCheaper: 'Новый чат обойдётся дешевле.',
   jumpThere: 'Перейти: agy-glance jump',
+  guardAsked: 'Страж попросил агента завершать работу.',
+  nearsCap: 'Этот ход потратил {cost}: лимит близко.',
+  guardStopped: 'Страж остановил этот ход на {cost}.',
+  passedCap: 'Это выше вашего лимита, {setting}.',
+  promptToGoOn: 'Отправьте запрос, чтобы продолжить.',
 
   noticeApproval: '{subject}: нужно одобрение',
   noticeQuestion: '{subject} ждёт вас',

@@ -110,6 +110,11 @@ export const traditionalChinese = (): Translation => ({
   nextPromptCosts: '下一則提示將消耗 {cost}。',
   newChatIsCheaper: '新開對話更省。',
   jumpThere: '前往：agy-glance jump',
+  guardAsked: '守護已請代理收尾。',
+  nearsCap: '本輪已用 {cost}，接近你的上限。',
+  guardStopped: '守護已在 {cost} 時結束本輪。',
+  passedCap: '這超過了你的上限 {setting}。',
+  promptToGoOn: '送出提示即可繼續。',
 
   noticeApproval: '{subject} 等待核准',
   noticeQuestion: '{subject} 等你回應',

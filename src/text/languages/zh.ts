@@ -110,6 +110,11 @@ export const simplifiedChinese = (): Translation => ({
   nextPromptCosts: '下一条提示将消耗 {cost}。',
   newChatIsCheaper: '新开对话更省。',
   jumpThere: '前往：agy-glance jump',
+  guardAsked: '守护已请代理收尾。',
+  nearsCap: '本轮已用 {cost}，接近你的上限。',
+  guardStopped: '守护已在 {cost} 时结束本轮。',
+  passedCap: '这超过了你的上限 {setting}。',
+  promptToGoOn: '发送提示即可继续。',
 
   noticeApproval: '{subject} 等待批准',
   noticeQuestion: '{subject} 等你回应',

@@ -10,7 +10,7 @@ export default defineConfig({
     statusline: 'src/statusline/main.ts',
     worker: 'src/statusline/worker.ts',
     cli: 'src/cli/main.ts',
-    sqlite: `node_modules/${SQLITE}/dist/node.mjs`,
+    sqlite: `node_modules/${SQLITE}/node.mjs`,
   },
   format: 'cjs',
   outExtension: () => ({ js: '.cjs' }),
@@ -21,7 +21,7 @@ export default defineConfig({
   clean: true,
   // SQLite looks for its compiled form beside the bundle that loads it.
   async onSuccess() {
-    copyFileSync(`node_modules/${SQLITE}/dist/sqlite3.wasm`, 'dist/sqlite3.wasm');
+    copyFileSync(`node_modules/${SQLITE}/sqlite-wasm/jswasm/sqlite3.wasm`, 'dist/sqlite3.wasm');
   },
   minify: true,
   // SQLite finds its own folder by `import.meta.url`.

@@ -35,7 +35,7 @@ const THEME_FOR_SCHEME = new Map<string, ThemeName>([
   ['tokyonight', 'tokyo-night'],
 ]);
 
-interface Options {
+interface InitFlags {
   yes?: boolean;
   settings?: string;
   title?: boolean;
@@ -53,7 +53,7 @@ function matchingTheme({ colorScheme = '' }: AgySettings): ThemeName | undefined
 }
 
 /** Names each command that is about to go, and asks unless told not to. */
-async function confirmReplacements(settings: AgySettings, slots: SettingName[], options: Options): Promise<void> {
+async function confirmReplacements(settings: AgySettings, slots: SettingName[], options: InitFlags): Promise<void> {
   let isReplacing = false;
   for (const name of slots) {
     const { command } = settings.slots[name];
@@ -73,7 +73,7 @@ function withChanges(text: string, changes: Partial<Config>): string {
   return edited;
 }
 
-function sayNextSteps(settings: AgySettings, config: Config, options: Options): void {
+function sayNextSteps(settings: AgySettings, config: Config, options: InitFlags): void {
   say(colors.bold('Restart agy to see the bar.'), '', `Make it yours:      ${colors.cyan('agy-glance configure')}`);
   if (options.yes && hasArrows(config)) {
     say(`Boxes, not arrows?  ${colors.cyan('agy-glance config set glyphs unicode')}`);
@@ -93,7 +93,7 @@ function restartReader({ notify }: Config): void {
   replaceReader(installedWorker(), isLockedOut);
 }
 
-async function init(options: Options): Promise<void> {
+async function init(options: InitFlags): Promise<void> {
   refuseWindowsNodeInWsl(process.platform, process.env, [process.cwd(), __dirname]);
   const [latest] = readInstallations();
   const isFirst = latest === undefined;

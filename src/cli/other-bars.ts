@@ -6,13 +6,13 @@ import type { Level } from '../quota/window';
 export const LINE_FORMATS = ['plain', 'ansi', 'tmux', 'waybar'] as const;
 export type LineFormat = (typeof LINE_FORMATS)[number];
 
-export interface Part {
+export interface LinePart {
   text: string;
   level: Level;
 }
 
-interface Line {
-  parts: Part[];
+interface OtherBarLine {
+  parts: LinePart[];
   divider: string;
   /** Only waybar shows these two. */
   tooltip: string[];
@@ -26,7 +26,7 @@ const STYLES = {
 };
 const CALM_IN_ANSI = '\x1b[32m';
 
-function styled({ text, level }: Part, format: 'plain' | 'ansi' | 'tmux'): string {
+function styled({ text, level }: LinePart, format: 'plain' | 'ansi' | 'tmux'): string {
   if (format === 'plain') return text;
   if (format === 'ansi') return (level === 'calm' ? CALM_IN_ANSI : STYLES.ansi[level]) + text + STYLES.ansi.end;
   // tmux reads # as the start of a format.
@@ -35,7 +35,7 @@ function styled({ text, level }: Part, format: 'plain' | 'ansi' | 'tmux'): strin
 }
 
 /** Without parts the line is empty, which hides it. */
-export function formatLine(format: LineFormat, { parts, divider, tooltip, percentage }: Line): string {
+export function formatLine(format: LineFormat, { parts, divider, tooltip, percentage }: OtherBarLine): string {
   if (format !== 'waybar') return parts.map((part) => styled(part, format)).join(` ${divider} `);
   return JSON.stringify({
     text: escapeMarkup(parts.map(({ text }) => text).join(` ${divider} `)),

@@ -17,7 +17,7 @@ import { choiceOption, examples, readInput, wholeNumber } from './arguments';
 import { explain } from './explain';
 import { sampleBarHere, say, terminalWidth } from './terminal';
 
-interface Options {
+interface PreviewFlags {
   width?: number;
   theme?: ThemeName;
   preset?: PresetName;
@@ -64,14 +64,14 @@ function readOtherConfig(file: string): Config {
   return config;
 }
 
-function configFor({ config: file, theme, preset }: Options): Config {
+function configFor({ config: file, theme, preset }: PreviewFlags): Config {
   let config = localized(file === undefined ? loadConfig() : readOtherConfig(file));
   if (theme) config = { ...config, theme, colors: {} };
   if (preset) config = { ...config, preset, rows: undefined };
   return config;
 }
 
-async function preview(file: string | undefined, options: Options): Promise<void> {
+async function preview(file: string | undefined, options: PreviewFlags): Promise<void> {
   const config = configFor(options);
   const bar = file
     ? await barForFile(file, config, options.width)

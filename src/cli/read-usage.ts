@@ -13,10 +13,10 @@ import type { Summary } from '../usage/summary';
 const PROGRESS_AFTER_MS = 400;
 const PROGRESS_EVERY_MS = 100;
 
-type Reading<Result> = (onProgress: ScanOptions['onProgress'], lock: WriteLock | undefined) => Promise<Result>;
+type ReadStep<Result> = (onProgress: ScanOptions['onProgress'], lock: WriteLock | undefined) => Promise<Result>;
 
 /** Reads with the record's lock if it is free, and shows a line of progress while a long first read goes on. */
-async function read<Result extends { scan: Scan }>(reading: Reading<Result>): Promise<Result> {
+async function read<Result extends { scan: Scan }>(reading: ReadStep<Result>): Promise<Result> {
   let nextUpdate = elapsed() + PROGRESS_AFTER_MS;
   let hasShown = false;
   function onProgress(done: number, all: number): void {

@@ -42,7 +42,7 @@ export const REPEATABLE = [SPACER, 'text', 'command'];
 /** The option without which a segment has nothing to show. */
 export const CONTENT_OPTIONS: Partial<Record<string, string>> = { text: 'text', command: 'run' };
 
-export interface Place {
+export interface Placement {
   /** Counted from 1. One past the last starts a new row. */
   row?: number;
   after?: string;
@@ -59,7 +59,7 @@ export const withoutEmptyRows = <Item extends RowItem>(rows: Item[][]) =>
 /** The message's row comes and goes, so it is no place for another segment, and no bar by itself. */
 const hasFacts = (row: RowItem[]) => row.some((item) => typeOf(item) !== 'message');
 
-function rowFor(rows: RowItem[][], { row, after }: Place): number {
+function rowFor(rows: RowItem[][], { row, after }: Placement): number {
   if (row !== undefined && row > rows.length + 1) {
     throw new Failure(`The bar has ${plural(rows.length, 'row')}, so --row can be at most ${rows.length + 1}.`, USAGE);
   }
@@ -71,7 +71,7 @@ function rowFor(rows: RowItem[][], { row, after }: Place): number {
 }
 
 /** A segment that the bar has already is moved, with its options, if a place is given. */
-export function withSegment(rows: Arrangement, type: string, place: Place): Arrangement {
+export function withSegment(rows: Arrangement, type: string, place: Placement): Arrangement {
   const present = REPEATABLE.includes(type) ? [] : rows.flat().filter((item) => typeOf(item) === type);
   const isPlaced = place.row !== undefined || place.after !== undefined;
   if (present.length > 0 && (!isPlaced || place.after === type)) return rows;
@@ -93,10 +93,10 @@ export function withoutSegment(rows: Arrangement, type: string): Arrangement {
 }
 
 /** A segment, a row or the list of rows, with the comments that belong to it. */
-interface Entry {
+interface CommentedNode {
   /** A segment's text as the user wrote it. A list has none. */
   source?: string;
-  children: Entry[];
+  children: CommentedNode[];
   /** Whether the user gave each child a line of its own. */
   isMultiline: boolean;
   above: string[];
@@ -105,20 +105,20 @@ interface Entry {
   inside: string[];
 }
 
-function newEntry(fields: Partial<Entry> = {}): Entry {
+function newEntry(fields: Partial<CommentedNode> = {}): CommentedNode {
   return { children: [], isMultiline: false, above: [], beside: [], inside: [], ...fields };
 }
 
 const isOneLine = (text: string, from: number, to: number) => !/[\r\n]/.test(text.slice(from, to));
 
-function readEntry(text: string, node: Node): Entry {
+function readEntry(text: string, node: Node): CommentedNode {
   if (node.type !== 'array') return newEntry({ source: sourceOf(text, node) });
   const children = (node.children ?? []).map((child) => readEntry(text, child));
   return newEntry({ children, isMultiline: !isOneLine(text, node.offset, endOf(node)) });
 }
 
 /** The list that a comment at this offset joins. It belongs to what is on its line, or else to what follows it. */
-function commentListAt(text: string, offset: number, node: Node, entry: Entry): string[] {
+function commentListAt(text: string, offset: number, node: Node, entry: CommentedNode): string[] {
   if (node.type !== 'array') return entry.inside;
   const children = (node.children ?? []).map((child, at) => ({ node: child, entry: entry.children[at] ?? entry }));
   const previous = children.findLast((child) => child.node.offset < offset);
@@ -138,7 +138,7 @@ function commentListAt(text: string, offset: number, node: Node, entry: Entry): 
   return (owner ?? entry).beside;
 }
 
-function readRows(text: string, node: Node): Entry {
+function readRows(text: string, node: Node): CommentedNode {
   const rows = readEntry(text, node);
   for (const { token, offset } of commentsIn(text, node.offset, endOf(node))) {
     commentListAt(text, offset, node, rows).push(token);
@@ -147,7 +147,7 @@ function readRows(text: string, node: Node): Entry {
 }
 
 /** Leaves the comments of the children that go where they stood: above the next child, or at the end of the list. */
-function keepComments(list: Entry, stays: (child: Entry) => boolean): void {
+function keepComments(list: CommentedNode, stays: (child: CommentedNode) => boolean): void {
   let orphans: string[] = [];
   for (const child of list.children) {
     if (stays(child)) {
@@ -159,13 +159,13 @@ function keepComments(list: Entry, stays: (child: Entry) => boolean): void {
 }
 
 /** The new row that has the most of an old row's segments. */
-function successorOf(oldRow: Entry, newRows: Entry[]): Entry | undefined {
+function successorOf(oldRow: CommentedNode, newRows: CommentedNode[]): CommentedNode | undefined {
   const counts = newRows.map((row) => row.children.filter((segment) => oldRow.children.includes(segment)).length);
   const most = Math.max(...counts);
   return most > 0 ? newRows[counts.indexOf(most)] : undefined;
 }
 
-function rearranged(old: Entry, arrangement: Arrangement): Entry {
+function rearranged(old: CommentedNode, arrangement: Arrangement): CommentedNode {
   const entryOf = (item: ExistingSegment | string) =>
     typeof item === 'string'
       ? newEntry({ source: JSON.stringify(item) })
@@ -186,13 +186,13 @@ function rearranged(old: Entry, arrangement: Arrangement): Entry {
   return { ...old, children: rows, isMultiline: true };
 }
 
-function linesOf(entry: Entry, comma: string, indent: string): string[] {
+function linesOf(entry: CommentedNode, comma: string, indent: string): string[] {
   const { source, children, above, beside, inside } = entry;
   // Only one comment goes on the line, because it may run to the line's end.
   const withComments = (line: string) => [...above, [line, ...beside.slice(0, 1)].join(' '), ...beside.slice(1)];
   if (source !== undefined) return withComments(source + comma);
 
-  const hasComments = (child: Entry) => child.above.length + child.beside.length > 0;
+  const hasComments = (child: CommentedNode) => child.above.length + child.beside.length > 0;
   const fitsOneLine = !entry.isMultiline && inside.length === 0 && !children.some(hasComments);
   if (fitsOneLine) return withComments(`[${children.map((child) => child.source).join(', ')}]${comma}`);
 

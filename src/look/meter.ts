@@ -2,7 +2,7 @@ import { clamp } from '../basics/numbers';
 import type { GlyphSet } from './glyphs';
 import type { Piece } from './pieces';
 
-interface Pen {
+interface MeterCharacters {
   full: string;
   empty: string;
   /** A partly filled cell, from least to most. */
@@ -20,20 +20,20 @@ const PENS = {
   squares: { full: '■', empty: '□', partial: '', mark: '|' },
   shade: { full: '█', empty: '░', partial: '▒▓', mark: '|' },
   ascii: { full: '#', empty: '-', partial: '+', mark: '|' },
-} satisfies Record<string, Pen>;
+} satisfies Record<string, MeterCharacters>;
 
 export type MeterStyle = keyof typeof PENS;
 export const METER_STYLES = Object.keys(PENS) as MeterStyle[];
 
 /** How many cells are filled, to the finest step that the pen has. Only nothing is empty and only everything is full. */
-function filledCells(share: number, cells: number, pen: Pen): number {
+function filledCells(share: number, cells: number, pen: MeterCharacters): number {
   const stepsPerCell = pen.partial.length + 1;
   const steps = cells * stepsPerCell;
   const margin = share > 0 && share < 1 ? 1 : 0;
   return clamp(Math.round(share * steps), margin, steps - margin) / stepsPerCell;
 }
 
-function drawCell(filled: number, isMark: boolean, pen: Pen): Piece {
+function drawCell(filled: number, isMark: boolean, pen: MeterCharacters): Piece {
   if (isMark && filled > 0.5) return { text: pen.mark, fg: 'background', bg: 'gauge' };
   if (isMark) return { text: pen.mark, fg: 'text', bg: 'track' };
   if (filled >= 1) return { text: pen.full, fg: 'gauge', bg: 'gauge' };
@@ -44,7 +44,7 @@ function drawCell(filled: number, isMark: boolean, pen: Pen): Piece {
 
 /** A meter of so many cells. `mark` is the share at which even spending would be. */
 export function drawMeter(look: { meter: MeterStyle; glyphs: GlyphSet }, cells: number, share: number, mark?: number) {
-  const pen: Pen = PENS[look.glyphs === 'ascii' ? 'ascii' : look.meter];
+  const pen: MeterCharacters = PENS[look.glyphs === 'ascii' ? 'ascii' : look.meter];
   const filled = filledCells(share, cells, pen);
   const markCell = mark === undefined ? undefined : clamp(Math.floor(mark * cells), 0, cells - 1);
   const pieces = Array.from({ length: cells }, (_, cell) => drawCell(filled - cell, cell === markCell, pen));

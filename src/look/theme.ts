@@ -141,7 +141,7 @@ function plainColor(colorRole: ColorRole, palette: Palette): Color | undefined {
   return colorRole === 'muted' || colorRole === 'accent' ? undefined : color % 8;
 }
 
-interface Request {
+interface BlockStyle {
   colorRole: ColorRole;
   fill: Fill;
   /** Neighbours alternate between two levels, so that the edge between them shows. */
@@ -155,7 +155,7 @@ interface Request {
   bg?: string;
 }
 
-function calmColors(request: Request, palette: Palette, depth: Depth): BlockColors {
+function calmColors(request: BlockStyle, palette: Palette, depth: Depth): BlockColors {
   const { fill, isRaised, isPlain } = request;
   const colorRole = fill === 'quiet' ? (QUIET_ROLES[request.colorRole] ?? request.colorRole) : request.colorRole;
   if (isPlain) return { fg: plainColor(colorRole, palette), bold: colorRole === 'accent' };
@@ -174,7 +174,7 @@ function calmColors(request: Request, palette: Palette, depth: Depth): BlockColo
   return { fg: readableOn(color, bg, depth), bg };
 }
 
-export function colorsFor(request: Request, palette: Palette, depth: Depth): BlockColors {
+export function colorsFor(request: BlockStyle, palette: Palette, depth: Depth): BlockColors {
   const { colorRole, fg, bg } = request;
   if (colorRole === 'warn' && request.isSoft) return calmColors({ ...request, fill: 'tinted' }, palette, depth);
   if (colorRole === 'warn' || colorRole === 'alarm')

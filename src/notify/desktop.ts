@@ -5,13 +5,13 @@ import { outermostClientsOf, terminalOf, variablesOfProcess, writeToTerminal } f
 
 // How each system shows a notification. The text always travels as data, and never as part of a script.
 
-type Variables = Record<string, string | undefined>;
+type SessionVariables = Record<string, string | undefined>;
 
 export type Route = 'terminal' | 'notify-send' | 'osascript' | 'powershell.exe';
 
-interface Invocation {
+interface NotifierArguments {
   args: string[];
-  variables: Variables;
+  variables: SessionVariables;
 }
 
 const TITLE = 'agy';
@@ -31,7 +31,7 @@ const TOAST_SCRIPT = [
 ].join('; ');
 
 /** Over SSH, this machine's desktop isn't the one that the user looks at. */
-export function routeFor(platform: string, env: Variables): Route {
+export function routeFor(platform: string, env: SessionVariables): Route {
   if (env.SSH_CONNECTION || env.SSH_TTY) return 'terminal';
   if (platform === 'win32' || env.WSL_DISTRO_NAME || env.WSL_INTEROP) return 'powershell.exe';
   return platform === 'darwin' ? 'osascript' : 'notify-send';
@@ -42,7 +42,11 @@ export function escapeMarkup(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export function invocationOf(route: Exclude<Route, 'terminal'>, text: string, env: Variables): Invocation {
+export function invocationOf(
+  route: Exclude<Route, 'terminal'>,
+  text: string,
+  env: SessionVariables,
+): NotifierArguments {
   if (route === 'osascript')
     return { args: [...APPLE_SCRIPT.flatMap((line) => ['-e', line]), '--', text], variables: {} };
   if (route === 'notify-send') {
@@ -74,7 +78,7 @@ interface Destination {
   terminal?: string;
   term: string;
   /** What a notifier needs to find that terminal's desktop. */
-  variables?: Variables;
+  variables?: SessionVariables;
 }
 
 const ROUTE_VARIABLES = ['SSH_CONNECTION', 'SSH_TTY', 'WSL_DISTRO_NAME', 'WSL_INTEROP'];
@@ -83,7 +87,7 @@ const DESKTOP_VARIABLES = ['DBUS_SESSION_BUS_ADDRESS', 'DISPLAY', 'WAYLAND_DISPL
 /** Where a session runs. A notice goes by its variables, and not by those of whichever session started the sender. */
 export interface Origin {
   terminal?: string;
-  variables: Variables;
+  variables: SessionVariables;
 }
 
 /** Without a process, this one's variables stand in. */
@@ -95,7 +99,8 @@ export function originOf(pid: number | undefined): Origin {
   return { terminal: terminalOf(pid, variables.SSH_TTY), variables };
 }
 
-const withValues = (variables: Variables) => Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
+const withValues = (variables: SessionVariables) =>
+  Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
 
 /** In tmux a session's variables tell only where its pane was started, so those of each attached terminal decide. */
 function findDestinations(origin: Origin): [Destination, ...Destination[]] {

@@ -12,7 +12,7 @@ const REAL_DATE = /^2\d{3}-\d\d-\d\d[T ]/;
 
 type RawBucket = NonNullable<NonNullable<Payload['quota']>[string]>;
 
-interface Entry {
+interface SentBucket {
   name: string;
   fraction?: number;
   resetTime?: number;
@@ -20,7 +20,7 @@ interface Entry {
   disabled?: boolean;
 }
 
-function entryOf(name: string, raw: RawBucket): Entry {
+function sentBucketOf(name: string, raw: RawBucket): SentBucket {
   const resetTime = raw.reset_time && REAL_DATE.test(raw.reset_time) ? Date.parse(raw.reset_time) : Number.NaN;
   const timeLeft = (raw.reset_in_seconds ?? 0) * SECOND;
   return {
@@ -33,12 +33,12 @@ function entryOf(name: string, raw: RawBucket): Entry {
 }
 
 /** The time that the resets imply. It is their median, so that one odd bucket can't move it. */
-function clockOf(entries: Entry[]): number | undefined {
+function clockOf(entries: SentBucket[]): number | undefined {
   const clocks = entries.flatMap(({ resetTime, timeLeft }) => (resetTime && timeLeft ? [resetTime - timeLeft] : []));
   return clocks.sort((a, b) => a - b)[Math.floor(clocks.length / 2)];
 }
 
-function bucketOf({ name, fraction, resetTime, timeLeft, disabled }: Entry, now: number): Bucket {
+function bucketOf({ name, fraction, resetTime, timeLeft, disabled }: SentBucket, now: number): Bucket {
   const remaining = fraction !== undefined && fraction <= 1 ? fraction : undefined;
   const derivedReset = timeLeft === undefined ? undefined : now + timeLeft;
   return { name, remaining, resetsAt: resetTime ?? derivedReset, disabled };
@@ -49,7 +49,7 @@ export function parseQuota(quota: Payload['quota'], machineTime: number, safe: (
     .slice(0, MAX_BUCKETS)
     .flatMap(([key, raw]) => {
       const name = safe(key.slice(0, MAX_NAME_LENGTH))?.toLowerCase();
-      return raw && name ? [entryOf(name, raw)] : [];
+      return raw && name ? [sentBucketOf(name, raw)] : [];
     });
   const now = clockOf(entries) ?? machineTime;
   // A derived reset moves with the clock, so only what agy sent may count.

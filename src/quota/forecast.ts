@@ -94,7 +94,7 @@ function stretchesOf({ at, resetsAt, cap }: Reading, timeAt = (moment: number) =
 }
 
 /** A window's reading and timeline by its own clock, which for a week is working time. */
-interface Progress extends Omit<Reading, 'cap'> {
+interface WindowCourse extends Omit<Reading, 'cap'> {
   timeline: Timeline;
   stretches: Stretch[];
   method: Method;
@@ -102,7 +102,7 @@ interface Progress extends Omit<Reading, 'cap'> {
   momentOf(time: number): number;
 }
 
-function progressOf(reading: Reading, timeline: Timeline, habits: WorkHabits): Progress {
+function courseOf(reading: Reading, timeline: Timeline, habits: WorkHabits): WindowCourse {
   const { remaining, resetsAt, length, at } = reading;
   const method = methodFor(length);
   if (method !== DAYS) return { ...reading, timeline, stretches: stretchesOf(reading), method, momentOf: Math.round };
@@ -126,11 +126,11 @@ function progressOf(reading: Reading, timeline: Timeline, habits: WorkHabits): P
   };
 }
 
-function averageRate({ remaining, resetsAt, length, at, method }: Progress): number {
+function averageRate({ remaining, resetsAt, length, at, method }: WindowCourse): number {
   return (1 - remaining) / Math.max(at - (resetsAt - length), method.shortestSpan);
 }
 
-function recentRate(course: Progress): number {
+function recentRate(course: WindowCourse): number {
   const { remaining, resetsAt, length, at, timeline, method } = course;
   const began = resetsAt - length;
   // Until we have watched for long enough, the window's average stands in for what we missed.
@@ -145,7 +145,7 @@ function spentIn({ from, until, most }: Stretch, rate: number, by = until): numb
   return clamp(rate * (Math.min(until, by) - from), 0, most);
 }
 
-function trendAt(rate: number, { remaining, stretches, momentOf }: Progress): Trend {
+function trendAt(rate: number, { remaining, stretches, momentOf }: WindowCourse): Trend {
   let left = remaining;
   for (const stretch of stretches) {
     const spent = spentIn(stretch, rate);
@@ -156,7 +156,7 @@ function trendAt(rate: number, { remaining, stretches, momentOf }: Progress): Tr
 }
 
 /** Where the recent rate leads. If it runs out but is near the average, the average says whether and when. */
-function recentTrend(rate: number, course: Progress): Trend {
+function recentTrend(rate: number, course: WindowCourse): Trend {
   const recent = trendAt(rate, course);
   const isSteady = Math.abs(rate / averageRate(course) - 1) < course.method.steady;
   if (!isSteady || recent.runsOutAt === undefined) return recent;
@@ -172,7 +172,7 @@ export function evenShare({ resetsAt, length, at }: Omit<Reading, 'remaining'>, 
 
 /** When the window runs out; undefined if it lasts until its reset, or it is too early to say. */
 export function forecast(reading: Reading, timeline: Timeline, habits: WorkHabits = {}): number | undefined {
-  const course = progressOf(reading, timeline, habits);
+  const course = courseOf(reading, timeline, habits);
   const { remaining, resetsAt, length, at } = course;
   const age = at - (resetsAt - length);
   if (remaining <= 0 || age < EVIDENCE.age) return undefined;
@@ -187,11 +187,11 @@ export function forecast(reading: Reading, timeline: Timeline, habits: WorkHabit
 
 /** Where the present rate leads, however little the evidence. After a pause, that is the window's average until now. */
 export function trendOf(reading: Reading, timeline: Timeline, now: number, habits: WorkHabits = {}): Trend {
-  const course = progressOf(reading, timeline, habits);
+  const course = courseOf(reading, timeline, habits);
   const rate = recentRate(course);
   const recent = recentTrend(rate, course);
   const isPresent = rate > 0 && now - reading.at < course.method.lookBack && (recent.runsOutAt ?? Infinity) > now;
   if (isPresent) return recent;
-  const untilNow = progressOf({ ...reading, at: now }, timeline, habits);
+  const untilNow = courseOf({ ...reading, at: now }, timeline, habits);
   return trendAt(averageRate(untilNow), untilNow);
 }

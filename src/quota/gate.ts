@@ -14,7 +14,7 @@ import {
   usableShare,
 } from './window';
 
-export interface Question {
+export interface GateQuestion {
   model: string;
   /** The percentage that each of the model's windows must have left. */
   min: number;
@@ -27,7 +27,7 @@ export interface GateAnswer {
   reason: string;
 }
 
-function isFresh(window: QuotaWindow, { min, maxAge }: Question, now: number): window is KnownWindow {
+function isFresh(window: QuotaWindow, { min, maxAge }: GateQuestion, now: number): window is KnownWindow {
   if (!isKnown(window) || isFromTheFuture(window.readAt, now)) return false;
   // A spent window stays spent until its reset, however old the reading is.
   const isLockedOut = window.status === 'spent' && window.resetsAt !== undefined;
@@ -82,7 +82,7 @@ function tightestFirst(a: KnownWindow, b: KnownWindow): number {
 }
 
 /** There is enough if every window's low end is enough, and not enough if any window's high end is not. */
-export function answerGate(all: QuotaWindow[], question: Question, now: number): GateAnswer {
+export function answerGate(all: QuotaWindow[], question: GateQuestion, now: number): GateAnswer {
   const { model, min, clock } = question;
   const windows = spentBy(model, all);
   const [tightest] = windows.filter((window) => isFresh(window, question, now)).sort(tightestFirst);

@@ -39,12 +39,12 @@ export interface StyledBlock {
   link?: string;
 }
 
-type Options = Partial<CommonOptions>;
+type GivenOptions = Partial<CommonOptions>;
 
 const MAX_LABEL_CELLS = 40;
 
 /** The icon and the label, which stand before the value. */
-function prefixOf(segment: Segment, options: Options, config: Config, tools: DrawingTools): RichText {
+function prefixOf(segment: Segment, options: GivenOptions, config: Config, tools: DrawingTools): RichText {
   const own = (text?: string) => text && tools.cut(clean(text), MAX_LABEL_CELLS);
   const usualIcon = config.icons && config.glyphs === 'powerline' ? segment.icon : undefined;
   const usualLabel = segment.label && tools.words(segment.label);
@@ -72,7 +72,7 @@ function textOf(
   return joinText('', [whole, ' '.repeat(Math.max(0, reserved - cellsOf(whole)))]);
 }
 
-function variantsOf(block: Block, segment: Segment, options: Options, prefix: RichText, tools: DrawingTools) {
+function variantsOf(block: Block, segment: Segment, options: GivenOptions, prefix: RichText, tools: DrawingTools) {
   const { level = 'calm', wider = [] } = block;
   const { maxWidth = Infinity } = options;
   // The user's priority moves all of a segment's variants by as much as it moves the shortest.
@@ -99,11 +99,17 @@ function variantsOf(block: Block, segment: Segment, options: Options, prefix: Ri
 export function blocksOf(item: RowItem, config: Config, context: SegmentContext<FactName>): StyledBlock[] {
   const segment = segmentById(typeOf(item));
   if (!segment) return [];
-  const options: Options = optionsFor(config, item, segment);
+  const options: GivenOptions = optionsFor(config, item, segment);
   return styleBlocks([segment.render(context, options) ?? []].flat(), segment, options, config, context);
 }
 
-export function styleBlocks(blocks: Block[], segment: Segment, options: Options, config: Config, tools: DrawingTools) {
+export function styleBlocks(
+  blocks: Block[],
+  segment: Segment,
+  options: GivenOptions,
+  config: Config,
+  tools: DrawingTools,
+) {
   const prefix = prefixOf(segment, options, config, tools);
   const styled = blocks.map((block): StyledBlock => {
     const { colorRole, level = 'calm', link, isAbsent, isSoft } = block;

@@ -7,7 +7,7 @@ import type { StyledBlock } from './blocks';
 import { type ColoredBlock, frameGroup, paint, type Span, spansOf } from './paint';
 
 /** A variant as fitting sees it. Its width includes the block's frame. */
-interface Step {
+interface SizedVariant {
   priority: number;
   width: number;
 }
@@ -16,7 +16,7 @@ interface Step {
  * Takes the variants of all blocks from the highest priority down, until the next one doesn't fit.
  * Gives the position of each block's variant, or undefined where even its shortest was not reached.
  */
-export function fit(blocks: Step[][], room: number): (number | undefined)[] {
+export function fit(blocks: SizedVariant[][], room: number): (number | undefined)[] {
   const steps = blocks.flatMap((variants, block) =>
     variants.map(({ priority, width }, variant) => ({
       priority,

@@ -9,7 +9,7 @@ import type { Facts } from '../segments/facts';
 import { clean } from '../text/sanitize';
 import { type Bar, renderBar } from './bar';
 
-interface Request {
+interface SampleOptions {
   scenario: Scenario;
   width: number;
   depth: Depth;
@@ -30,7 +30,7 @@ const STATUS = {
 /** The bar for the built-in sample, with made-up facts. */
 export function sampleBar(
   config: Config,
-  { scenario, width, depth, now: machineTime, hidesPlan = false }: Request,
+  { scenario, width, depth, now: machineTime, hidesPlan = false }: SampleOptions,
 ): Bar {
   const { session, now } = parsePayload(samplePayload(scenario, machineTime), { machineTime, hidesPlan });
   const commands = needsOf(config).flatMap((needs) => needs.commands ?? []);

@@ -92,11 +92,11 @@ interface FactTypes {
 }
 
 export type FactName = keyof FactTypes;
-export type Request<Name extends FactName> = FactTypes[Name]['request'];
+export type FactRequest<Name extends FactName> = FactTypes[Name]['request'];
 export type Fact<Name extends FactName> = FactTypes[Name]['value'];
 
 /** What one segment asks for. */
-export type Needs<Names extends FactName = FactName> = { [Name in Names]?: Request<Name> };
+export type Needs<Names extends FactName = FactName> = { [Name in Names]?: FactRequest<Name> };
 
 /** A fact is missing when it is unknown, or when fetching it failed. */
 export type Facts<Names extends FactName = FactName> = BaseFacts & { [Name in Names]?: Fact<Name> };

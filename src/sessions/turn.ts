@@ -87,7 +87,7 @@ export function advanceCounts(
 }
 
 /** What one refresh shows of a session. */
-export interface Step extends Pick<Turn, 'spends' | 'conversation' | 'model' | 'agent'> {
+export interface TurnObservation extends Pick<Turn, 'spends' | 'conversation' | 'model' | 'agent'> {
   state: AgentState;
   at: number;
   /** Whether the agent has written more since the last refresh. */
@@ -109,7 +109,7 @@ function joinSpends(earlier: Turn['spends'], later: Turn['spends']): Turn['spend
   return { account: later.account, buckets: [...new Set([...earlier.buckets, ...later.buckets])] };
 }
 
-function pausesAfter({ pauses }: Turn, { state, at }: Step): number[] | undefined {
+function pausesAfter({ pauses }: Turn, { state, at }: TurnObservation): number[] | undefined {
   const count = pauses?.length ?? 0;
   const wasWaiting = count % 2 === 1;
   const isWaiting = state === 'approval' || state === 'review';
@@ -124,7 +124,7 @@ export function workingSpans({ startedAt, endedAt, pauses = [] }: Turn, now: num
 }
 
 /** The turn after one more refresh. An approval or a review in the middle doesn't end it. */
-export function advanceTurn(turn: Turn | undefined, step: Step): Turn | undefined {
+export function advanceTurn(turn: Turn | undefined, step: TurnObservation): Turn | undefined {
   const { state, at, hasWritten, spends, conversation, model, agent } = step;
   // agy may cancel the only run that saw a short turn at work. What the agent wrote still gives the turn away.
   const isBusy = state === 'working' || state === 'approval' || hasWritten;

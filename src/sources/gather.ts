@@ -1,6 +1,6 @@
 // The one step between the payload and drawing: it fetches the facts that the config's segments ask for.
 
-import type { Fact, FactName, Facts, Needs, Request, UserCommand } from '../segments/facts';
+import type { Fact, FactName, FactRequest, Facts, Needs, UserCommand } from '../segments/facts';
 import { sessionsInNeed } from '../sessions/record';
 import { os } from '../system/environment';
 import { noteError } from '../system/last-error';
@@ -13,9 +13,9 @@ import type { RefreshContext } from './refresh-context';
 import { withVisits } from './sessions';
 
 /** Fetches one fact, given the request of each segment that asked for it. */
-type Source<Name extends FactName> = (
+type FactSource<Name extends FactName> = (
   context: RefreshContext,
-  requests: Request<Name>[],
+  requests: FactRequest<Name>[],
 ) => Fact<Name> | undefined | Promise<Fact<Name> | undefined>;
 
 export function factsOfOthers({ live }: RefreshContext): Fact<'otherSessions'> {
@@ -31,7 +31,7 @@ export function factsOfOthers({ live }: RefreshContext): Fact<'otherSessions'> {
   };
 }
 
-const SOURCES: { [Name in FactName]: Source<Name> } = {
+const SOURCES: { [Name in FactName]: FactSource<Name> } = {
   git({ parsed, live, isPreview }, requests) {
     if (!live) return gitFacts(parsed, requests, isPreview ? 'git' : 'cache', { now: Date.now() });
     // agy doesn't run us while it is idle, so the end of a turn is the last chance to show that turn's edits.
@@ -59,7 +59,7 @@ const SOURCES: { [Name in FactName]: Source<Name> } = {
 
 /** A source that fails costs only its own fact, and `doctor` tells of it. */
 async function fetchFact<Name extends FactName>(name: Name, needs: Needs[], context: RefreshContext) {
-  const requests = needs.flatMap((each): Request<Name>[] => (each[name] === undefined ? [] : [each[name]]));
+  const requests = needs.flatMap((each): FactRequest<Name>[] => (each[name] === undefined ? [] : [each[name]]));
   if (requests.length === 0) return undefined;
   try {
     return await SOURCES[name](context, requests);

@@ -17,7 +17,7 @@ export interface Ancestor extends ProcessId {
   sharesOurOutput: boolean;
 }
 
-type Entry = Ancestor & { parent: number };
+type ProcessEntry = Ancestor & { parent: number };
 
 /** A late frame on a busy machine does less harm than taking a shell for agy. */
 const PS_TIMEOUT = 1000;
@@ -46,7 +46,7 @@ function readStat(pid: number) {
   return isZombie ? undefined : { pid, name, parent: Number(fields[1]), startedAt: fields[19] };
 }
 
-function entryFromProc(pid: number): Entry | undefined {
+function entryFromProc(pid: number): ProcessEntry | undefined {
   const stat = readStat(pid);
   if (!stat) return undefined;
   const [program = ''] = unlessGone(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.split('\0') ?? [];
@@ -56,9 +56,9 @@ function entryFromProc(pid: number): Entry | undefined {
   return { ...stat, program: basename(program), sharesOurOutput };
 }
 
-function entriesFromPs(): Map<number, Entry> {
+function entriesFromPs(): Map<number, ProcessEntry> {
   const { stdout } = runAndWait('/bin/ps', ['-A', '-o', 'pid=,ppid=,comm='], { timeout: PS_TIMEOUT });
-  const entries = new Map<number, Entry>();
+  const entries = new Map<number, ProcessEntry>();
   for (const [, pid, parent, command = ''] of stdout.matchAll(/^ *(\d+) +(\d+) +(.*)$/gm)) {
     const name = basename(command);
     entries.set(Number(pid), { pid: Number(pid), parent: Number(parent), name, program: name, sharesOurOutput: false });

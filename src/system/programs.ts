@@ -50,7 +50,7 @@ export function programEnvironment(variables: NodeJS.ProcessEnv = {}): NodeJS.Pr
   return environment;
 }
 
-interface Request extends Pick<SpawnSyncOptions, 'cwd' | 'input' | 'timeout' | 'windowsVerbatimArguments'> {
+interface WaitOptions extends Pick<SpawnSyncOptions, 'cwd' | 'input' | 'timeout' | 'windowsVerbatimArguments'> {
   variables?: NodeJS.ProcessEnv;
   encoding?: BufferEncoding;
 }
@@ -58,7 +58,7 @@ interface Request extends Pick<SpawnSyncOptions, 'cwd' | 'input' | 'timeout' | '
 export type Answer = Pick<SpawnSyncReturns<string>, 'status' | 'stdout' | 'stderr' | 'error'>;
 
 /** Runs a quick program and waits for it. The status is null if it is missing, or did not finish. */
-export function runAndWait(name: string, args: string[], { variables, ...options }: Request = {}): Answer {
+export function runAndWait(name: string, args: string[], { variables, ...options }: WaitOptions = {}): Answer {
   const program = findProgram(name);
   if (!program) return { status: null, stdout: '', stderr: '' };
   const { status, stdout, stderr, error } = childProcess().spawnSync(program, args, {

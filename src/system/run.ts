@@ -4,7 +4,7 @@ import { childProcess } from './environment';
 import { homeFolder } from './paths';
 import { findProgram, programEnvironment, runAndWait, systemShell, windowsProgram } from './programs';
 
-interface Request extends Pick<SpawnOptions, 'cwd'> {
+interface RunOptions extends Pick<SpawnOptions, 'cwd'> {
   /** Added to the environment that agy had. */
   variables?: NodeJS.ProcessEnv;
   /** The program is a command line for the system's shell. */
@@ -38,7 +38,7 @@ kill -s KILL $!
 wait $!
 exit $code`;
 
-function start(program: string, args: string[], { cwd, variables, shell }: Request): ChildProcess {
+function start(program: string, args: string[], { cwd, variables, shell }: RunOptions): ChildProcess {
   const { spawn } = childProcess();
   const env = programEnvironment(variables);
   if (isWindows) {
@@ -75,7 +75,7 @@ function killWithDescendants(child: ChildProcess): void {
  * Runs a program, and ends it with all that it started at the timeout. The same happens if this process dies, except
  * on Windows, where only the program itself then ends.
  */
-export async function run(name: string, args: string[], request: Request): Promise<Outcome> {
+export async function run(name: string, args: string[], request: RunOptions): Promise<Outcome> {
   const { input, timeout, limit, shell } = request;
   const program = shell ? name : findProgram(name);
   if (!program) return { output: '', truncated: false, failure: 'is not installed' };

@@ -7,9 +7,9 @@ import { SECOND } from '../basics/time';
 import { ANY_MODEL } from '../models/table';
 import { hideLookalikes } from '../text/sanitize';
 import { type Call, type Conversation, MARK } from './call';
-import type { Generation, Row, Step, Trajectory, Usage } from './decode';
+import type { DecodedRow, Generation, Step, Trajectory, Usage } from './decode';
 
-export interface Rows {
+export interface ConversationRows {
   id: string;
   steps: Step[];
   generations: Generation[];
@@ -70,7 +70,7 @@ class Drafts {
 }
 
 /** Adds one table's copies, and gives the attempts of each row. */
-function addRows(drafts: Drafts, rows: (Row & Pick<Step, 'source'>)[], fileId: string): Draft[][] {
+function addRows(drafts: Drafts, rows: (DecodedRow & Pick<Step, 'source'>)[], fileId: string): Draft[][] {
   const numberedLook = numberer();
   const numberedStart = numberer();
 
@@ -163,7 +163,7 @@ function callOf(draft: Draft, fileId: string, fallbackTime: number): Call {
   };
 }
 
-export function callsIn({ id, steps, generations, trajectory, modifiedAt }: Rows): Call[] {
+export function callsIn({ id, steps, generations, trajectory, modifiedAt }: ConversationRows): Call[] {
   const drafts = new Drafts();
   const ofSteps = addRows(drafts, steps, id);
   const ofGenerations = addRows(drafts, generations, id);
@@ -185,7 +185,7 @@ export function callsIn({ id, steps, generations, trajectory, modifiedAt }: Rows
 const safeName = (name?: string) => name && hideLookalikes(name).slice(0, MAX_NAME_LENGTH);
 
 /** `earlier` has the models of the rows before these. */
-export function modelsIn(rows: Row[], earlier: Conversation['models'] = {}): Conversation['models'] {
+export function modelsIn(rows: DecodedRow[], earlier: Conversation['models'] = {}): Conversation['models'] {
   const models = structuredClone(earlier);
   for (const { model, label, slug, limit } of rows) {
     if (model === undefined) continue;

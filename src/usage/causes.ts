@@ -14,14 +14,14 @@ export const CAUSES = ['output', 'new input', 'cached input', 'cache misses', 'r
 type Cause = (typeof CAUSES)[number];
 
 /** Some of a call's tokens, with their part of its cost. */
-export interface Part extends Tokens {
+export interface CallPart extends Tokens {
   cause: Cause;
   /** From 0 to 1. */
   portion: number;
 }
 
 /** The parts of a call, which add up to it. The first is the one under which it counts as a call. */
-export function partsOf({ model, weight, cost }: Entry, call: Call, priceOf: Pricer): Part[] {
+export function partsOf({ model, weight, cost }: Entry, call: Call, priceOf: Pricer): CallPart[] {
   const { input, cacheRead, cacheWrite, output, previousInput } = call;
   const whole = (cause: Cause) => [{ cause, portion: 1, input, cacheRead, cacheWrite, output }];
   if (isMarked(call, 'wasRetried')) return whole('retries');
@@ -32,7 +32,7 @@ export function partsOf({ model, weight, cost }: Entry, call: Call, priceOf: Pri
   const missed = clamp(previousInput - cacheRead, 0, input + cacheWrite);
   const missedWrite = Math.min(missed, cacheWrite);
   const missedInput = missed - missedWrite;
-  const parts: Part[] = [
+  const parts: CallPart[] = [
     { cause: 'output', portion: 0, input: 0, cacheRead: 0, cacheWrite: 0, output },
     {
       cause: 'new input',
@@ -62,7 +62,7 @@ function followsUsersPause(call: Call, turn: Entry['turn']): boolean {
 }
 
 /** The kind of waste that a part is, and how much of it. */
-export function wasteIn({ cause }: Part, call: Call, turn: Entry['turn']): [Waste, portion: number] | undefined {
+export function wasteIn({ cause }: CallPart, call: Call, turn: Entry['turn']): [Waste, portion: number] | undefined {
   if (cause === 'retries' || cause === 'compactions') return [cause, 1];
   if (cause === 'cached input' && inputOf(call) > FRESH_PAYS_FROM)
     return ['longContexts', 1 - FRESH_PAYS_FROM / inputOf(call)];

@@ -6,7 +6,7 @@ import { SECOND } from '../basics/time';
 import { ANY_MODEL } from '../models/table';
 import { pathOfUri } from '../text/folder';
 import type { ModelRecord } from './call';
-import { Message } from './message';
+import { Message } from './protobuf';
 
 const STEP = { created: 1, completed: 8, usage: 9, model: 11, source: 20, modelInfo: 24, attempts: 28 };
 const MODEL_INFO = { name: 8 };
@@ -42,7 +42,7 @@ export interface Usage {
 }
 
 /** A row of either table. */
-export interface Row extends ModelRecord {
+export interface DecodedRow extends ModelRecord {
   /** The attempts at its call that used any tokens. */
   usages: Usage[];
   /** It tells of an answer, so the file must have tokens somewhere. */
@@ -53,14 +53,14 @@ export interface Row extends ModelRecord {
   model?: number;
 }
 
-export interface Step extends Row {
+export interface Step extends DecodedRow {
   /** The id of the conversation that made it. */
   source?: string;
   isSummary: boolean;
   isPrompt: boolean;
 }
 
-export interface Generation extends Row {
+export interface Generation extends DecodedRow {
   followsCompaction?: boolean;
 }
 

@@ -4,7 +4,7 @@ import { sum } from '../basics/numbers';
 import { kindOf } from '../quota/families';
 import type { Project } from '../sessions/turn';
 import { type Conversation, type Tokens, tokensOf } from './call';
-import { CAUSES, fastestAgent, type Part, partsOf, type Waste, wasteIn } from './causes';
+import { CAUSES, type CallPart, fastestAgent, partsOf, type Waste, wasteIn } from './causes';
 import type { Entry, Shares } from './entry';
 import { addShares, drawsOnQuota, projectOfEntry, rounded } from './entry';
 import type { Ledger } from './ledger';
@@ -112,7 +112,7 @@ class Tally {
   private isEmpty = true;
 
   /** Adds an entry, or one part of its call. */
-  add({ call, cost, shares }: Entry, part?: Part, isCounted = true): void {
+  add({ call, cost, shares }: Entry, part?: CallPart, isCounted = true): void {
     const portion = part?.portion ?? 1;
     if (call) addTokens(this.counts, part ?? call);
     if (call && isCounted) this.counts.calls += 1;

@@ -1,4 +1,4 @@
-/** CI sets this. The tests then try many more cases, and fetch the plugin's build tools with the real npm. */
+/** CI sets this. The tests then try many more cases. */
 export const isThorough = Boolean(process.env.AGY_GLANCE_THOROUGH);
 
 /** How many of so many seeded cases to try. */

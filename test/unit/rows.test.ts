@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { initialState, press } from '../../src/cli/editor/state';
 import { parseConfig, typeOf } from '../../src/config/config';
-import { arrangementOf, type Place, withArrangement, withoutSegment, withSegment } from '../../src/config/rows';
+import { arrangementOf, type Placement, withArrangement, withoutSegment, withSegment } from '../../src/config/rows';
 import { parseAmount } from '../../src/text/numbers';
 
 const git = { type: 'git', lines: true };
@@ -12,7 +12,7 @@ const ROWS = [
 ];
 
 // biome-ignore format: a table
-test.each<[string, Place, unknown[][]]>([
+test.each<[string, Placement, unknown[][]]>([
   ['turn', {}, [ROWS[0], ['spacer', 'quota', 'turn']]],
   ['turn', { row: 1 }, [['state', git, 'model', 'turn'], ROWS[1]]],
   ['turn', { row: 3 }, [...ROWS, ['turn']]],
@@ -22,7 +22,7 @@ test.each<[string, Place, unknown[][]]>([
   ['spacer', { after: 'state' }, [['state', 'spacer', git, 'model'], ROWS[1]]],
 ])('adding %s at %j', (type, place, expected) => expect(withSegment(ROWS, type, place)).toEqual(expected));
 
-test.each<[Place, string]>([
+test.each<[Placement, string]>([
   [{ row: 4 }, 'at most 3'],
   [{ after: 'cache' }, 'no cache on the bar'],
   [{ row: 2, after: 'git' }, 'no git in row 2'],
@@ -44,7 +44,7 @@ test.each([
 
 describe('comments in the rows', () => {
   const rowsIn = (text: string) => arrangementOf(parseConfig(text));
-  const add = (text: string, type: string, place: Place = {}) =>
+  const add = (text: string, type: string, place: Placement = {}) =>
     withArrangement(text, withSegment(rowsIn(text), type, place));
   const remove = (text: string, type: string) => withArrangement(text, withoutSegment(rowsIn(text), type));
   const inEditor = (text: string, keys: string) =>

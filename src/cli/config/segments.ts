@@ -6,7 +6,7 @@ import {
   type Arrangement,
   arrangementOf,
   CONTENT_OPTIONS,
-  type Place,
+  type Placement,
   refuseFaultyRows,
   withArrangement,
   withoutSegment,
@@ -44,7 +44,7 @@ async function editRows(change: (rows: Arrangement) => Arrangement): Promise<Arr
 
 const sayRows = (rows: Arrangement) => say(...rows.map((row, at) => `Row ${at + 1}: ${row.map(typeOf).join(' ')}`));
 
-export async function addSegment(typed: string, { row, after }: Place): Promise<void> {
+export async function addSegment(typed: string, { row, after }: Placement): Promise<void> {
   const type = segmentNamed(typed);
   const place = { row, after: after === undefined ? undefined : segmentNamed(after) };
   const rows = await editRows((current) => withSegment(current, type, place));

@@ -23,7 +23,7 @@ export interface Question {
   apply(answer: string): string;
 }
 
-export interface Entry {
+export interface MenuItem {
   label: string;
   value?: string;
   help?: string;
@@ -36,7 +36,7 @@ interface Page {
   title: string;
   /** Shown at the bottom, such as `enter edit, esc back`. */
   keyHints: string;
-  entries: Entry[];
+  entries: MenuItem[];
   /** A list to pick from. Typing filters it, so no letter is a shortcut there. */
   isList?: boolean;
 }
@@ -62,7 +62,7 @@ function parseAnswer(answer: string, option: Option): unknown {
 }
 
 /** The entry for an option. The user picks from its values if it has a fixed set, and otherwise types one. */
-export function optionEntry(label: string, option: Option, { current, set }: Binding): Entry {
+export function optionEntry(label: string, option: Option, { current, set }: Binding): MenuItem {
   const { choices, summary, expects } = option;
   const line = { label, value: displayed(current), help: summary.replaceAll('`', '') };
   if (!choices) {
@@ -99,7 +99,7 @@ export function switchEntries(
   option: Option,
   { current, set }: Binding,
   help = (_name: string) => option.summary,
-): Entry[] {
+): MenuItem[] {
   const { names = [] } = option;
   const isChosen = (name: string) => [current].flat().includes(name);
   return names.map((name) => {

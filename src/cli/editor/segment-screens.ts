@@ -10,7 +10,7 @@ import {
   withRowsWrittenOut,
 } from '../../config/rows';
 import { SEGMENTS } from '../../segments/registry';
-import { type Action, type Entry, optionEntry, type Screen, switchEntries } from './screen';
+import { type Action, type MenuItem, optionEntry, type Screen, switchEntries } from './screen';
 
 /** The editor sees the rows as one list, in which a row break moves like any segment. */
 const ROW_BREAK = 'new row';
@@ -93,7 +93,7 @@ const addScreen =
 export const segmentsScreen: Screen = (draft) => {
   const config = parseConfig(draft);
   const items = itemsOf(config);
-  const entries = items.map((item, position): Entry => {
+  const entries = items.map((item, position): MenuItem => {
     const type = typeOf(item);
     const rowItem = typeof item === 'string' ? item : rowItemAt(config, item);
     const others = items.toSpliced(position, 1);

@@ -14,7 +14,7 @@ import type { Word } from '../../text/languages/en';
 import { plural } from '../../text/numbers';
 import { clean } from '../../text/sanitize';
 import { catalogueFor } from '../../text/words';
-import { type Entry, optionEntry, type Screen, switchEntries } from './screen';
+import { type MenuItem, optionEntry, type Screen, switchEntries } from './screen';
 import { segmentsScreen } from './segment-screens';
 
 /** Sets a value, or removes it if it is the default, because the file holds only what the user changed. */
@@ -64,7 +64,7 @@ const guardScreen =
 const wordsScreen: Screen = (draft) => {
   const config = localized(parseConfig(draft));
   const usualWords = Object.entries(catalogueFor(config.language)) as [Word, string][];
-  const entries = usualWords.map(([word, usual]): Entry => {
+  const entries = usualWords.map(([word, usual]): MenuItem => {
     const own = config.words[word];
     const text = clean(own ?? usual);
     const apply = (answer: string) => withTypedValue(draft, ['words', word], answer);
@@ -114,12 +114,12 @@ const OWN_ROWS = 'your own';
 const withLook = (draft: string, key: keyof Look, value: unknown) =>
   withSetting(draft, [key], value, LOOK[key].fallback);
 
-const keysToOpen = (screen: Screen): Entry['keys'] => ({
+const keysToOpen = (screen: Screen): MenuItem['keys'] => ({
   return: () => ({ open: screen }),
   right: () => ({ open: screen }),
 });
 
-function presetEntry(draft: string, config: Config, ownRows: string | undefined): Entry {
+function presetEntry(draft: string, config: Config, ownRows: string | undefined): MenuItem {
   const presets = LOOK.preset.choices ?? [];
   const choices = ownRows ? [OWN_ROWS, ...presets] : presets;
   const option = { ...LOOK.preset, summary: 'A ready-made set of rows and segments', choices };

@@ -1,7 +1,7 @@
 import { clamp } from '../../basics/numbers';
 import { fold } from '../../text/names';
 import { clean } from '../../text/sanitize';
-import type { Action, Entry, Question, Screen } from './screen';
+import type { Action, MenuItem, Question, Screen } from './screen';
 import { type GuardSwitch, homeScreen } from './setting-screens';
 
 /** The `w` key steps the narrow sample bar through these widths. */
@@ -37,8 +37,8 @@ export const initialState = (draft: string, guardSwitch: GuardSwitch = { isOn: f
 });
 
 /** The entries whose labels hold the filter, with those that begin with it first. */
-function matching(entries: Entry[], filter: string): Entry[] {
-  const place = ({ label }: Entry) => fold(label).indexOf(fold(filter));
+function matching(entries: MenuItem[], filter: string): MenuItem[] {
+  const place = ({ label }: MenuItem) => fold(label).indexOf(fold(filter));
   return entries.filter((entry) => place(entry) >= 0).sort((a, b) => Math.sign(place(a)) - Math.sign(place(b)));
 }
 

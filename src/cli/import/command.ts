@@ -11,9 +11,9 @@ import { clean } from '../../text/sanitize';
 import { saveEdit } from '../config/save';
 import { ask, isInteractive, reportWidth, sampleBarHere, say, terminalWidth, wrap } from '../terminal';
 import { readTheirConfig, refusal } from './source';
-import { type Translation, translate } from './translate';
+import { type ImportedConfig, translate } from './translate';
 
-interface Options {
+interface ImportFlags {
   yes?: boolean;
   allowCommands?: boolean;
 }
@@ -26,7 +26,7 @@ function inFull(command: string): string {
   );
 }
 
-async function isAllowed(command: string, { yes, allowCommands }: Options): Promise<boolean> {
+async function isAllowed(command: string, { yes, allowCommands }: ImportFlags): Promise<boolean> {
   say('It has a shell command, which the bar would run every few seconds:', `  ${inFull(command)}`);
   if (allowCommands) return true;
   if (!yes && isInteractive()) return ask('Let the bar run it?', false);
@@ -35,7 +35,7 @@ async function isAllowed(command: string, { yes, allowCommands }: Options): Prom
 }
 
 /** Leaves out the commands that the user doesn't allow, and the rows that are then empty. */
-async function allowedRows(rows: RowItem[][], options: Options): Promise<RowItem[][]> {
+async function allowedRows(rows: RowItem[][], options: ImportFlags): Promise<RowItem[][]> {
   const refused: RowItem[] = [];
   for (const item of rows.flat()) {
     if (typeof item === 'string' || typeof item.run !== 'string') continue;
@@ -48,7 +48,7 @@ async function allowedRows(rows: RowItem[][], options: Options): Promise<RowItem
 }
 
 /** The user's other settings, such as notifications, stay as they are. */
-function withTranslation(text: string, { settings, rows }: Translation): string {
+function withTranslation(text: string, { settings, rows }: ImportedConfig): string {
   let edited = settings.has('theme') ? withoutValue(text, ['colors']) : text;
   for (const [key, value] of settings) edited = withValue(edited, key.split('.'), value);
   return rows ? withValue(edited, ['rows'], [...rows, ['message']]) : edited;
@@ -63,7 +63,7 @@ function shortList(names: string[]): string {
   return names.length > MAX_LISTED ? `${listed} and ${names.length - MAX_LISTED} more` : listed;
 }
 
-function differences({ rows = [], leftOut }: Translation): string[] {
+function differences({ rows = [], leftOut }: ImportedConfig): string[] {
   const usage = rows.flat().flatMap((item) => (typeof item !== 'string' && item.type === 'usage' ? [item] : []));
   const notes = [
     leftOut.length > 0 && `These have no counterpart here: ${shortList(leftOut)}.`,
@@ -76,7 +76,7 @@ function differences({ rows = [], leftOut }: Translation): string[] {
   return notes.flatMap((note) => (note ? wrap(clean(note), reportWidth()) : []));
 }
 
-export async function importConfig(source: string | undefined, options: Options): Promise<void> {
+export async function importConfig(source: string | undefined, options: ImportFlags): Promise<void> {
   const translated = translate(await readTheirConfig(source));
   if (!translated.rows && translated.settings.size === 0) {
     throw refusal('There is nothing to take over: it has no "widgets", and no choice that has a counterpart here.');

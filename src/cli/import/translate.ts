@@ -14,7 +14,7 @@ import { findName } from '../../text/names';
 import { parseAmount } from '../../text/numbers';
 import { type COLOR_SLOTS, choicesIn, refuseNestedValue } from './source';
 
-export interface Translation {
+export interface ImportedConfig {
   /** By our dotted keys. */
   settings: Map<string, unknown>;
   /** Undefined if their config lists no widgets. */
@@ -95,7 +95,7 @@ const CLOCKS: Record<string, string> = { true: '12h', false: '24h' };
 const isValid = (key: string, value: unknown) =>
   parseConfig(withValue('', key.split('.'), value)).problems.length === 0;
 
-function translateSettings(theirs: Map<string, unknown>): Omit<Translation, 'rows'> {
+function translateSettings(theirs: Map<string, unknown>): Omit<ImportedConfig, 'rows'> {
   const settings = new Map<string, unknown>();
   const untranslated = new Map(theirs);
   const copy = (from: string, to: string, convert: (value: unknown) => unknown) => {
@@ -210,13 +210,13 @@ const WIDGET_OPTIONS: Record<string, string> = {
 const NEEDLESS_FIELDS = ['id', 'compactionLimit'];
 
 /** A widget's colour may name one of the theme's, such as `git`. */
-function widgetColor(theirs: unknown, settings: Translation['settings']): unknown {
+function widgetColor(theirs: unknown, settings: ImportedConfig['settings']): unknown {
   const role = entryIn(ROLES, theirs);
   const palette = entryIn(PALETTES, settings.get('theme')) ?? PALETTES.glance;
   return role ? (settings.get(`colors.${role}`) ?? palette[role]) : colorFrom(theirs);
 }
 
-function optionValue(option: string, theirs: unknown, settings: Translation['settings']): unknown {
+function optionValue(option: string, theirs: unknown, settings: ImportedConfig['settings']): unknown {
   if (option === 'bg' || option === 'fg') return widgetColor(theirs, settings);
   if (option === 'timeout' && typeof theirs === 'number') return theirs / SECOND;
   return option === 'budget' && typeof theirs === 'string' ? parseAmount(theirs) : theirs;
@@ -230,7 +230,7 @@ function accepts({ type }: Item, option: string, value: unknown): boolean {
 }
 
 /** Gives the option to the items that accept it, and tells whether any did. */
-function copyOption(items: Item[], key: string, theirs: unknown, settings: Translation['settings']): boolean {
+function copyOption(items: Item[], key: string, theirs: unknown, settings: ImportedConfig['settings']): boolean {
   const option = entryIn(WIDGET_OPTIONS, key);
   if (!option) return false;
   refuseNestedValue(`widget option "${key}"`, theirs);
@@ -245,7 +245,7 @@ function hasNothingToShow(item: Item): boolean {
   return needed !== undefined && !item[needed];
 }
 
-function translateWidget(widget: unknown, settings: Translation['settings']): { items: Item[]; leftOut: string[] } {
+function translateWidget(widget: unknown, settings: ImportedConfig['settings']): { items: Item[]; leftOut: string[] } {
   const fields = Object.entries(isObject(widget) ? widget : { id: widget });
   const typedId = fields.find(([key]) => findName(key, ['id']))?.[1];
   refuseNestedValue('widget id', typedId);
@@ -304,7 +304,7 @@ function rowsFrom(items: Item[]): RowItem[][] {
   return rows.map((each) => withWindowsJoined(each).map(shortestForm));
 }
 
-export function translate(config: JsonObject): Translation {
+export function translate(config: JsonObject): ImportedConfig {
   const choices = choicesIn(config);
   const { settings, leftOut } = translateSettings(choices.settings);
   const widgets = choices.widgets?.map((widget) => translateWidget(widget, settings));

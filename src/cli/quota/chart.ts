@@ -19,7 +19,7 @@ const UNICODE = { fill: ' ▁▂▃▄▅▆▇█', trend: '⡀⠄⠂⠁', axis
 const ASCII = { fill: ' ___=====#', trend: ".-'", axis: '|', corner: '+', floor: '-' };
 
 type Charted = WindowRow & { remaining: number; resetsAt: number; length: number };
-type Pen = typeof UNICODE;
+type ChartCharacters = typeof UNICODE;
 
 const isCharted = (window: WindowRow): window is Charted =>
   (window.status === 'running' || window.status === 'spent') && window.elapsed !== undefined;
@@ -40,7 +40,7 @@ function shareExpected({ remaining, resetsAt, trend }: Charted, moment: number, 
 }
 
 /** One column of the chart, top cell first: the share that was left, or a dot where the present rate leads. */
-function column(window: Charted, start: number, step: number, pen: Pen, now: number): string[] {
+function column(window: Charted, start: number, step: number, pen: ChartCharacters, now: number): string[] {
   const seen = shareSeen(window, start, step, now);
   const expected = start > now ? shareExpected(window, start, now) : undefined;
   const paint = LEVEL_COLORS[window.level];

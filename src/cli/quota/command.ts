@@ -16,7 +16,7 @@ import { importAnswer } from './import';
 import { quotaLine } from './line';
 import { drawReport, quotaJson } from './report';
 
-interface Options extends Partial<GateOptions> {
+interface QuotaFlags extends Partial<GateOptions> {
   json?: boolean;
   ascii?: boolean;
   account?: string;
@@ -25,7 +25,7 @@ interface Options extends Partial<GateOptions> {
 }
 
 /** Undefined unless the user asks for the gate. `--line` takes a model too. */
-function gateIn(options: Options): GateOptions | undefined {
+function gateIn(options: QuotaFlags): GateOptions | undefined {
   const { model, min, maxAge, wait, timeout, json, line } = options;
   if (line || [model, min, maxAge, wait, timeout].every((value) => value === undefined)) return undefined;
   if (json) throw new Failure('The check answers by its exit code, and takes no --json.', USAGE);
@@ -55,7 +55,7 @@ function describeNoReadings(only: string | undefined, summary: Summary, config: 
   ];
 }
 
-async function showAccounts(only: string | undefined, options: Options, config: Config): Promise<void> {
+async function showAccounts(only: string | undefined, options: QuotaFlags, config: Config): Promise<void> {
   const accounts = loadAccounts(Date.now()).filter(({ id }) => only === undefined || id === only);
   if (accounts.length === 0 && options.json) return say(quotaJson([], config));
   const summary = await currentSummary(config);
@@ -72,7 +72,7 @@ async function showAccounts(only: string | undefined, options: Options, config: 
   say(...(options.json ? [quotaJson(reports, config)] : drawReport(reports, first.verdict, config, first.now)));
 }
 
-async function quota(options: Options): Promise<void> {
+async function quota(options: QuotaFlags): Promise<void> {
   const config = loadConfig();
   if (options.ascii) config.glyphs = 'ascii';
   const gate = gateIn(options);

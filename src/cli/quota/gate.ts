@@ -4,7 +4,7 @@ import { HOUR, MINUTE, SECOND } from '../../basics/time';
 import type { Config } from '../../config/config';
 import { quotaOptionsOf } from '../../config/config';
 import { isKnownModel, kindOf } from '../../quota/families';
-import { answerGate, type GateAnswer, type Question } from '../../quota/gate';
+import { answerGate, type GateAnswer, type GateQuestion } from '../../quota/gate';
 import { loadAccount } from '../../sources/quota-history';
 import { Recorder } from '../../sources/usage/recorder';
 import { describeError } from '../../system/last-error';
@@ -70,7 +70,7 @@ export async function runGate(id: string | undefined, options: GateOptions, conf
   const question = { model, min, maxAge, clock: quotaOptionsOf(config).time };
   const describe = ({ reason }: GateAnswer) => `${reason}, on account ${accountLabel(id, config)}`;
   const recorder = new Recorder();
-  const ask = async (asked: Question): Promise<GateAnswer> => {
+  const ask = async (asked: GateQuestion): Promise<GateAnswer> => {
     try {
       const summary = await currentSummary(config, recorder);
       const { quota, now } = standingOn(loadAccount(id, Date.now()), model, summary, config);

@@ -15,7 +15,7 @@ import { readSummary } from '../../sources/usage/summary';
 import { attempt } from '../../system/last-error';
 import { formatDuration } from '../../text/time';
 import { clockTime, describeAdvice, describeVerdict } from '../../usage/verdict-words';
-import { formatLine, type LineFormat, type Part } from '../other-bars';
+import { formatLine, type LineFormat, type LinePart } from '../other-bars';
 import { currentSummary } from '../read-usage';
 import { accountLabel, modelLastUsedOn, standingOn } from './account';
 
@@ -29,7 +29,7 @@ async function recentSummary(config: Config) {
 }
 
 /** Another bar's width is unknown, so each block says what ours would at about 120 columns. */
-function partOf({ variants, colorRole }: StyledBlock): (Part & { fullText: string })[] {
+function partOf({ variants, colorRole }: StyledBlock): (LinePart & { fullText: string })[] {
   const brief = variants.findLast(({ priority }) => priority >= PRIORITY.pace);
   if (!brief) return [];
   const level = colorRole === 'warn' || colorRole === 'alarm' ? colorRole : 'calm';
@@ -63,7 +63,7 @@ export async function quotaLine(
     runsOutAt !== undefined && words('out', { time: `~${clockTime(runsOutAt, wording)}` }),
     verdict.advice && describeAdvice(verdict.advice, words)[1],
     old && words('old', { age: formatDuration(now - old.readAt, words) }),
-  ].flatMap((text): Part[] => (text ? [{ text, level: 'calm' }] : []));
+  ].flatMap((text): LinePart[] => (text ? [{ text, level: 'calm' }] : []));
 
   const rooms = verdict.own.map(usableShare);
   return formatLine(format, {

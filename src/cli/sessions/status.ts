@@ -27,7 +27,7 @@ import { standingOf } from '../../usage/standing';
 import { type Verdict, verdictOn } from '../../usage/verdict';
 import { describeVerdict } from '../../usage/verdict-words';
 import { choiceOption, examples } from '../arguments';
-import { formatLine, LINE_FORMATS, type LineFormat, type Part } from '../other-bars';
+import { formatLine, LINE_FORMATS, type LineFormat, type LinePart } from '../other-bars';
 import { currentSummary } from '../read-usage';
 import { type Column, table } from '../table';
 import { colors, LEVEL_COLORS, reportWidth, say, wrap } from '../terminal';
@@ -37,7 +37,7 @@ const LEVELS: Record<Need, Level> = { approval: 'alarm', error: 'alarm', review:
 /** One line for another bar: the sessions that need the user by name, and a count of the rest. */
 function sessionsLine(format: LineFormat, sessions: SessionRecord[], config: Config): string {
   const tools = toolsFor(localized(config));
-  const parts = sessionsInNeed(sessions, Date.now()).map((session): Part => {
+  const parts = sessionsInNeed(sessions, Date.now()).map((session): LinePart => {
     const level = LEVELS[session.need];
     const text = describeNeed(session, homeFolder(), tools);
     return { level, text: level === 'calm' ? text : `${tools.glyphs[level]} ${text}` };

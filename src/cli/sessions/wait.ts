@@ -19,7 +19,7 @@ const ENDED = 3;
 /** Below agy's 300 ms between refreshes, so that no state slips by. */
 const POLL_MS = 200;
 
-interface Options {
+interface WaitFlags {
   cwd?: string;
   session?: string;
   any?: boolean;
@@ -43,16 +43,16 @@ function findSession(id: string | undefined, cwd: string) {
 }
 
 /** What to print if the wait is over, or else what to say at the timeout. */
-type Check = () => { reached: string } | { progress: string };
+type WaitCheck = () => { reached: string } | { progress: string };
 
 function hasReached(
   { state, turn }: SessionRecord,
-  { until = ['idle', 'approval'], afterTurn = -1 }: Options,
+  { until = ['idle', 'approval'], afterTurn = -1 }: WaitFlags,
 ): boolean {
   return until.includes(state) && (turn?.number ?? 0) > afterTurn;
 }
 
-function checkOneSession(options: Options): Check {
+function checkOneSession(options: WaitFlags): WaitCheck {
   let id = options.session?.toLowerCase();
   return () => {
     const session = findSession(id, options.cwd ?? '.');
@@ -63,7 +63,7 @@ function checkOneSession(options: Options): Check {
   };
 }
 
-function checkAnySession(options: Options): Check {
+function checkAnySession(options: WaitFlags): WaitCheck {
   let hasSeenAny = false;
   return () => {
     const { cwd } = options;
@@ -77,7 +77,7 @@ function checkAnySession(options: Options): Check {
   };
 }
 
-async function wait(options: Options): Promise<void> {
+async function wait(options: WaitFlags): Promise<void> {
   const { timeout = 10 * MINUTE } = options;
   const deadline = performance.now() + timeout;
   const check = options.any ? checkAnySession(options) : checkOneSession(options);

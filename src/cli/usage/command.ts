@@ -14,9 +14,9 @@ import { loadTitles } from '../../sources/conversations/folders';
 import { placeOf } from '../../sources/git/project';
 import { lastSeen } from '../../sources/homes';
 import { loadAccount } from '../../sources/quota-history';
+import { loadReportedLedgers } from '../../sources/usage/load-reports';
 import { lostCalls } from '../../sources/usage/progress';
 import type { Skipped } from '../../sources/usage/recorder';
-import { loadReportedLedgers } from '../../sources/usage/report-ledger';
 import { homeStatePath } from '../../system/home-state';
 import { homeFolder } from '../../system/paths';
 import { plural } from '../../text/numbers';
@@ -72,7 +72,7 @@ function parseDays(typed: string, now: number): Days {
   return date ? dayAt(start) : { start, end: startOfMonth(start, 1) };
 }
 
-interface Options {
+interface UsageFlags {
   by?: Grouping;
   since?: Days | 'reset';
   until?: Days;
@@ -95,7 +95,7 @@ interface Loaded {
 const DEFAULT_DAYS = { tokens: 30, turns: 7 };
 
 /** The last 30 days, and as many more as make the first week or month whole. */
-function defaultStart({ by, until, turns }: Options, now: number): number {
+function defaultStart({ by, until, turns }: UsageFlags, now: number): number {
   const start = startOfDay(until ? until.end - 1 : now, 1 - (turns ? DEFAULT_DAYS.turns : DEFAULT_DAYS.tokens));
   if (by === 'week') return mondayOf(start);
   return by === 'month' ? startOfMonth(start) : start;
@@ -119,7 +119,7 @@ function startOfQuotaWeek(now: number): number {
   return status === 'expired' ? resetsAt : resetsAt - 7 * DAY;
 }
 
-function queryFor(options: Options, { prices }: Config, now: number): Query {
+function queryFor(options: UsageFlags, { prices }: Config, now: number): Query {
   const since =
     options.since === 'reset' ? startOfQuotaWeek(now) : (options.since?.start ?? defaultStart(options, now));
   const until = options.until?.end ?? Infinity;
@@ -182,7 +182,7 @@ function usageJson(
   return JSON.stringify(answer, null, 2);
 }
 
-async function reportCalls(loaded: Loaded, options: Options, query: Query, config: Config, now: number) {
+async function reportCalls(loaded: Loaded, options: UsageFlags, query: Query, config: Config, now: number) {
   const untitled = reportOnUsage(loaded.ledgers, query);
   const report = query.by === 'conversation' ? await withTitles(untitled) : untitled;
   if (options.json) say(usageJson(report, query.by, loaded));
@@ -193,7 +193,7 @@ async function reportCalls(loaded: Loaded, options: Options, query: Query, confi
   if (loaded.skipped.unfamiliar && report.total.calls === 0) process.exitCode = 1;
 }
 
-async function reportTurns({ ledgers }: Loaded, options: Options, query: Query, config: Config, now: number) {
+async function reportTurns({ ledgers }: Loaded, options: UsageFlags, query: Query, config: Config, now: number) {
   const turns: CostedTurn[] = [];
   for (const ledger of ledgers) {
     const isWanted = ({ startedAt, project }: LoggedTurn) =>
@@ -209,7 +209,7 @@ async function reportTurns({ ledgers }: Loaded, options: Options, query: Query, 
   else say(...turnsTable(turns, places, config, now));
 }
 
-async function usage(options: Options): Promise<void> {
+async function usage(options: UsageFlags): Promise<void> {
   const now = Date.now();
   const config = loadConfig();
   const query = queryFor(options, config, now);

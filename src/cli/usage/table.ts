@@ -30,7 +30,7 @@ const HEADINGS: Record<Grouping, string> = {
 };
 
 /** A line of the table. The one for quota spent elsewhere has no tokens. */
-interface Line {
+interface TableLine {
   key: string;
   sums?: Sums;
   shares?: Shares;
@@ -83,7 +83,12 @@ function notesOn(report: Report): string[] {
 
 export function usageTable(report: TitledReport, query: Query, config: Config, now: number): string[] {
   const { rows, total, elsewhere } = report;
-  const lines: Line[] = rows.map((row) => ({ key: nameOf(row), sums: row, shares: row.weeklyQuota, hasBar: true }));
+  const lines: TableLine[] = rows.map((row) => ({
+    key: nameOf(row),
+    sums: row,
+    shares: row.weeklyQuota,
+    hasBar: true,
+  }));
   if (elsewhere && Object.values(elsewhere).some(Boolean)) lines.push({ key: 'elsewhere', shares: elsewhere });
   lines.push({ key: 'Total', sums: total, shares: total.weeklyQuota });
 

@@ -6,8 +6,8 @@ import type { Database } from '@sqlite.org/sqlite-wasm';
 import { longHashOf } from '../../basics/hash';
 import { errorCode } from '../../system/files';
 import { hideLookalikes } from '../../text/sanitize';
-import type { Rows } from '../../usage/assemble';
-import { decodeGeneration, decodeStep, decodeTrajectory, type Row, UnfamiliarFormat } from '../../usage/decode';
+import type { ConversationRows } from '../../usage/assemble';
+import { type DecodedRow, decodeGeneration, decodeStep, decodeTrajectory, UnfamiliarFormat } from '../../usage/decode';
 import { itemsOf, readTables, type Table, TornRead, tableOf } from './live-tables';
 import type { Sqlite } from './sqlite';
 
@@ -17,7 +17,7 @@ export type SkipCause = (typeof SKIP_CAUSES)[number];
 
 export interface FileContent {
   /** Unless `isWhole`, they may begin in the middle of the conversation. */
-  rows?: Rows;
+  rows?: ConversationRows;
   problem?: SkipCause;
   /** Every row was read anew, and not only the last ones. */
   isWhole: boolean;
@@ -34,11 +34,11 @@ function causeOf(error: unknown): SkipCause {
 }
 
 /** The position of the last row that has a call and will not change; -1 if there is none. */
-const lastSettledCall = ({ rows }: Table<Row>) =>
+const lastSettledCall = ({ rows }: Table<DecodedRow>) =>
   rows.slice(0, -UNSETTLED_ROWS).findLastIndex(({ item }) => item?.usages.length);
 
 /** Has the next read of a table begin at a settled call. Gives a test of whether that read found the same call there. */
-function stepBack(table: Table<Row>): () => boolean {
+function stepBack(table: Table<DecodedRow>): () => boolean {
   const position = lastSettledCall(table);
   const anchor = table.rows[position];
   table.rows.length = Math.max(0, position);
@@ -46,13 +46,13 @@ function stepBack(table: Table<Row>): () => boolean {
   return () => !anchor || isDeepStrictEqual(table.rows[position], anchor);
 }
 
-function idOfCall(row: Row | undefined): string | undefined {
+function idOfCall(row: DecodedRow | undefined): string | undefined {
   const usage = row?.usages.at(-1);
   return usage?.responseId ?? usage?.otherIds[0];
 }
 
 /** Cuts both tables at the same call, so that what stays reads like a short conversation. That takes the call's id. */
-function dropOldRows(steps: Table<Row>, generations: Table<Row>): void {
+function dropOldRows(steps: Table<DecodedRow>, generations: Table<DecodedRow>): void {
   const firstGeneration = generations.rows.length - KEPT_CALLS;
   const id = idOfCall(generations.rows[firstGeneration]?.item);
   const firstStep = id === undefined ? -1 : steps.rows.findIndex(({ item }) => idOfCall(item) === id);
@@ -112,7 +112,7 @@ export class ConversationFile {
       this.forgetRows();
       return this.readOn(sqlite);
     }
-    const rows: Rows = {
+    const rows: ConversationRows = {
       id: this.id,
       steps: itemsOf(steps),
       generations: itemsOf(generations),
@@ -126,8 +126,8 @@ export class ConversationFile {
 }
 
 /** A file that tells of answers must have tokens somewhere, so that a changed format can't pass for no usage. */
-function problemWithAnswers({ steps, generations }: Rows): SkipCause | undefined {
-  const hasRow = (passes: (row: Row) => boolean) => steps.some(passes) || generations.some(passes);
+function problemWithAnswers({ steps, generations }: ConversationRows): SkipCause | undefined {
+  const hasRow = (passes: (row: DecodedRow) => boolean) => steps.some(passes) || generations.some(passes);
   return !hasRow(({ usages }) => usages.length > 0) && hasRow(({ isAnswer }) => isAnswer) ? 'unfamiliar' : undefined;
 }
 

@@ -29,13 +29,13 @@ export interface Table<Item> {
   /** Its first column is the rowid. */
   query: string;
   decode(cells: Cells): Item;
-  rows: Row<Item>[];
+  rows: TableRow<Item>[];
   /** The next read begins after this row. */
   lastRowId: number;
 }
 
 /** A row has its item, or else the error that came in its place. */
-interface Row<Item> {
+interface TableRow<Item> {
   rowId: number;
   item?: Item;
   error?: unknown;
@@ -48,7 +48,7 @@ export function tableOf<Item>(name: string, columns: string, decode: (cells: Cel
 export const itemsOf = <Item>({ rows }: Table<Item>) =>
   rows.map(({ item }) => item).filter((item) => item !== undefined);
 
-function decodeRow<Item>(table: Table<Item>, cells: Cells): Row<Item> {
+function decodeRow<Item>(table: Table<Item>, cells: Cells): TableRow<Item> {
   const rowId = cells.number(0);
   try {
     return { rowId, item: table.decode(cells) };
@@ -59,7 +59,7 @@ function decodeRow<Item>(table: Table<Item>, cells: Cells): Row<Item> {
 
 /** Reads on through a table. Returns false if a checkpoint came, after keeping the rows from before the last check. */
 function readOn<Item>(sqlite: Sqlite, database: Database, table: Table<Item>, isIntact: () => boolean): boolean {
-  let unchecked: Row<Item>[] = [];
+  let unchecked: TableRow<Item>[] = [];
   let checkAt = elapsed() + CHECK_EVERY_MS;
   const keepIfIntact = () => {
     if (!isIntact()) return false;

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { hashOf } from '../../basics/hash';
 import { MINUTE, SECOND } from '../../basics/time';
 import type { ParsedPayload } from '../../payload/parse';
-import type { GitFacts, Head, KnownStatus, Request, Status } from '../../segments/facts';
+import type { FactRequest, GitFacts, Head, KnownStatus, Status } from '../../segments/facts';
 import {
   ageOf,
   type CacheJob,
@@ -131,11 +131,11 @@ export async function currentStatus(request: StatusRequest, patience = PATIENCE_
 }
 
 /** Where the status comes from: git itself, which leaves no trace; the cache as it is; or the cache, renewed if due. */
-type Source = 'git' | 'cache' | 'renewed cache';
+type StatusSource = 'git' | 'cache' | 'renewed cache';
 
 const ASK_TIMEOUT_MS = 2000;
 
-async function statusFrom(source: Source, request: StatusRequest): Promise<KnownStatus | undefined> {
+async function statusFrom(source: StatusSource, request: StatusRequest): Promise<KnownStatus | undefined> {
   if (source === 'git') return { status: await readStatus(request.repository.root, request.lines, ASK_TIMEOUT_MS) };
   try {
     return source === 'cache' ? cachedStatus(request) : await currentStatus(request);
@@ -148,8 +148,8 @@ async function statusFrom(source: Source, request: StatusRequest): Promise<Known
 
 export async function gitFacts(
   { folder, sanitize }: ParsedPayload,
-  requests: Request<'git'>[],
-  source: Source,
+  requests: FactRequest<'git'>[],
+  source: StatusSource,
   when: Pick<FreshnessRule, 'now' | 'changedAt'>,
 ): Promise<GitFacts | undefined> {
   const repository = folder ? findRepository(folder) : undefined;

@@ -12,7 +12,7 @@ import type { Location } from './discover';
 import { readLine, searchUpwards } from './discover';
 
 /** Where a folder belongs. Both names are safe to print and to store. */
-export interface Place {
+export interface ProjectPlace {
   project: Project;
   /** The name of the linked worktree that holds the folder. */
   worktree?: string;
@@ -48,7 +48,7 @@ function locateIfAllowed(folder: string): ReturnType<typeof locate> {
 }
 
 /** A project is known by its real path, and only its name is redacted. `hide` is for the values that a payload names. */
-export function placeOf(folder: string, hide: Sanitizer = String): Place {
+export function placeOf(folder: string, hide: Sanitizer = String): ProjectPlace {
   const { path, name, worktree } = locateIfAllowed(folder);
   const safe = (text: string) => hide(hideLookalikes(text));
   return { project: { id: hashOf(comparablePath(path)), name: safe(name) }, worktree: worktree && safe(worktree) };

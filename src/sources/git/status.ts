@@ -5,7 +5,7 @@ import { type Outcome, run } from '../../system/run';
 
 // A repository's config can name filter programs, which `git status` would run. A downloaded one must not get to.
 
-interface Setting {
+interface GitSetting {
   scope: string;
   key: string;
   value: string;
@@ -19,7 +19,7 @@ const LISTED_SETTING = /([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g;
 /** A filter's setting, where `-c` can spell the filter's name. */
 const FILTER_KEY = /^filter\.([\w .-]+)\.[\w-]+$/;
 
-function parseSettings(listing: string): Setting[] {
+function parseSettings(listing: string): GitSetting[] {
   const matches = [...listing.matchAll(LISTED_SETTING)];
   return matches.map(([, scope = '', key = '', value = '']) => ({ scope, key, value }));
 }

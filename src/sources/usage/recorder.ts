@@ -9,7 +9,7 @@ import { saveHomeKeys } from '../../system/home-state';
 import { attempt } from '../../system/last-error';
 import type { WriteLock } from '../../system/write-lock';
 import { hideLookalikes } from '../../text/sanitize';
-import { callsIn, modelsIn, type Rows } from '../../usage/assemble';
+import { type ConversationRows, callsIn, modelsIn } from '../../usage/assemble';
 import { type Batch, type Call, type Conversation, isMarked } from '../../usage/call';
 import { type Limits, withLimitsOf } from '../../usage/context-limit';
 import { ConversationFile, type SkipCause } from '../conversations/database';
@@ -82,7 +82,7 @@ class ScanState {
 }
 
 /** Without a project, a report works it out from the stored folder. That fails if a part of the folder is hidden. */
-function projectOf({ trajectory }: Rows, lastCallAt: number, scan: ScanState): Project | undefined {
+function projectOf({ trajectory }: ConversationRows, lastCallAt: number, scan: ScanState): Project | undefined {
   const { folder, gitRoot = folder } = trajectory;
   if (!gitRoot) return undefined;
   if (!scan.options.isInBackground || isWithin(IN_USE_FOR, lastCallAt)) return scan.projectAt(gitRoot);
@@ -90,7 +90,13 @@ function projectOf({ trajectory }: Rows, lastCallAt: number, scan: ScanState): P
 }
 
 /** `earlier` has the facts from the rows before these. */
-function factsOf(rows: Rows, calls: Call[], file: ListedFile, scan: ScanState, earlier?: Conversation): Conversation {
+function factsOf(
+  rows: ConversationRows,
+  calls: Call[],
+  file: ListedFile,
+  scan: ScanState,
+  earlier?: Conversation,
+): Conversation {
   const { folder, parent } = rows.trajectory;
   const firstCall = calls.find((call) => isMarked(call, 'isOriginal')) ?? calls[0];
   return {

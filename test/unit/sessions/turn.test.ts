@@ -5,15 +5,15 @@ import {
   isTurn,
   isUnderWay,
   type Output,
-  type Step,
   type Turn,
+  type TurnObservation,
 } from '../../../src/sessions/turn';
 
 const open: Turn = { number: 3, startedAt: 100 };
 const over: Turn = { ...open, endedAt: 200 };
-const step: Step = { state: 'working', at: 500, hasWritten: false };
+const step: TurnObservation = { state: 'working', at: 500, hasWritten: false };
 
-test.each<[string, Turn | undefined, Partial<Step>, Turn | undefined]>([
+test.each<[string, Turn | undefined, Partial<TurnObservation>, Turn | undefined]>([
   ['there is no turn before the first prompt', undefined, { state: 'idle' }, undefined],
   ['work begins the first turn', undefined, {}, { number: 1, startedAt: 500 }],
   ['work after a turn begins the next', over, {}, { number: 4, startedAt: 500 }],

@@ -3,7 +3,7 @@ import type { Field } from '../../../scripts/conversations';
 import { message, timestamp } from '../../../scripts/conversations';
 import { DAY, HOUR } from '../../../src/basics/time';
 import { modelNumbered } from '../../../src/models/names';
-import type { Rows } from '../../../src/usage/assemble';
+import type { ConversationRows } from '../../../src/usage/assemble';
 import { callsIn, modelsIn } from '../../../src/usage/assemble';
 import { isMarked, tokensOf } from '../../../src/usage/call';
 import type { Step } from '../../../src/usage/decode';
@@ -17,10 +17,10 @@ const summary = (status = 3) => decodeStep(message(), 23, status);
 const generation = (own: Uint8Array, ...more: Field[]) => decodeGeneration(message([1, message([4, own], ...more)]));
 const timing = (...fields: Field[]): Field => [9, message(...fields)];
 
-const assemble = (rows: Partial<Rows>) =>
+const assemble = (rows: Partial<ConversationRows>) =>
   callsIn({ id: 'cart', steps: [], generations: [], trajectory: {}, modifiedAt: FILE_DATE, ...rows });
 
-test.each<[string, Partial<Rows>, number[]]>([
+test.each<[string, Partial<ConversationRows>, number[]]>([
   [
     'of two copies that differ, the larger counts',
     { steps: [step(usage(5, [11, 'a']))], generations: [generation(usage(9, [11, 'a']))] },
@@ -63,7 +63,7 @@ test('calls without ids that look alike in two conversations stay apart', () => 
 const own = usage(5, [11, 'a']);
 const generated = generation(own, timing([4, timestamp(NOW)]));
 
-test.each<[string, Partial<Rows>, number]>([
+test.each<[string, Partial<ConversationRows>, number]>([
   ['the end of its step', { steps: [step(own, [1, timestamp(NOW - HOUR)], [8, timestamp(NOW)])] }, NOW],
   [
     'else its generation',
@@ -130,7 +130,7 @@ test("a compaction that leaves the context larger is known by agy's mark, and so
 describe('models that are given by API key, which all have one number', () => {
   const keyless = (input: number) => message([2, input]);
   const answer = (input: number, name: string) => step(keyless(input), [11, 326], [24, message([8, name])]);
-  const namesIn = (rows: Pick<Rows, 'steps' | 'generations'>) => {
+  const namesIn = (rows: Pick<ConversationRows, 'steps' | 'generations'>) => {
     const models = modelsIn([...rows.steps, ...rows.generations]);
     return assemble(rows).map(({ model }) => modelNumbered(model, models[model]).key);
   };

@@ -7,12 +7,9 @@ const [command, ...rest] = process.argv.slice(2);
 const takesPayload = command === undefined ? !require('node:tty').isatty(0) : ['render', 'title'].includes(command);
 const isBar = takesPayload && !rest.includes('--help') && !rest.includes('-h');
 
-/** A plugin's copy comes unbuilt, and so does any package whose scripts npm did not run. */
+/** A copy of the source comes unbuilt, and so does any package whose scripts npm did not run. */
 function sayHowToBuild() {
-  const remedy = existsSync(join(folder, 'src'))
-    ? `Run: npm run prepare --prefix "${folder}"`
-    : 'In a clone of its repository, run: npm run prepare && npm install --global .';
-  const line = `agy-glance: not built yet. ${remedy}\n`;
+  const line = 'agy-glance: not built yet. Install a release, or run `npm install` in a clone of its repository.\n';
   // agy shows only stdout, and switches off a statusline that fails.
   if (isBar) {
     process.stdout.write(line);

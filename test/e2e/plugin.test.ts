@@ -1,10 +1,32 @@
 /** @module-tag posix */
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { isThorough } from '../support/effort';
-import { CONFIG, EXECUTABLE, inHome, PROJECT, read, registered, SETTINGS, shell, write } from '../support/machine';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import {
+  CONFIG,
+  copyInstallation,
+  EXECUTABLE,
+  filesIn,
+  inHome,
+  PROJECT,
+  read,
+  registered,
+  SETTINGS,
+  shell,
+  write,
+} from '../support/machine';
 import { payload } from '../support/payloads';
 
 const PLUGIN = '.gemini/config/plugins/agy-glance';
@@ -23,44 +45,34 @@ function commandsOf(skill: string): string[] {
   });
 }
 
-/** Lays the repository out as `agy plugin install` does: no dependencies, no build and no `.git`. */
-function copyPlugin(): void {
-  const listing = execFileSync('git', ['-c', 'safe.directory=*', 'ls-files', '-coz', '--exclude-standard'], {
-    cwd: PROJECT,
-    encoding: 'utf8',
-  });
-  const files = listing.split('\0').filter((file) => file !== '' && existsSync(join(PROJECT, file)));
-  for (const file of files) cpSync(join(PROJECT, file), inHome(PLUGIN, file));
-}
+let release: string;
+beforeAll(() => {
+  release = mkdtempSync(join(tmpdir(), 'agy-glance-release-'));
+  // Other tests are using `dist/`, so it must not be built again.
+  const copy = join(release, 'source');
+  const isWanted = (path: string) => !/^(node_modules|\.git|\.ci|release|src|test)$/.test(relative(PROJECT, path));
+  cpSync(PROJECT, copy, { recursive: true, filter: isWanted });
+  const manifest = JSON.parse(readProject('package.json'));
+  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
+  execFileSync(join(PROJECT, 'node_modules/.bin/tsx'), ['scripts/release.ts', release], { cwd: copy });
+  return () => rmSync(release, { recursive: true, force: true });
+});
 
-/** Fetching the build tools takes half a minute, so this npm lends the project's own, and takes them away again. */
-const quickNpm = (npm: string) => `#!/bin/sh
-case $1 in
-  ci) ln -s '${PROJECT}/node_modules' node_modules ;;
-  prune) for folder; do :; done; rm "$folder/node_modules" ;;
-  *) exec '${npm}' "$@" ;;
-esac`;
+/** As `agy plugin install` does. */
+const copyPlugin = () => cpSync(join(release, 'plugin'), inHome(PLUGIN), { recursive: true });
 
-/** A PATH with no `agy-glance` but the test's own, even where the developer has one installed. */
+/** Each of the plugin's files, with the time of its last change. */
+const stateOfPlugin = () => filesIn(PLUGIN).map((file) => [file, statSync(inHome(file)).ctimeMs]);
+
+/** A PATH with nothing but Node. */
 function pathOfOwnTools(): string {
   mkdirSync(inHome('tools'));
   symlinkSync(process.execPath, inHome('tools/node'));
-  const npm = shell('command -v npm').stdout.trim();
-  if (isThorough) symlinkSync(npm, inHome('tools/npm'));
-  else write('tools/npm', quickNpm(npm), 0o755);
-  const others = process.env.PATH.split(':').filter((folder) => !existsSync(join(folder, 'agy-glance')));
-  return [inHome('tools'), ...others].join(':');
+  return inHome('tools');
 }
 
 function run(command: string, PATH: string): string {
-  // `npm test` names the developer's cache in the environment, and it holds every package already.
-  const env = {
-    PATH,
-    npm_config_prefer_offline: 'true',
-    npm_config_audit: 'false',
-    npm_config_update_notifier: 'false',
-  };
-  const { status, stdout, stderr } = shell(command, { env, timeout: 240_000 });
+  const { status, stdout, stderr } = shell(command, { env: { PATH } });
   expect(status, `${command}\n${stdout}${stderr}`).toBe(0);
   return stdout;
 }
@@ -81,8 +93,9 @@ function followConfigureSkill(PATH: string): string {
 }
 
 describe("the skills' commands", () => {
-  test("build, install, change and remove the bar from the plugin's own copy", { timeout: 300_000 }, () => {
+  test('install, change and remove the bar with nothing but Node, and never write to the plugin', () => {
     copyPlugin();
+    const before = stateOfPlugin();
     const PATH = pathOfOwnTools();
     const original = { statusLine: { type: 'command', command: 'old' } };
     write(SETTINGS, original);
@@ -91,18 +104,17 @@ describe("the skills' commands", () => {
 
     for (const command of commands) run(command, PATH);
     expect(shell(registered(), { input: JSON.stringify(payload()) }).stdout).toContain('62% left');
-    expect(existsSync(inHome(PLUGIN, 'node_modules/tsup'))).toBe(false);
     expect(followConfigureSkill(PATH)).toContain(PLUGIN);
 
     write('shortcut', `${/`(agy-glance\(\).*?)`/.exec(readSkill(SETUP))[1]}\nagy-glance config get style`);
-    expect(run('bash shortcut', PATH)).toBe('pills\n');
+    expect(run('/bin/bash shortcut', PATH)).toBe('pills\n');
 
     run(removal, PATH);
-    expect(JSON.parse(read(SETTINGS))).toEqual(original);
+    expect([JSON.parse(read(SETTINGS)), stateOfPlugin()]).toEqual([original, before]);
   });
 
-  test('change a bar that was installed with npm, while the plugin is unbuilt', () => {
-    copyPlugin();
+  test('change a bar that was installed with npm', () => {
+    copyInstallation();
     const PATH = pathOfOwnTools();
     symlinkSync(EXECUTABLE, inHome('tools/agy-glance'));
     expect(followConfigureSkill(PATH)).toBe('agy-glance');
@@ -110,36 +122,42 @@ describe("the skills' commands", () => {
 
   test.each([SETUP, CONFIGURE])('in %s start neither agy nor the editor', (skill) => {
     for (const command of commandsOf(skill)) {
-      expect(command).toMatch(/^(agy-glance|node|npm) /);
+      expect(command).toMatch(/^(agy-glance|node) /);
       expect(command).not.toMatch(/ (agy|configure|sudo|--global|-g)( |$)/);
     }
   });
 });
 
-describe('an unbuilt package', () => {
-  const executable = () => inHome(PLUGIN, 'bin/agy-glance.js');
-  const unbuilt = (args: string) => shell(`"${process.execPath}" "${executable()}" ${args}`, { input: '{}' });
+test('an unbuilt package says what to do, and as the bar does so in one line with exit code 0', () => {
+  cpSync(dirname(EXECUTABLE), inHome('source/bin'), { recursive: true });
+  const unbuilt = (args: string) => shell(`"${process.execPath}" source/bin/agy-glance.js ${args}`, { input: '{}' });
+  const line = expect.stringMatching(/^agy-glance: not built yet.*npm install.*\n$/);
+  expect(unbuilt('init')).toEqual({ status: 1, stdout: '', stderr: line });
+  for (const args of ['', 'render', 'title']) expect(unbuilt(args)).toEqual({ status: 0, stdout: line, stderr: '' });
+});
 
-  test('says what to run, and as the bar does so in one line with exit code 0', () => {
-    copyPlugin();
-    const line = `agy-glance: not built yet. Run: npm run prepare --prefix "${inHome(PLUGIN)}"\n`;
-    expect(unbuilt('init')).toEqual({ status: 1, stdout: '', stderr: line });
-    for (const args of ['', 'render', 'title']) expect(unbuilt(args)).toEqual({ status: 0, stdout: line, stderr: '' });
-  });
-
-  test('points to a clone when it has no source to build', () => {
-    cpSync(dirname(EXECUTABLE), dirname(executable()), { recursive: true });
-    expect(unbuilt('init')).toMatchObject({ status: 1, stderr: expect.stringContaining('In a clone') });
-  });
+test('the release has the tarball, and its plugin can be pushed to a branch', { tags: 'git' }, () => {
+  const { version } = JSON.parse(readProject('package.json'));
+  expect(shell(`tar -tzf '${release}/agy-glance-${version}.tgz'`).stdout).toContain('package/dist/cli.cjs');
+  const pushed = shell(
+    `git init -q --bare remote && sh '${PROJECT}/scripts/push-plugin.sh' "$PWD/remote" '${release}/plugin' &&
+     git clone -q -b plugin remote clone && node clone/agy-glance/bin/agy-glance.js --version`,
+  );
+  expect(pushed).toMatchObject({ status: 0, stdout: `${version}\n` });
 });
 
 describe("the plugin keeps to agy's limits", () => {
   test('in its manifest', () => {
-    const { name, version, license, suggestedPrompts, ...others } = JSON.parse(readProject('plugin.json'));
+    const manifest = JSON.parse(readFileSync(join(release, 'plugin/plugin.json'), 'utf8'));
+    const { name, version, license, suggestedPrompts, description, logo, ...others } = manifest;
     expect(name).toMatch(/^[a-z0-9]+(-[a-z0-9]+)*$/);
     expect(JSON.parse(readProject('package.json'))).toMatchObject({ name, version, license });
     expect(suggestedPrompts.length).toBeLessThanOrEqual(3);
-    expect(['displayName', 'description', 'keywords']).toEqual(expect.arrayContaining(Object.keys(others)));
+    expect([description.length >= 120, description.length <= 160]).toEqual([true, true]);
+    // A PNG has its width and its height at these offsets.
+    const picture = readFileSync(join(release, 'plugin', logo));
+    expect([picture.readUInt32BE(16), picture.readUInt32BE(20)]).toEqual([256, 256]);
+    expect(['displayName', 'keywords']).toEqual(expect.arrayContaining(Object.keys(others)));
     expect(readdirSync(join(PROJECT, 'skills')).sort()).toEqual([CONFIGURE, SETUP]);
   });
 

@@ -28,13 +28,13 @@ export interface CommandJob extends CacheJob {
 
 interface CommandResult {
   output: Piece[];
-  /** Why it printed nothing, if its exit code tells. That is an answer, and no reason to run it less often. */
+  /** The failing exit code of a run that printed nothing. Unlike a job's failure, this causes no backoff. */
   problem?: string;
 }
 
 const prefixFor = (run: string) => `command-${hashOf(run)}-`;
 
-/** What a command last printed. With `input`, which gives its stdin, it is started again once its interval has passed. */
+/** What a command last printed. If `input` (its stdin) is given, also reruns it once its interval has passed. */
 export function commandOutput(command: UserCommand, parsed: ParsedPayload, now: number, input?: () => string): Piece[] {
   const { run, interval, timeout } = command;
   const { folder, secrets, sanitize } = parsed;

@@ -57,7 +57,7 @@ const SOURCES: { [Name in FactName]: FactSource<Name> } = {
   }),
 };
 
-/** A source that fails costs only its own fact, and `doctor` tells of it. */
+/** If a source throws, only its own fact is missing, and the error is saved for `doctor`. */
 async function fetchFact<Name extends FactName>(name: Name, needs: Needs[], context: RefreshContext) {
   const requests = needs.flatMap((each): FactRequest<Name>[] => (each[name] === undefined ? [] : [each[name]]));
   if (requests.length === 0) return undefined;

@@ -1,5 +1,5 @@
-// Whose data it is. People keep one HOME for each account, and several may share our state folder. So we note which
-// accounts have signed in under each home, and since when.
+// Which accounts have signed in under each home, and since when. People keep one HOME for each account, and several
+// homes may share our state folder, so this decides whose data is whose.
 
 import { isAbsentOr, isListOf, isText, isTime } from '../basics/shapes';
 import { listFolder, readText, remove } from '../system/files';
@@ -15,9 +15,9 @@ interface Home {
   model?: string;
   /** The version of agy that was last seen. */
   agyVersion?: string;
-  /** Oldest first. A stored record may have none. */
+  /** Oldest first. Missing in files from earlier releases. */
   signIns?: SignIn[];
-  /** Its `homeId`, by which it is known again under another path. A stored record may have none. */
+  /** The `homeId`, which identifies the home after it has moved. Missing in files from earlier releases. */
   keyInState?: string;
 }
 
@@ -37,7 +37,7 @@ function keysOfSeenHomes(): string[] {
   return listFolder(statePath('quota')).flatMap((name) => /^seen-(\w+)\.json$/.exec(name)?.[1] ?? []);
 }
 
-/** A history may have the file `last-seen`, with one account for all homes. It counts until any home has a record of its own. */
+/** Earlier releases kept one account for all homes, in `last-seen`. It is used until any home has its own file. */
 function sharedLastSeen(): Home | undefined {
   if (keysOfSeenHomes().length > 0) return undefined;
   const account = readText(statePath('quota', 'last-seen'), 8);
@@ -56,7 +56,7 @@ export function lastSeen(): Home | undefined {
 
 const signInsOf = (home: Home | undefined): SignIn[] => (home ? (home.signIns ?? [[0, home.account]]) : []);
 
-/** Where agy only ever runs headless, we never learn the email. The home's key stands for the account until we do. */
+/** A placeholder account id, used until we learn the email. Where agy only runs headless, we never do. */
 export const standInAccount = () => homeKey();
 
 /** Notes what is in use under this home. `signedInAt` is given when a session has only just shown this account. */
@@ -75,8 +75,8 @@ export function markSeen(account: string, inUse: Pick<Home, 'model' | 'agyVersio
 }
 
 /**
- * Gives the account that was signed in under a home at a moment; before the first sign-in that we saw, it is that one.
- * A home under which we have never run counts as this one.
+ * Returns a lookup of the account that was signed in under a home at a given time. Times before the first known sign-in
+ * get that first account. An unknown home uses this home's sign-ins.
  */
 export function accountFinder(key = homeKey()): (at: number) => string | undefined {
   const signIns = signInsOf(records.read(recordFile(key)) ?? lastSeen());

@@ -132,7 +132,7 @@ export function accountIds(): string[] {
   return listFolder(statePath('quota')).filter((name) => /^[0-9a-f]{8}$/.test(name));
 }
 
-/** Every account, the one seen last first. Figures without an email are an account only while they are in use. */
+/** Every account, the last seen first. `NO_ACCOUNT` (payloads without an email) is listed only while it is current. */
 export function loadAccounts(now: number): Account[] {
   const current = lastSeen()?.account;
   const recency = (account: Account) => (account.id === current ? Number.MAX_VALUE : (fetchedAt(account) ?? 0));
@@ -144,18 +144,18 @@ export function loadAccounts(now: number): Account[] {
 
 export const removeAccount = (id: string) => remove(journalFolder(id));
 
-/** Readings that were imported before we knew any email belong to the first account that signs in. */
+/** Fetches stored under the placeholder account move to the first real account that signs in. */
 function adoptStandInAccount(id: string): void {
   if (id === standInAccount() || lastSeen()?.account !== standInAccount()) return;
   for (const fetch of readFetches(standInAccount(), -Infinity)) appendFetch(id, fetch);
   removeAccount(standInAccount());
 }
 
-/** Before the sign-in, agy sends neither an email nor a conversation. A saved payload has had both removed. */
+/** False before sign-in, when agy sends neither an email nor a conversation, and for a redacted copy of a payload. */
 const namesAccount = ({ isSignedIn, conversation, buckets }: Session) =>
   isSignedIn || (conversation !== undefined && buckets.length > 0);
 
-/** agy's clock is this machine's, so a payload that is this far behind it was saved, and is being drawn again. */
+/** agy shares our clock, so a payload whose time is this far behind was saved to a file and is being replayed. */
 const SAVED_AFTER = 30 * SECOND;
 
 /** Whether a payload is from the past, and would displace what we have learnt since. */
@@ -174,7 +174,10 @@ export interface ObservedQuota {
   sent?: SentQuota;
 }
 
-/** Records a payload's figures if they are a new fetch, and gives the figures to show. `sent` is the session's last. */
+/**
+ * Records a payload's quota figures if they are a new fetch, and returns the figures to show. `sent` identifies the
+ * figures that this session sent last.
+ */
 export function observeQuota(session: Session, sent: SentQuota | undefined, now: number): ObservedQuota {
   const { account: id, plan, buckets, bucketsKey } = session;
   if (!namesAccount(session)) return { histories: historiesFromPayload(session, now) };

@@ -38,7 +38,7 @@ function standingWithSummary(session: SessionView, sources: Omit<StandingSources
     const summary = readSummary();
     return { standing: standingOf(session, { ...sources, machineTime, summary }), summaryAt: summary?.at };
   } catch {
-    // The bar is right without the summary, and the reader writes a new one.
+    // The usage summary is optional, so draw without a broken one. The reader will replace it.
     return { standing: standingOf(session, { ...sources, machineTime }) };
   }
 }
@@ -56,7 +56,7 @@ export function unrecordedContext(parsed: ParsedPayload, settings: Config): Refr
   return { parsed, lockOuts, ...standingWithSummary(view, { account, settings, now }) };
 }
 
-/** Any step may fail, and the bar shows without it. */
+/** Records the payload's quota and session. Any step may fail, and the bar is then drawn without its result. */
 export function recordedContext(
   parsed: ParsedPayload,
   identity: Identity,

@@ -32,15 +32,16 @@ function identityByLineage(lineage: Ancestor[], folder: string | undefined): Ide
   const host = candidates.find((ancestor) => !isWrapper(ancestor));
   if (host) return identityOf(host);
 
-  // Only wrappers are left. Either agy cancelled this run and the script outlived it, or a person is at a shell.
+  // Only wrappers are left. Either agy cancelled this run and the wrapper script outlived it, or someone ran us from a
+  // shell. Assume the former if this process has no session yet and another session is live in the same folder.
   const outermost = candidates.at(-1);
   const identity = outermost && identityOf(outermost);
   const key = folder && folderKey(folder);
-  const isLeftOver = !identity?.before && liveSessions().some((record) => record.folderKey === key);
-  return isLeftOver ? undefined : identity;
+  const isOrphanedRun = !identity?.before && liveSessions().some((record) => record.folderKey === key);
+  return isOrphanedRun ? undefined : identity;
 }
 
-/** The session that this refresh belongs to, given our parent process. Undefined when its agy no longer waits for it. */
+/** The session that this refresh belongs to, given our parent process. Undefined if agy has cancelled the refresh. */
 export function identifySession(parent: number, folder?: string): Identity | undefined {
   // On Windows our parent is a cmd.exe that ends with us. Process 1 also adopts orphans.
   if (process.platform === 'win32' || parent <= 1) return identityByFolder(folder);

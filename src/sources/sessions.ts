@@ -38,7 +38,7 @@ export function folderKey(folder: string): string {
   try {
     path = realpathSync.native(path);
   } catch {
-    // A folder that is gone, or not there yet, goes by its name.
+    // A folder that doesn't exist is keyed by its unresolved path.
   }
   return hashOf(process.platform === 'win32' ? path.toLowerCase() : path);
 }
@@ -48,15 +48,15 @@ const records = defineStore<SessionRecord>({ version: 1, isIntact: isSessionReco
 export const readSession = (id: string) => records.read(recordFile(id));
 export const writeSession = (record: SessionRecord) => records.write(recordFile(record.id), record);
 
-/** We can't see a process on another machine, so its session ends by silence, like one without a process. */
+/** We can't see a process on another machine, so its session expires by inactivity, like one without a process. */
 function isLive(record: SessionRecord): boolean {
   const host = record.host && isOnOtherMachine(record.host) ? undefined : record.host;
   return !hasExpired({ ...record, host }, Date.now()) && (!host || mayBeRunning(host));
 }
 
 /**
- * A silent session on another machine may only be idle. Its record remembers which figures it has sent, and without that
- * they would pass for a new fetch. So the record stays for far longer than the session is listed.
+ * A silent session on another machine may only be idle. Without its record, the quota figures that it repeats would
+ * look like a new fetch. So the record is kept for far longer than the session is listed.
  */
 const KEPT_FOR_OTHER_MACHINE = 30 * DAY;
 
@@ -94,7 +94,10 @@ function endedSessions(): { id: string; record?: SessionRecord }[] {
   return all.filter(({ id, record }) => (record ? isObsolete(record) : !records.isFromNewerRelease(recordFile(id))));
 }
 
-/** Only a session's own refreshes write its record, so a visit by `jump` is a file of its own. */
+/**
+ * Marks when the `jump` command last took the user to a session. It is a separate file, because only the session's own
+ * refreshes may write its record.
+ */
 const visitFile = (id: string) => statePath('sessions', `${id}.visit`);
 
 export const markVisited = (id: string) => replaceFile(visitFile(id), '');
@@ -122,7 +125,7 @@ function sessionsWithUnsavedTurn(): SessionRecord[] {
 // The journal of ended turns. Their cost isn't stored: the ledger works it out.
 
 const journalLines = defineStore<Omit<LoggedTurn, 'key'> & { savedAt?: number }>({ version: 1, isIntact: isTurn });
-/** The reader goes through the latest lines after every call. */
+/** Memoized, because the reader parses the latest lines again after every call. */
 const parseTurn = memoize(journalLines.parse);
 const journalFolder = () => statePath('turns');
 
@@ -135,7 +138,7 @@ function saveEndedTurn(record: SessionRecord, now: number): void {
   appendLine(journalFolder(), now, journalLines.stringify({ ...turnOf(record, record.turn), savedAt: now }));
 }
 
-/** Ended turns, newest first, back to a moment. */
+/** The turns that ended at or after `since`, newest first. */
 function* endedTurns(since: number): Generator<Omit<LoggedTurn, 'key'>> {
   for (const line of linesBackFrom(journalFolder())) {
     const turn = parseTurn(line);
@@ -164,7 +167,7 @@ export function eraseTurns(isToGo: (turn: Omit<LoggedTurn, 'key'>) => boolean): 
   for (const file of filesWithLines(journalFolder())) eraseLines(file, isLineToGo);
 }
 
-/** Removes the record of a session whose agy has gone. A turn that was cut short by that goes into the journal first. */
+/** Removes the record of a session whose agy has exited. An unfinished turn goes into the journal first. */
 function retireSession(id: string, record: SessionRecord | undefined, now: number): void {
   if (record && isUnderWay(record.turn)) saveEndedTurn(cutShort(record), now);
   removeSession(id);

@@ -28,7 +28,8 @@ function replyTo(invocation: Invocation, config: Config, hostPid: number): strin
 
 /** `hostPid` is agy's process. */
 export function answerHook(input: Input, hostPid: number): string {
-  // `guard on` and `doctor` try the command. A broken launcher prints `{}` too, so the trial needs another reply.
+  // `guard on` and `doctor` test the installed command with this variable set. `NO_REPLY` would prove nothing, because
+  // a broken launcher prints the same `{}`.
   if (process.env.AGY_GLANCE_SAMPLE) return NOTE_REPLY;
   const reply = attempt('running the guard', () => {
     const invocation = input.kind === 'payload' ? parseInvocation(input.payload) : undefined;

@@ -37,7 +37,10 @@ function print(text: string): void {
   }
 }
 
-/** Payload in; bar, title or the guard's reply out; and always exit code 0: agy switches off a statusline that fails. */
+/**
+ * Reads the payload from stdin, and prints the bar, the title or the guard's reply. Always exits with 0, because agy
+ * switches off a statusline that fails.
+ */
 export async function main(command?: string, parent = process.ppid): Promise<void> {
   const input = await readStdin();
   print(await respond(input, command, parent));

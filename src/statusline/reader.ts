@@ -37,15 +37,15 @@ import type { Summary } from '../usage/summary';
 
 /** Timers stand still while a laptop sleeps, so we nap briefly and then check the clock. */
 const NAP = 2 * SECOND;
-/** Of so many scans, one covers every file, and the others only those in use. */
+/** One scan in this many covers every conversation file. The others cover only those in use. */
 const SCANS_PER_FULL_SCAN = 15;
-/** A turn's last call and the fetch that tells its cost come just after its end. */
+/** Keep scanning this long after a turn, because its last call and the fetch that shows its cost arrive late. */
 const AFTER_TURN = 20 * SECOND;
-/** A headless run shows itself only by the guard's hook, which runs before each call. Few calls take longer. */
+/** Keep scanning this long after the guard's hook, the only sign of a headless run. Few calls take longer. */
 const AFTER_HOOK = 90 * SECOND;
 /**
- * A turn that shows no sign of life for this long is left until its next refresh, as when it waits for an approval.
- * Where we can't see agy's process, silence is also the only sign of its death.
+ * Stop following a turn after this long without a refresh or a call, as when it waits for an approval. Its next refresh
+ * starts the reader again. The limit is shorter if we can't see agy's process, since agy may have died.
  */
 const SILENCE = { withProcess: 10 * MINUTE, withoutProcess: 50 * SECOND };
 
@@ -59,7 +59,7 @@ class TurnFollower {
   private sessionsSeenAt = new Map<string, number>();
   /** The time of the newest call in the last summary. */
   private lastCallAt = 0;
-  private notifiedOf?: number;
+  private notifiedInputsHash?: number;
 
   private isBusy({ turn, turnEndedAt, host, seenAt }: SessionRecord): boolean {
     if (!isUnderWay(turn)) return isWithin(AFTER_TURN, turnEndedAt);
@@ -81,7 +81,7 @@ class TurnFollower {
     const summaryIsStale = () => sessions.some((record) => isBehind(readSummary()?.at, record, Date.now()));
     if (allSessionsIdle && !this.recorder && !summaryIsStale()) return false;
 
-    // Another process is doing this very work, so we try again after the nap.
+    // Whoever holds the lock is updating the record too, so try again after the nap.
     const lock = WriteLock.takeIfFree(homeStatePath());
     if (!lock) return true;
     try {
@@ -92,7 +92,7 @@ class TurnFollower {
     } finally {
       lock.release();
     }
-    // A lock-out can last for days, and needs none of that memory.
+    // Free the recorder's memory, because the reader may go on waiting through a lock-out for days.
     if (allSessionsIdle) this.recorder = undefined;
     return !allSessionsIdle;
   }
@@ -110,14 +110,14 @@ class TurnFollower {
     if (scan.failure) throw scan.failure;
 
     this.lastCallAt = Math.max(0, ...Object.values(summary.conversations).map((each) => each?.usedAt ?? 0));
-    if (summary.inputs.all === this.notifiedOf) return;
-    this.notifiedOf = summary.inputs.all;
+    if (summary.inputs.all === this.notifiedInputsHash) return;
+    this.notifiedInputsHash = summary.inputs.all;
     // A slow command of the user's must not hold up the next scan.
     notifyAll(sessions, summary, config).catch((error) => noteError('notifying', error));
   }
 }
 
-/** A session on another machine is told by its own refreshes, since its terminal and its desktop are there. */
+/** Skips sessions on other machines. Their own refreshes notify them, where their terminal and desktop are. */
 async function notifyAll(sessions: SessionRecord[], summary: Summary, config: Config): Promise<void> {
   if (!hasRoute(config.notify)) return;
   const all = liveSessions();
@@ -139,7 +139,7 @@ class LockOutWatcher {
 
   constructor(private readonly job: ReaderJob) {}
 
-  /** The session that was used last, or else the terminal from which the reader was started. */
+  /** Where to send a notice: the terminal of the session used last, or else the one that started the reader. */
   private origin(): Origin {
     const sessions = liveSessionsHere().sort((a, b) => b.seenAt - a.seenAt);
     const pid = sessions.map(({ host }) => localPidOf(host)).find(Boolean);
@@ -155,7 +155,7 @@ class LockOutWatcher {
       this.awaited.set(id, await tellOfReturns(account, awaited, Date.now(), config, () => this.origin()));
     }
     const isWaiting = [...this.awaited.values()].some((lockOuts) => Object.keys(lockOuts).length > 0);
-    // Asked now, because agy may be closed by the time that it is needed.
+    // Look up the terminal now, because agy may have exited by the time that the quota resets.
     if (isWaiting) this.firstOrigin ??= originOf(this.job.hostPid);
     return isWaiting;
   }
@@ -194,6 +194,6 @@ export async function runReader(job: ReaderJob): Promise<void> {
   if (!isStillReader()) return;
   if (job.failure) return ownJob({ ...job, hasEnded: true });
   stopReader();
-  // A refresh that came just now saw the job, and started no other reader.
+  // A refresh since our last scan saw this reader still running, and so started no other.
   if (follower.hasMissedRefresh()) startReader(job.hostPid);
 }

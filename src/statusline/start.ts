@@ -11,7 +11,7 @@ const PIECE_BYTES = 32_768;
 /** A cache that is more than this many times as long as its source is not one of ours. */
 const MAX_CACHE_RATIO = 20;
 
-/** Reads on through a file and compares, in small pieces: touching fresh memory is what costs time here. */
+/** Whether the file's next bytes equal `expected`. Reuses the small buffer `piece`, because fresh memory is slow. */
 function continuesWith(file: number, expected: Buffer, piece: Buffer): boolean {
   for (let at = 0; at < expected.length; at += piece.length) {
     const length = Math.min(piece.length, expected.length - at);
@@ -22,8 +22,8 @@ function continuesWith(file: number, expected: Buffer, piece: Buffer): boolean {
 }
 
 /**
- * V8 trusts a cache blindly: a damaged one crashes Node, and a stale one runs old code. So the file holds
- * the very source that it was made from, Node's version included, then the cache twice, and all must match.
+ * V8 doesn't validate a cache: a damaged one crashes Node, and a stale one runs old code. So the file holds the source
+ * (with Node's version) to detect staleness, and then two copies of the cache to detect damage.
  */
 function readCache(source: Buffer): Buffer | undefined {
   try {
@@ -46,7 +46,7 @@ function readCache(source: Buffer): Buffer | undefined {
 
 function writeCache(source: Buffer, script: Script): void {
   try {
-    // One name for all runs, so that killed ones leave one file; a mix of two writers fails the check above.
+    // All runs share one temporary name, so that killed ones leave no pile. `readCache` rejects interleaved writes.
     const draft = openSync(`${cacheFile}.tmp`, 'w', 0o600);
     const cache = script.createCachedData();
     writeFileSync(draft, Buffer.concat([source, cache, cache]));
@@ -57,7 +57,7 @@ function writeCache(source: Buffer, script: Script): void {
   }
 }
 
-/** The bundle as a function of what it needs, marked with the Node that runs it. */
+/** The bundle in a CommonJS-style wrapper. A comment in it names this Node, so that another one misses the cache. */
 function readSource(): Buffer {
   const node = encodeURI(`${process.version} ${process.arch} ${process.execPath}`);
   const opening = `(function(module,require,__dirname){//${node}\n`;

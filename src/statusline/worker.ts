@@ -39,7 +39,7 @@ async function work(job: AnyJob, lockFile: string): Promise<void> {
 
   setTimeout(() => process.exit(), job.timeout + GRACE_MS / 2).unref();
   if (job.kind !== 'notify') return runCacheJob(job, () => fetchValue(job, input));
-  // An event's lock file stays, empty, so that the event never fires again.
+  // A notice's lock file is emptied but kept, so that the same event is never announced twice.
   truncateSync(lockFile);
   return sendNotice(job);
 }

@@ -1,4 +1,5 @@
-// Slow facts come from caches. Beside each cache file lie the lock of the job that renews it, and its last failure.
+// Caches for values that are slow to get, such as git's status and the output of the user's commands. Beside each cache
+// file are the lock of the job that renews it (`.job`) and that job's last failure (`.failure`).
 
 import { isObject } from '../basics/shapes';
 import { MINUTE, SECOND } from '../basics/time';
@@ -8,12 +9,10 @@ import { describeError } from './last-error';
 import { statePath } from './paths';
 import { defineStore } from './store';
 
-// When a cached value is to be fetched again. git's status and the user's commands both go by this.
-
 /** One try at fetching a value. */
 export interface Attempt {
   startedAt: number;
-  /** Stands for the state of whatever the value was made from. */
+  /** Changes whenever the value's inputs do, such as the modification time of git's index. */
   fingerprint?: string;
 }
 
@@ -22,7 +21,7 @@ export interface FailedAttempt extends Attempt {
   count: number;
 }
 
-/** What a refresh asks of a cached value. */
+/** The conditions under which a cached value counts as fresh. */
 export interface FreshnessRule {
   now: number;
   freshFor: number;
@@ -33,7 +32,7 @@ export interface FreshnessRule {
 
 const PAUSE = { first: 2 * SECOND, longest: 5 * MINUTE };
 
-/** A clock that was put back must not make an attempt young for ever. */
+/** Absolute, so that an attempt doesn't stay fresh for ever after the clock is set back. */
 export const ageOf = ({ startedAt }: Attempt, now: number) => Math.abs(now - startedAt);
 
 /** Whether something is known to have changed since an attempt began. */
@@ -61,11 +60,12 @@ export interface CacheJob extends Job {
 }
 
 export interface Cached<Value> extends Attempt {
+  /** How long getting the value took, in milliseconds. */
   took: number;
   value: Value;
 }
 
-/** What a renewal comes to. Without a value the last one stays. A failure is in our own words, as `doctor` shows it. */
+/** Without a `value`, the cached one stays. `doctor` prints `failure`, so it must not quote paths or program output. */
 export interface JobResult<Value> {
   value?: Value;
   failure?: string;
@@ -102,12 +102,12 @@ function cacheFilesLike(prefix: string, ending: string): string[] {
   return names.map((name) => statePath('cache', name));
 }
 
-/** Every cache whose name begins so. */
+/** Every cache whose name starts with `prefix`. */
 export function readCaches<Value>(prefix: string): Cached<Value>[] {
   return cacheFilesLike(prefix, '.json').flatMap((file) => readCache<Value>(file) ?? []);
 }
 
-/** The jobs that failed when they last ran, among the caches whose name begins so. */
+/** The jobs that failed when they last ran, among the caches whose name starts with `prefix`. */
 export function readFailures(prefix = ''): JobFailure[] {
   return cacheFilesLike(prefix, FAILURE_ENDING).flatMap((file) => failures.read(file) ?? []);
 }
@@ -154,12 +154,12 @@ export function isDue(job: CacheJob, cached: Attempt | undefined, rule: Freshnes
 
 /** `cached` is the value that was found too old. A job may have ended since, and then no other is needed. */
 export function renewInBackground(job: CacheJob, cached: Attempt | undefined, input?: PrivateInput): void {
-  // The lock is looked at first, because a job saves its value before it lets go.
+  // Check the lock before the cache, because a job saves its value before it releases the lock.
   if (isLocked(job) || readCache(job.file)?.startedAt !== cached?.startedAt) return;
   startJob(lockFileOf(job), job, input);
 }
 
-/** Locks a renewal for this refresh. Returns the way to give it back, or undefined if another has it. */
+/** Locks a job to run it inside this refresh. Returns the release function, or undefined if it is already locked. */
 export function lockCacheJob(job: CacheJob): (() => void) | undefined {
   const file = lockFileOf(job);
   return tryToLock(file, jobStore.stringify({ ...job, isInRefresh: true } as CacheJob))

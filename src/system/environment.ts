@@ -1,7 +1,7 @@
 import { colorSupportIn } from '../look/color';
 import type { TmuxPane } from '../sessions/record';
 
-/** Variables that slow Node's start or can break it. The launcher moves them aside under this prefix. */
+/** Variables that slow Node's start or can break it. The launcher script renames them with the prefix below. */
 export const SET_ASIDE = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
 export const SET_ASIDE_PREFIX = 'AGY_GLANCE_SAVED_';
 
@@ -24,7 +24,7 @@ export function hidesPlan(): boolean {
   return !['', '0', 'false'].includes(process.env.AGY_CLI_HIDE_ACCOUNT_INFO ?? '');
 }
 
-/** Windows has none of the variables. Asking Intl takes milliseconds, so it comes last. */
+/** Windows sets no locale variables. Intl works there, but takes milliseconds, so it comes last. */
 export function systemLocale(): string {
   const { LC_ALL, LC_MESSAGES, LANG } = process.env;
   return LC_ALL || LC_MESSAGES || LANG || new Intl.Collator().resolvedOptions().locale;
@@ -47,5 +47,5 @@ export function ownTmuxPane(): TmuxPane | undefined {
 export const childProcess = () => require('node:child_process') as typeof import('node:child_process');
 export const os = () => require('node:os') as typeof import('node:os');
 
-/** Milliseconds by a clock that never jumps. `performance.now` would load a module for it. */
+/** Monotonic milliseconds. `performance.now` would load another module. */
 export const elapsed = () => process.uptime() * 1000;

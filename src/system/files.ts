@@ -27,7 +27,7 @@ function unlessMissing<T>(action: () => T): T | undefined {
   }
 }
 
-// Most files that a refresh looks for are absent, and an exception costs more than a look.
+// Most files that a refresh looks for are absent, and throwing ENOENT costs more than the stat itself.
 const statOf = (file: string) => unlessMissing(() => statSync(file, { throwIfNoEntry: false }));
 
 /** A plain file's text; undefined if it is missing, over the limit, or something that could block us, like a FIFO. */
@@ -58,7 +58,7 @@ export function nearestExisting(path: string): string {
   return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }
 
-/** A path without links, as far as it exists. */
+/** Resolves the symlinks in a path, whose last parts need not exist. */
 export function realPath(path: string): string {
   const existing = nearestExisting(path);
   return join(realpathSync.native(existing), relative(existing, path));
@@ -82,7 +82,7 @@ export function fingerprintOfFile(file: string): string {
     const stats = statOf(file);
     return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
   } catch (error) {
-    // Whoever goes on to read the file meets the same error, and knows what it costs.
+    // Don't throw here: the code that reads the file gets the same error, and handles it.
     return String(errorCode(error));
   }
 }
@@ -114,7 +114,7 @@ export function writePrivate(file: string, text: string, flag: 'w' | 'wx' | 'a')
   }
 }
 
-/** Windows refuses to replace a file that another process has open, as a reader of ours does for an instant. */
+/** Windows refuses to replace a file that another process has open, as ours briefly do to read it. */
 const BUSY_CODES = ['EPERM', 'EACCES', 'EBUSY'];
 const RETRY_PAUSES_MS = [2, 5, 10, 20, 40];
 
@@ -132,8 +132,8 @@ export function renameWithRetries(from: string, to: string): void {
 }
 
 /**
- * Replaces a state file in one step, so that a killed run leaves the old one or the new one.
- * write-file-atomic is for the user's files: its signal hooks and fsync are too slow for a refresh.
+ * Replaces a state file atomically, so that a killed run leaves the old one or the new one. write-file-atomic is only
+ * for the user's files: its signal hooks and fsync are too slow for a refresh.
  */
 export function replaceFile(file: string, text: string): void {
   const draft = `${file}.${process.pid}.tmp`;

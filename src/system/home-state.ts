@@ -12,7 +12,7 @@ import { defineStore } from './store';
 import type { WriteLock } from './write-lock';
 
 const keyLists = defineStore<{ keys: string[] }>({ version: 1, isIntact: ({ keys }) => isListOf(isText, keys) });
-/** The record of sign-ins in `sources/homes.ts`. It names the folder too, even if the folder has no list of keys. */
+/** The file that `sources/homes.ts` writes. Its `keyInState` names the home's folder if no `home.json` matches. */
 const signIns = defineStore<{ keyInState: string }>({ version: 1, isIntact: ({ keyInState }) => isText(keyInState) });
 
 const keysFile = (id: string) => statePath('homes', id, 'home.json');
@@ -20,7 +20,7 @@ const keysFile = (id: string) => statePath('homes', id, 'home.json');
 /** A hash of the relative path from the state folder to the home, which survives when both are moved together. */
 const relativeKey = () => hashOf(comparablePath(relative(realPath(statePath()), realPath(homeFolder()))));
 
-/** The argument is only the key of the cache, since the answer depends on those two paths. */
+/** The argument is only the memoization key: the result depends on the paths of the state folder and the home. */
 const findHome = memoize((_paths: string) => {
   const keys = [homeKey(), relativeKey()] as const;
   const hasOurKey = (id: string) => keyLists.read(keysFile(id))?.keys.some((key) => keys.includes(key));

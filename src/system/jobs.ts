@@ -12,19 +12,19 @@ export interface Job {
   nodeFlags?: string[];
 }
 
-/** What a job needs that may be personal. It goes neither into a file nor onto a command line, which others can read. */
+/** Job input that may be personal. It is passed in the environment, since others can read a file or a command line. */
 export interface PrivateInput {
   folder?: string;
   secrets?: string[];
 }
 
-/** How long after its timeout a job may still be winding up. */
+/** How long after its timeout a job may still be shutting down. */
 export const GRACE_MS = 2000;
 const PRIVATE_VARIABLE = 'AGY_GLANCE_PRIVATE';
 
 export const jobStore = defineStore<Job>({ version: 1, isIntact: ({ timeout }) => typeof timeout === 'number' });
 
-/** Starting a process takes milliseconds, so any more wait for the next refresh. */
+/** Starting a worker takes milliseconds, so one process starts only this many. Other jobs wait for the next refresh. */
 let startsLeft = 8;
 
 /** True for the one process that creates the file. */
@@ -45,13 +45,13 @@ const ownWorker = () => join(__dirname, 'worker.cjs');
 export function startJob(lockFile: string, job: Job, input: PrivateInput = {}, program = ownWorker()): void {
   if (modifiedAt(lockFile) !== undefined || startsLeft === 0) return;
   startsLeft -= 1;
-  // Loaded first, so that a kill seldom falls between the lock and the start.
+  // Load the module before locking, so that being killed seldom leaves a lock without a worker.
   const { spawn } = childProcess();
   if (!tryToLock(lockFile, jobStore.stringify(job))) return;
 
   const worker = spawn(process.execPath, [...(job.nodeFlags ?? []), program, lockFile], {
     env: { ...process.env, [PRIVATE_VARIABLE]: JSON.stringify(input) },
-    // Not our state folder: Windows could not remove that while the reader stands in it.
+    // Not the state folder: Windows can't remove a folder that is a running process's working directory.
     cwd: dirname(process.execPath),
     detached: true,
     // agy waits for our pipes to close, so the worker must not inherit them.

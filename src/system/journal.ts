@@ -4,9 +4,9 @@ import { basename, join } from 'node:path';
 import { formatIso } from '../text/time';
 import { listFolder, readBytes, remove, sizeOf, writePrivate } from './files';
 
-/** Five weeks with a margin. They are counted in files and not by date, so that a wrong clock can't empty a journal. */
+/** Five weeks with a margin. Counted in day files and not by date, so that a wrong clock can't empty a journal. */
 const KEPT_DAYS = 40;
-/** Some 5,000 lines. The rest of a fuller day goes unrecorded. */
+/** About 5,000 lines. Once a day's file is this large, further lines are dropped. */
 const MAX_DAY_BYTES = 2_000_000;
 const ENDING = '.jsonl';
 const OWN_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
@@ -31,7 +31,7 @@ export function filesWithLines(folder: string): string[] {
   return names.map((name) => join(folder, name));
 }
 
-/** The break comes first, so that a line torn by a full disk can't spoil the next. */
+/** The newline comes first, so that a line cut off by a full disk can't corrupt the next. */
 export const asAppended = (line: string) => `\n${line}`;
 
 export function appendLine(folder: string, at: number, line: string): void {

@@ -7,7 +7,7 @@ interface LastError {
   message: string;
 }
 
-/** Format 1 could hold a path, so it has no migration. */
+/** Version 1 is dropped and not migrated, because its messages could contain private paths. */
 const lastErrors = defineStore<LastError>({
   version: 2,
   isIntact: ({ at, message }) => typeof at === 'number' && typeof message === 'string',
@@ -15,7 +15,7 @@ const lastErrors = defineStore<LastError>({
 
 export const lastErrorFile = () => statePath('last-error.json');
 
-/** Keeps a failure for `doctor`, whose report is public. So the message must be our own words alone. */
+/** Saves a failure for `doctor`, whose report users post in public. `message` must not quote paths or user data. */
 export function noteFailure(during: string, message: string): void {
   try {
     lastErrors.write(lastErrorFile(), { at: Date.now(), during, message });
@@ -27,15 +27,15 @@ export function noteFailure(during: string, message: string): void {
 /** The kind of an error. Its message can quote paths and data, so that is left out. */
 export function describeError(error: unknown): string {
   const { code, name = 'an unknown error', syscall } = Object(error) as Partial<NodeJS.ErrnoException>;
-  // For a failed start, the call is followed by the program's path.
+  // After a failed spawn, `syscall` is "spawn /path/to/program".
   const [call] = syscall?.split(' ') ?? [];
   return call ? `${code} in ${call}` : (code ?? name);
 }
 
-/** Keeps an error that the bar swallowed. */
+/** Saves an error that was caught so that the bar could still be drawn. */
 export const noteError = (during: string, error: unknown) => noteFailure(during, describeError(error));
 
-/** Runs a step that the bar can do without. */
+/** Runs an optional step. If it throws, the error is saved for `doctor` and the result is undefined. */
 export function attempt<T>(during: string, step: () => T): T | undefined {
   try {
     return step();

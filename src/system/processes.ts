@@ -1,4 +1,4 @@
-// What the system tells of other processes: from /proc on Linux, and from `ps` where there is none.
+// Information about other processes: from /proc on Linux, and from `ps` elsewhere.
 
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
@@ -19,15 +19,15 @@ export interface Ancestor extends ProcessId {
 
 type ProcessEntry = Ancestor & { parent: number };
 
-/** A late frame on a busy machine does less harm than taking a shell for agy. */
+/** Generous: without an answer from `ps` we could mistake a wrapper shell for agy, which is worse than a late bar. */
 const PS_TIMEOUT = 1000;
 
-/** The variable lets Linux run the tests as macOS would. */
+/** `AGY_GLANCE_WITHOUT_PROC` lets the tests run the macOS code path on Linux. */
 export function hasProcFolder(): boolean {
   return process.platform === 'linux' && !process.env.AGY_GLANCE_WITHOUT_PROC && existsSync('/proc/self/stat');
 }
 
-/** A process can end, or refuse us, at any moment. */
+/** A read from /proc can fail at any moment: the process may have ended, or may belong to another user. */
 function unlessGone<T>(read: () => T): T | undefined {
   try {
     return read();
@@ -93,7 +93,7 @@ const machineKey = memoize((hasProc: boolean) => {
 export const thisMachine = () => machineKey(hasProcFolder());
 export const isOnOtherMachine = ({ machine }: ProcessId) => machine !== undefined && machine !== thisMachine();
 
-/** The id by which to ask the system about a process. On another machine, the same id means some other process. */
+/** The pid, unless the process is on another machine: here, that pid would mean some other process. */
 export const localPidOf = (id: ProcessId | undefined) => (id && !isOnOtherMachine(id) ? id.pid : undefined);
 
 /** Undefined if the process is known to have ended. This starts nothing, so it is cheap on every system. */

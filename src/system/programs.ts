@@ -40,7 +40,7 @@ export function findProgram(name: string): string | undefined {
     .find(isProgram);
 }
 
-/** The environment as agy had it, but with the current folder out of the search for whatever a program starts in turn. */
+/** agy's environment, changed so that the child doesn't search the current folder for programs either. */
 export function programEnvironment(variables: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   const environment = { ...userEnvironment(), ...variables };
   // Windows spells it `Path`.

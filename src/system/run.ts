@@ -55,7 +55,7 @@ function start(program: string, args: string[], { cwd, variables, shell }: RunOp
   });
 }
 
-/** False if the child's process group is empty. Signal 0 only asks that. */
+/** Returns false if the child's process group is empty. Signal 0 only tests for that. */
 function signalGroup(child: ChildProcess, signal: 'SIGKILL' | 0): boolean {
   if (isWindows || !child.pid) return false;
   try {
@@ -107,7 +107,7 @@ export async function run(name: string, args: string[], request: RunOptions): Pr
 
     child.on('error', (error: NodeJS.ErrnoException) => finish({ failure: `could not start (${error.code})` }));
     child.on('close', (exitCode) => {
-      // If it left something running in the background, the deadline stays to end that.
+      // If the program left background processes, keep the timer so that it kills them at the deadline.
       const hasLeftovers = signalGroup(child, 0);
       if (!hasLeftovers) clearTimeout(deadline);
       finish({ exitCode: exitCode ?? undefined });

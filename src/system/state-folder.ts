@@ -4,7 +4,7 @@ import { DAY, MINUTE, SECOND } from '../basics/time';
 import { errorCode, listFolder, modifiedAt, nearestExisting, remove } from './files';
 import { statePath } from './paths';
 
-/** More than a block of any disk, so that a full one can't take it. */
+/** Larger than a disk block, so that writing it fails on a full disk. */
 const PROBE = 'x'.repeat(16_384);
 
 function faultIn(folder: string): string | undefined {
@@ -28,7 +28,7 @@ export function stateFolderFault(): { folder: string; cause: string } | undefine
     const cause = faultIn(folder);
     return cause === undefined ? undefined : { folder, cause };
   };
-  // One run under sudo can leave any of the folders to root.
+  // One run under sudo can leave any subfolder owned by root.
   const inside = (...parent: string[]) => listFolder(statePath(...parent)).map((name) => statePath(...parent, name));
   const firstFaultInside = (...parent: string[]) =>
     inside(...parent)
@@ -38,12 +38,12 @@ export function stateFolderFault(): { folder: string; cause: string } | undefine
   return check(statePath()) ?? firstFaultInside() ?? firstFaultInside('quota') ?? firstFaultInside('homes');
 }
 
-/** How long a file may lie untouched, by its path in the state folder. What isn't listed is removed by its owner. */
+/** How long an unmodified file is kept, by its path in the state folder. The sweep leaves all other files alone. */
 const LIFETIMES: [path: RegExp, lifetime: number][] = [
   [/\.(tmp|draft)$/, 10 * SECOND],
   [/\.(job|session-event)$/, 10 * MINUTE],
   [/^cache[\\/]/, 2 * DAY],
-  // The guard remembers a note for as long as the longest window lasts.
+  // The guard's files. It warns once for each window, so they must outlast the longest window.
   [/\.(state|action)$/, 8 * DAY],
   [/\.(quota|conversation)-event$/, 40 * DAY],
 ];

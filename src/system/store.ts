@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from '../basics/shapes';
 import { readBytes, readText, replaceFile } from './files';
 
-/** A command's job holds a whole payload. */
+/** Large, because the job file of a `command` segment contains a whole payload from agy. */
 const MAX_RECORD_BYTES = 40_000_000;
 
 interface Format {
@@ -13,7 +13,7 @@ interface Format {
   isIntact(record: JsonObject): boolean;
 }
 
-/** Reads and writes one kind of record. Damage is the same as absence, and the next write mends it. */
+/** Reads and writes one kind of record. A damaged file reads as missing, and the next write replaces it. */
 export interface Store<Value> {
   parse(text: string): Value | undefined;
   stringify(value: Value): string;

@@ -1,4 +1,4 @@
-// Finds the user's terminals, also through tmux, and writes to them. Some of this starts programs, so no refresh uses it.
+// Finds the user's terminals, also through tmux, and writes to them. This can start programs, so no refresh uses it.
 
 import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync, writeSync } from 'node:fs';
 import { SECOND } from '../basics/time';
@@ -20,7 +20,7 @@ function devicesOf(pid: number): string[] {
   }
 }
 
-/** The name of its device. A background job needs that, because it has no /dev/tty. */
+/** A process's terminal device, such as /dev/pts/3. A background job needs the path, because it has no /dev/tty. */
 export function terminalOfProcess(pid: number | undefined): string | undefined {
   return (pid ? devicesOf(pid) : []).find((device) => DEVICE.test(device));
 }
@@ -43,7 +43,7 @@ export function writeToTerminal(device: string, text: string): boolean {
   }
 }
 
-/** The `NAME=value` entries that a process started with. `ps` parts them by spaces, so it cuts a value that has one. */
+/** The `NAME=value` entries that a process started with. From `ps`, a value is cut off at its first space. */
 function environmentEntriesOf(pid: number): string[] {
   if (!hasProcFolder()) return outputOf('/bin/ps', ['eww', '-o', 'command=', '-p', String(pid)]).split(/\s/);
   try {
@@ -53,7 +53,7 @@ function environmentEntriesOf(pid: number): string[] {
   }
 }
 
-/** Some of the variables that a process started with. If the system doesn't show them, ours stand in. */
+/** The named variables as a process started with them. Falls back to our own if its environment can't be read. */
 export function variablesOfProcess(pid: number, names: string[]): NodeJS.ProcessEnv {
   const entries = environmentEntriesOf(pid).filter((entry) => entry.includes('='));
   const read = (name: string) => entries.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1);
@@ -100,8 +100,8 @@ function listFrom(socket: string, command: string[], fields: string[]): string[]
 }
 
 /**
- * The pane that is this terminal, once for each session that has it. `TMUX_PANE` can't tell us, because a terminal that
- * was opened from a pane inherits it.
+ * The pane whose tty is `terminal`, once for each tmux session that has it. `TMUX_PANE` is unreliable for this, because
+ * a terminal window that was opened from a pane inherits it.
  */
 export function panesOn(terminal: string | undefined, socket: string | undefined): Pane[] {
   if (!terminal || !socket) return [];
@@ -146,7 +146,7 @@ export function panesAround({ terminal, pid }: TmuxClient): Pane[] {
   return found.find((panes) => panes.length > 0) ?? [];
 }
 
-/** The terminals attached to a server. One that is itself a pane on this machine gives way to those attached there. */
+/** The terminals attached to a server. A client nested in another local tmux is replaced by that server's clients. */
 export function outermostClientsOf(socket: string | undefined, levelsLeft = MAX_TMUX_NESTING): TmuxClient[] {
   if (levelsLeft === 0) return [];
   const clients = clientsOf(socket).flatMap((client) => {

@@ -4,13 +4,13 @@ import writeFileAtomic from 'write-file-atomic';
 import { Failure } from '../basics/failure';
 import { errorCode } from './files';
 
-/** Where a link leads, even when nothing is there yet. */
+/** The target of a dangling symlink, or else the path itself. write-file-atomic follows only links that resolve. */
 function targetOf(file: string): string {
   if (!lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() || existsSync(file)) return file;
   return resolve(realpathSync(dirname(file)), readlinkSync(file));
 }
 
-/** Replaces a file in one step, through a link, and keeps its mode and owner. `mode` is for a new file. */
+/** Replaces a file atomically, following a symlink and keeping its mode and owner. `mode` is for a new file. */
 export function writeUserFile(file: string, content: string | Buffer, mode = 0o600): void {
   const target = targetOf(file);
   const exists = existsSync(target);

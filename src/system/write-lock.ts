@@ -46,7 +46,7 @@ export class WriteLock {
   static seize(folder: string): WriteLock {
     const lock = new WriteLock(folder);
     replaceFile(lock.file, lock.content());
-    // The former holder may be paused between its check and its rename. Without its draft, that rename fails.
+    // The former holder may be paused between `confirm` and its rename. Removing its temporary file fails that rename.
     for (const name of listFolder(folder)) {
       if (name.endsWith(DRAFT_ENDING)) remove(join(folder, name));
     }
@@ -61,7 +61,7 @@ export class WriteLock {
     return holders.read(this.file)?.token === this.token;
   }
 
-  /** Throws `LockLost` unless we still hold the lock. Otherwise it shows others that the lock is in use. */
+  /** Throws `LockLost` unless we still hold the lock. Otherwise touches the lock file, as a heartbeat. */
   confirm(): void {
     if (!this.isHeld()) throw new LockLost();
     const now = new Date();
@@ -81,7 +81,7 @@ export class WriteLock {
     }
   }
 
-  /** Appends to a file in a subfolder. The locked folder itself is never created again, since it may have been purged. */
+  /** Appends to a file in a subfolder. Never recreates the locked folder, which a purge may have removed. */
   append(file: string, text: string): void {
     this.confirm();
     if (!existsSync(dirname(file))) mkdirSync(dirname(file), { mode: 0o700 });

@@ -11,7 +11,7 @@ import { type DecodedRow, decodeGeneration, decodeStep, decodeTrajectory, Unfami
 import { itemsOf, readTables, type Table, TornRead, tableOf } from './live-tables';
 import type { Sqlite } from './sqlite';
 
-/** Why some or all of a file's calls are missing. `unreadable` may be over at the next try. */
+/** Why some or all of a file's calls are missing. Only `unreadable` may be temporary. */
 export const SKIP_CAUSES = ['damaged', 'encrypted', 'unfamiliar', 'unreadable'] as const;
 export type SkipCause = (typeof SKIP_CAUSES)[number];
 
@@ -25,7 +25,7 @@ export interface FileContent {
 
 /** agy still changes its newest rows, so this many are read again each time. */
 const UNSETTLED_ROWS = 16;
-/** Of a long conversation, only the rows of about so many last calls stay in memory. */
+/** Only the rows of about this many latest calls stay in memory. */
 const KEPT_CALLS = 2 * UNSETTLED_ROWS;
 
 function causeOf(error: unknown): SkipCause {
@@ -37,7 +37,10 @@ function causeOf(error: unknown): SkipCause {
 const lastSettledCall = ({ rows }: Table<DecodedRow>) =>
   rows.slice(0, -UNSETTLED_ROWS).findLastIndex(({ item }) => item?.usages.length);
 
-/** Has the next read of a table begin at a settled call. Gives a test of whether that read found the same call there. */
+/**
+ * Moves a table's cursor back to its last settled call. Returns a check to run after the next read: whether that row is
+ * unchanged.
+ */
 function stepBack(table: Table<DecodedRow>): () => boolean {
   const position = lastSettledCall(table);
   const anchor = table.rows[position];
@@ -51,7 +54,7 @@ function idOfCall(row: DecodedRow | undefined): string | undefined {
   return usage?.responseId ?? usage?.otherIds[0];
 }
 
-/** Cuts both tables at the same call, so that what stays reads like a short conversation. That takes the call's id. */
+/** Cuts both tables at the same call, so that the rest reads like a short conversation. Needs a call with an id. */
 function dropOldRows(steps: Table<DecodedRow>, generations: Table<DecodedRow>): void {
   const firstGeneration = generations.rows.length - KEPT_CALLS;
   const id = idOfCall(generations.rows[firstGeneration]?.item);
@@ -80,7 +83,7 @@ export class ConversationFile {
 
   read(sqlite: Sqlite): FileContent {
     try {
-      return this.readOn(sqlite);
+      return this.readNewRows(sqlite);
     } catch (error) {
       this.forgetRows();
       return { problem: causeOf(error), isWhole: true };
@@ -92,7 +95,7 @@ export class ConversationFile {
     this.generations.rows = [];
   }
 
-  private readOn(sqlite: Sqlite): FileContent {
+  private readNewRows(sqlite: Sqlite): FileContent {
     const { steps, generations } = this;
     const isWhole = [steps, generations].some((table) => lastSettledCall(table) === -1);
     if (isWhole) this.forgetRows();
@@ -107,10 +110,10 @@ export class ConversationFile {
     });
     if (hasOtherTables) throw new UnfamiliarFormat();
 
-    // A rewind has taken back more than the last rows, and new ones reuse their numbers.
+    // The user rewound the conversation past the settled call, and new rows reuse the old rowids. Start again.
     if (!anchorTests.every((isSame) => isSame())) {
       this.forgetRows();
-      return this.readOn(sqlite);
+      return this.readNewRows(sqlite);
     }
     const rows: ConversationRows = {
       id: this.id,
@@ -125,7 +128,7 @@ export class ConversationFile {
   }
 }
 
-/** A file that tells of answers must have tokens somewhere, so that a changed format can't pass for no usage. */
+/** Model answers without any token counts mean that agy's format has changed, and must not pass for zero usage. */
 function problemWithAnswers({ steps, generations }: ConversationRows): SkipCause | undefined {
   const hasRow = (passes: (row: DecodedRow) => boolean) => steps.some(passes) || generations.some(passes);
   return !hasRow(({ usages }) => usages.length > 0) && hasRow(({ isAnswer }) => isAnswer) ? 'unfamiliar' : undefined;
@@ -140,7 +143,7 @@ export function readTitles(sqlite: Sqlite, file: string): [key: number, title: s
   try {
     readTables(sqlite, file, [titles], () => {});
   } catch {
-    // The report is whole without them.
+    // Titles are optional in a report.
   }
   return itemsOf(titles);
 }

@@ -27,13 +27,16 @@ export interface ListedFile {
   isEncrypted: boolean;
   /** It has a `-wal` file, as it does while agy has it open. */
   hasLog: boolean;
-  /** It lies elsewhere, so this folder doesn't show its `-wal` file. */
+  /** It is a symlink, so its `-wal` file is beside the target and `hasLog` misses it. */
   isLink: boolean;
   /** A one-way key for the conversation's id. */
   key: number;
 }
 
-/** The CLI keeps its conversations beside its settings, and the other programs keep theirs in folders beside that. */
+/**
+ * The conversation folders for some of agy's settings files. The CLI's is beside the settings file, and those of the
+ * other Antigravity apps are in sibling folders, such as `~/.gemini/antigravity-ide/conversations`.
+ */
 export function foldersBeside(settingsFiles: string[]): ConversationFolder[] {
   const folders = settingsFiles.flatMap((file) => {
     const gemini = dirname(dirname(file));

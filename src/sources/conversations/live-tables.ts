@@ -1,5 +1,6 @@
-// Reads one of agy's files while agy may be writing it. We take no lock, so a checkpoint can change pages under us.
-// Rows therefore count only once the file is seen not to have had one, and a torn read goes on from the last such row.
+// Reads one of agy's databases while agy may be writing it. We take no lock, so a WAL checkpoint can change pages
+// mid-read (a torn read). Rows are kept only after checking that no checkpoint happened, and a torn read resumes from
+// the last row that was kept.
 
 import type { Database } from '@sqlite.org/sqlite-wasm';
 import { sum } from '../../basics/numbers';
@@ -57,8 +58,8 @@ function decodeRow<Item>(table: Table<Item>, cells: Cells): TableRow<Item> {
   }
 }
 
-/** Reads on through a table. Returns false if a checkpoint came, after keeping the rows from before the last check. */
-function readOn<Item>(sqlite: Sqlite, database: Database, table: Table<Item>, isIntact: () => boolean): boolean {
+/** Reads the rows after `lastRowId`. Returns false if a checkpoint happened, keeping only the rows already checked. */
+function readNewRows<Item>(sqlite: Sqlite, database: Database, table: Table<Item>, isIntact: () => boolean): boolean {
   let unchecked: TableRow<Item>[] = [];
   let checkAt = elapsed() + CHECK_EVERY_MS;
   const keepIfIntact = () => {
@@ -87,7 +88,7 @@ function readOn<Item>(sqlite: Sqlite, database: Database, table: Table<Item>, is
   return true;
 }
 
-/** Reads on through those of the tables that the file has, and then gives what `inspect` makes of the file's tables. */
+/** Reads the new rows of each table that exists. Returns the result of `inspect`, which gets all the table names. */
 export function readTables<Result>(
   sqlite: Sqlite,
   file: string,
@@ -103,7 +104,7 @@ export function readTables<Result>(
       const read = sqlite.withDatabase(file, (database) => {
         const names = database.selectValues("select name from sqlite_master where type = 'table'").map(String);
         const present = tables.filter(({ name }) => names.includes(name));
-        const isWhole = present.every((table) => readOn(sqlite, database, table, isIntact));
+        const isWhole = present.every((table) => readNewRows(sqlite, database, table, isIntact));
         return isWhole ? { result: inspect(names, database) } : undefined;
       });
       if (read && isIntact()) return read.result;

@@ -9,7 +9,7 @@ export const VFS_NAME = 'read-only';
 /** SQLite asks for a page at a time, and mostly in order. The largest page has 64 kB, and 24 bytes more in the log. */
 const READ_AHEAD = 65 * 1024;
 const MAX_PATH = 64;
-/** Room for one address. */
+/** The size of SQLite's `sqlite3_file` struct, which here holds only the pointer to its methods. */
 const HANDLE_BYTES = 8;
 /** What SQLite takes the database to be called. It adds `-wal` for the log. */
 export const DATABASE_NAME = 'conversation';

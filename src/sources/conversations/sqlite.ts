@@ -11,7 +11,7 @@ export class Sqlite {
 
   private static started?: Promise<Sqlite>;
 
-  /** Loaded late, because starting SQLite takes longer than a whole report from the record. */
+  /** Loaded lazily, because starting SQLite takes longer than a whole report that needs only the record of calls. */
   static start(): Promise<Sqlite> {
     Sqlite.started ??= import('@sqlite.org/sqlite-wasm').then(async ({ default: initialize }) => {
       const library = await initialize();

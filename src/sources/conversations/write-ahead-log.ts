@@ -1,6 +1,6 @@
-// SQLite adds new rows to a `-wal` file beside the database: https://sqlite.org/fileformat2.html#walformat
-// After a checkpoint it overwrites that file from the start, so the size stays the same. Windows also holds back the
-// time of a file that is open. So only the log's content can tell whether agy has written.
+// SQLite adds new rows to a `-wal` file beside the database: https://sqlite.org/fileformat2.html#walformat After a
+// checkpoint it overwrites that file from the start, so the size stays the same. Windows also delays updating the mtime
+// of an open file. So only the log's content can tell whether agy has written.
 
 import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 

@@ -49,7 +49,7 @@ function ceilings(): string[] {
   const folders: string[] = [];
   let followsLinks = true;
   for (const entry of process.env.GIT_CEILING_DIRECTORIES?.split(delimiter) ?? []) {
-    // An empty entry says that the rest are no links, and may be slow to look at.
+    // As in git, entries after an empty one are not resolved as symlinks, since they may be on slow mounts.
     if (entry === '') followsLinks = false;
     if (!isAbsolute(entry)) continue;
     const folder = followsLinks ? realPath(entry) : resolve(entry);
@@ -83,7 +83,7 @@ export function discover(folder: string): Location | undefined {
   const start = isAbsolute(folder) ? realPath(folder) : undefined;
   if (!start) return undefined;
 
-  // What these two mean depends on the folder that git runs in, so with either it must run in the same one.
+  // These variables are relative to git's working directory, so with either one set, `root` must be `start`.
   const { GIT_DIR, GIT_WORK_TREE } = process.env;
   if (GIT_DIR === '') return undefined;
   if (GIT_DIR !== undefined) {

@@ -45,7 +45,7 @@ const TIMEOUT = 8 * SECOND;
 const FRESH_FOR = 30 * SECOND;
 /** In a slow repository, a result stays fresh for this many times as long as git took. */
 const SLOW_GIT_FACTOR = 5;
-const BELIEVED_FOR = 10 * MINUTE;
+const MAX_SHOWN_AGE = 10 * MINUTE;
 /** With what comes before and after, this keeps a refresh's wait for git under 150 ms. */
 const PATIENCE_MS = 120;
 const POLL_MS = 5;
@@ -57,10 +57,10 @@ function fileFor(root: string): string {
   return cacheFile(`git-${hashOf([root, ...variables].join('\0'))}`);
 }
 
-// No branch has a space in its name.
+// Branch names can't contain spaces, so the key of a detached HEAD never collides with a branch's.
 const branchKey = (head: Head) => hashOf(head.branch ?? `commit ${head.commit}`);
 
-/** The job that would renew a status, what is cached of it, and what is asked of that. */
+/** The cached status, the rule for its freshness, and the job that would renew it. */
 function lookUp({ repository, lines, now, changedAt }: StatusRequest) {
   const { root, gitDir, head } = repository;
   const index = resolve(root, process.env.GIT_INDEX_FILE ?? join(gitDir, 'index'));
@@ -80,13 +80,13 @@ function lookUp({ repository, lines, now, changedAt }: StatusRequest) {
 
 type LookedUp = ReturnType<typeof lookUp>;
 
-/** The cached status, if it is of this branch and recent enough to believe. */
-function believedStatus({ job, cached, rule }: LookedUp): KnownStatus | undefined {
-  if (!cached || cached.value.branch !== job.branch || ageOf(cached, rule.now) >= BELIEVED_FOR) return undefined;
+/** The cached status, if it is of this branch and recent enough to show. */
+function usableStatus({ job, cached, rule }: LookedUp): KnownStatus | undefined {
+  if (!cached || cached.value.branch !== job.branch || ageOf(cached, rule.now) >= MAX_SHOWN_AGE) return undefined;
   return { status: cached.value.status, isOutdated: isOutdated(cached, rule) };
 }
 
-export const cachedStatus = (request: StatusRequest) => believedStatus(lookUp(request));
+export const cachedStatus = (request: StatusRequest) => usableStatus(lookUp(request));
 
 /** Runs in the worker, or in a refresh that has the time. */
 export async function askGit(job: GitJob, folder = '', timeout = job.timeout): Promise<JobResult<GitResult>> {
@@ -110,13 +110,13 @@ async function renew({ job, cached, rule }: LookedUp, folder: string, patience: 
   const deadline = elapsed() + patience;
   // A job that is running may have missed a turn's last edits, so the end of a turn waits to run its own.
   const isAfterTurn = (cached?.startedAt ?? 0) < (rule.changedAt ?? 0);
-  // If we are killed, the claim must not outlast our patience.
+  // The short timeout makes the lock expire soon if agy kills this refresh.
   const release = await lockBefore(isAfterTurn ? deadline : 0, { ...job, timeout: patience });
   if (!release) return;
 
   const startedAt = Date.now();
   const renewed = await askGit(job, folder, deadline - elapsed()).finally(release);
-  // A git that failed in time would only fail again in the background.
+  // Retry in the background only after a timeout. Any other failure would just happen again.
   const ranOutOfTime = renewed.failure !== undefined && elapsed() >= deadline - POLL_MS;
   if (ranOutOfTime) renewInBackground(job, cached, { folder });
   else saveJobResult(job, startedAt, renewed);
@@ -125,7 +125,7 @@ async function renew({ job, cached, rule }: LookedUp, folder: string, patience: 
 /** The status, renewed first if that is due and takes no more than `patience` milliseconds. */
 export async function currentStatus(request: StatusRequest, patience = PATIENCE_MS): Promise<KnownStatus | undefined> {
   const found = lookUp(request);
-  if (!isDue(found.job, found.cached, found.rule)) return believedStatus(found);
+  if (!isDue(found.job, found.cached, found.rule)) return usableStatus(found);
   await renew(found, request.repository.root, patience);
   return cachedStatus(request);
 }

@@ -18,7 +18,10 @@ export interface ProjectPlace {
   worktree?: string;
 }
 
-/** A linked worktree keeps its history in the main repository. That is a hidden folder in the project, or a bare one. */
+/**
+ * The main repository's folder. A linked worktree's `commondir` points to either a hidden folder inside it, such as
+ * `.git`, or a bare repository.
+ */
 function mainFolderOf({ root, gitDir }: Location): string {
   const pointer = readLine(gitDir, 'commondir');
   if (pointer === undefined) return root;
@@ -27,13 +30,13 @@ function mainFolderOf({ root, gitDir }: Location): string {
 }
 
 function locate(folder: string): { path: string; name: string; worktree?: string } {
-  // A worktree that has been removed often lay inside its repository.
+  // Start at the nearest existing folder, because a deleted worktree was often inside its repository.
   const location = searchUpwards(realpathSync.native(nearestExisting(folder)));
   const main = location && mainFolderOf(location);
   const home = realpathSync.native(homeFolder());
-  // A repository of dotfiles would swallow every folder that has none of its own.
+  // Ignore a dotfiles repository at the home, or every folder without a repository would be in that project.
   if (!main || main === home) return { path: realPath(folder), name: folder };
-  // The home may be a link, and is abbreviated only under its usual name.
+  // `main` is a real path and HOME may be a symlink. Spell the name with HOME, so that it is later shortened to `~`.
   const name = abbreviateHome(main, home).replace(/^~/, () => homeFolder());
   return { path: main, name, worktree: main === location.root ? undefined : basename(location.root) };
 }
@@ -47,7 +50,7 @@ function locateIfAllowed(folder: string): ReturnType<typeof locate> {
   return { path: folder, name: folder };
 }
 
-/** A project is known by its real path, and only its name is redacted. `hide` is for the values that a payload names. */
+/** The id is a hash of the real path, so only the names need redacting. `hide` removes known personal values. */
 export function placeOf(folder: string, hide: Sanitizer = String): ProjectPlace {
   const { path, name, worktree } = locateIfAllowed(folder);
   const safe = (text: string) => hide(hideLookalikes(text));

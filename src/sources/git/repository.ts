@@ -63,7 +63,7 @@ function readOtherOperation(gitDir: string, reftable?: Map<string, string>): Ope
 }
 
 export interface Repository extends Location {
-  /** Its names are raw outside text: they must be made safe before they are shown or stored. */
+  /** Its branch and worktree names are untrusted text: sanitize them before they are shown or stored. */
   head: Head;
 }
 
@@ -75,8 +75,8 @@ const COMMIT_ID = /^[0-9a-f]{40,}$/;
 const SHORT_ID_LENGTH = 7;
 
 /**
- * HEAD and its like in a reftable repository, where they are not files. Every change of a reference rewrites the list
- * of tables, so git is asked only when that has changed.
+ * HEAD, CHERRY_PICK_HEAD and REVERT_HEAD in a reftable repository, where they are not files. Every change of a
+ * reference rewrites `tables.list`, so git is asked only when that has changed.
  */
 function askGitForReferences({ root, gitDir }: Location): Map<string, string> {
   const fingerprint = hashOf(readText(join(gitDir, 'reftable', 'tables.list'), MAX_CONFIG_BYTES) ?? '');
@@ -96,8 +96,9 @@ function askGitForReferences({ root, gitDir }: Location): Map<string, string> {
     references.set('HEAD', git('symbolic-ref', 'HEAD').stdout.trim());
 
   const head = references.get('HEAD');
-  const mayStore = head && hideLookalikes(head) === head;
-  if (mayStore) attempt('asking git', () => saveJobResult(job, Date.now(), { value: Object.fromEntries(references) }));
+  const hasNoPersonalData = head && hideLookalikes(head) === head;
+  if (hasNoPersonalData)
+    attempt('asking git', () => saveJobResult(job, Date.now(), { value: Object.fromEntries(references) }));
   return references;
 }
 
@@ -121,7 +122,7 @@ function readHead(location: Location): Head {
   return head;
 }
 
-/** The repository that git would use in a folder, from files and the environment alone. */
+/** The repository that git would use in a folder. Starts git only if the references are in a reftable. */
 export function findRepository(folder: string): Repository | undefined {
   const location = discover(folder);
   if (!location) return undefined;

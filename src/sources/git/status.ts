@@ -3,7 +3,7 @@ import { elapsed } from '../../system/environment';
 import { homeFolder } from '../../system/paths';
 import { type Outcome, run } from '../../system/run';
 
-// A repository's config can name filter programs, which `git status` would run. A downloaded one must not get to.
+// A repository's config can name filter programs, which `git status` runs. We block them, as it may be untrusted.
 
 interface GitSetting {
   scope: string;
@@ -16,7 +16,7 @@ const LIST_FILTERS = ['config', '--show-scope', '-z', '--get-regexp', '^(filter|
 
 const USERS_SCOPES = ['system', 'global', 'command'];
 const LISTED_SETTING = /([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g;
-/** A filter's setting, where `-c` can spell the filter's name. */
+/** Matches a filter's setting only if the filter's name is safe to pass in a `-c` option. */
 const FILTER_KEY = /^filter\.([\w .-]+)\.[\w-]+$/;
 
 function parseSettings(listing: string): GitSetting[] {
@@ -39,7 +39,7 @@ function blockRepositoryFilters(listing: string): string[] | undefined {
     // A repository may repeat the user's own setting, as after `git lfs install --local`.
     if (USERS_SCOPES.includes(scope) || usersValues.get(key) === value) continue;
     const name = FILTER_KEY.exec(key)?.[1];
-    // Git LFS reads its extensions from the config itself, so they end up here too.
+    // Also true of `lfs.extension.*`, which Git LFS reads from the config itself, so we can't override it.
     if (!name) return undefined;
     names.add(name);
   }
@@ -76,7 +76,7 @@ const VARIABLES = {
 
 function runGit(root: string, args: string[], deadline: number): Promise<Outcome> {
   return run('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], {
-    // Our own folder may have been deleted.
+    // This process's working directory may have been deleted.
     cwd: homeFolder(),
     variables: VARIABLES,
     limit: MAX_OUTPUT_BYTES,

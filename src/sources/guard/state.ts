@@ -52,12 +52,12 @@ const lastRuns = defineStore<LastRun>({
 export const readLastRun = () => lastRuns.read(fileNamed('last-run.json'));
 export const writeLastRun = (run: LastRun) => lastRuns.write(fileNamed('last-run.json'), run);
 
-/** A parent may wait this long for its subagents without a call of its own. */
-const AT_WORK_FOR = DAY / 4;
+/** A conversation is active this long after its last hook, since a parent makes no calls while subagents work. */
+const ACTIVE_FOR = DAY / 4;
 
-/** For the summary. Undefined unless a conversation has run the hook lately. */
+/** When each active conversation's allowance began, for the usage summary. Undefined if none is active. */
 export function guardSources(): GuardSources | undefined {
-  const isRecent = (name: string) => Math.abs(Date.now() - (modifiedAt(fileNamed(name)) ?? 0)) < AT_WORK_FOR;
+  const isRecent = (name: string) => Math.abs(Date.now() - (modifiedAt(fileNamed(name)) ?? 0)) < ACTIVE_FOR;
   const keys = listFolder(guardFolder())
     .filter((name) => name.endsWith(STATE_ENDING) && isRecent(name))
     .map((name) => name.slice(0, -STATE_ENDING.length));

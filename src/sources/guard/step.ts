@@ -21,20 +21,20 @@ const SUMMARY_IS_FRESH_FOR = 20 * SECOND;
 
 export interface GuardOutcome {
   action: GuardAction;
-  /** The key of the conversation that the user has, which for a subagent is its parent's. */
+  /** The key of the top-level conversation. For a subagent, that is its parent's. */
   conversation: string;
   standing: Standing;
   session?: SessionRecord;
 }
 
-/** After a long tool the reader has ended, but its last scan still has every call. */
+/** An old summary still counts if it has the latest call, as when the reader exited during a long tool run. */
 function isUpToDate(summary: Summary, spending: GuardedSpending, before: GuardState | undefined, now: number): boolean {
   const hasLatestCall = before !== undefined && spending.lastCallAt >= before.ranAt - SECOND;
   const isFresh = Math.abs(now - summary.at) < SUMMARY_IS_FRESH_FOR || hasLatestCall;
   return isFresh && summary.lacksCallsUntil < spending.allowance.from;
 }
 
-/** Saves that the hook has run, and starts a new allowance for a typed prompt. */
+/** Saves that the hook has run. A typed prompt starts a new allowance: the spending that counts towards the caps. */
 function recordRun(
   invocation: Invocation,
   before: GuardState | undefined,
@@ -64,7 +64,7 @@ function recordRun(
   return { state, isTyped };
 }
 
-/** Returns undefined if the guard does nothing. Throws if it can't remember what it does, since it would repeat itself. */
+/** Undefined if the guard does nothing. Throws if its state can't be saved, since it would repeat the action. */
 export function guardStep(invocation: Invocation, config: Config): GuardOutcome | undefined {
   const summary = readSummary();
   const conversation = summary?.guarded?.parents[invocation.conversation] ?? invocation.conversation;
@@ -76,7 +76,7 @@ export function guardStep(invocation: Invocation, config: Config): GuardOutcome 
 
   const now = Date.now();
   const ofParent = conversation === invocation.conversation ? state : readGuardState(conversation);
-  // Just after a prompt, the summary still has the allowance before it.
+  // Just after a prompt, the summary still describes the previous allowance.
   if (isTyped || !summary || !spending || spending.allowance.from !== ofParent?.allowanceFrom) return undefined;
   if (!isUpToDate(summary, spending, before, now)) return undefined;
 

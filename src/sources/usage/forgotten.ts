@@ -1,5 +1,5 @@
-// What `usage --forget` has erased. The list is saved before anything is erased, and every reader of the record applies
-// it. So an interrupted erase, a restored backup or agy's own files can't bring those calls back.
+// What `usage --forget` has erased. The list is saved before anything is erased, and applied whenever the record is
+// read. So an interrupted erase, a restored backup or agy's own files can't bring those calls back.
 
 import { isNumber, isObject } from '../../basics/shapes';
 import { homeStatePath } from '../../system/home-state';

@@ -1,4 +1,4 @@
-// The limits at which agy compacts each model. They are kept for good, so that the first bar after a holiday has them.
+// For each model, the context size at which agy compacts. These never expire, so the bar has them after a long break.
 
 import { isNumber, isObject } from '../../basics/shapes';
 import { homeStatePath } from '../../system/home-state';
@@ -17,7 +17,7 @@ const limitsFile = () => homeStatePath('limits.json');
 
 export const readLimits = (): Limits => store.read(limitsFile())?.limits ?? {};
 
-/** Google moves these limits, so the newer of two counts. */
+/** Google changes these limits, so the more recent observation wins. */
 export function saveNewerLimits(found: Limits, lock: WriteLock): void {
   if (Object.keys(found).length === 0) return;
   const stored = readLimits();

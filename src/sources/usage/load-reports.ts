@@ -19,14 +19,14 @@ import { type CallRange, loadCalls } from './load-calls';
 import { listDayFiles } from './record';
 
 const LONGEST_WINDOW = 7 * DAY;
-/** A fall of the longest window is shared among the calls of up to this long before it. */
+/** A drop in quota between two fetches is split among calls from up to this long before it. */
 const QUOTA_MARGIN = LONGEST_WINDOW + DAY;
 /** About 50,000 calls. A longer report is loaded in parts of this size, so that its memory doesn't grow with it. */
 const PART_BYTES = 20_000_000;
 
 /**
- * The fall from the last fetch before `from` to the next can be split only if we have all of its calls. We have if the
- * next comes a week or more after `from`, because no window is longer.
+ * Includes the last fetch before `from` only if all the calls behind the next drop in quota are in range. That holds
+ * when the next fetch is a week or more after `from`, because no window is longer.
  */
 function fetchesFor(id: string, { from, until }: CallRange): Fetch[] {
   const fetches = readFetches(id, from, until).sort(oldestFirst);
@@ -41,7 +41,7 @@ function loadLedger(range: CallRange, now: number): Ledger {
   return buildLedger({ calls: loadCalls(range), turns, fetches, now });
 }
 
-/** Gives conversations their projects where the reader has left that to us. */
+/** Returns a lookup of a conversation's project, for which the reader may have stored only the folder. */
 export function projectFinder(): (conversation: Conversation) => Conversation['project'] {
   const projectAt = memoize((folder: string) => placeOf(folder).project);
   return ({ project, folder }) => project ?? (folder ? projectAt(folder) : undefined);
@@ -58,7 +58,7 @@ function addProjects({ entries, turns }: Ledger): void {
   for (const turn of turns) turn.project ??= turn.cwd ? projectAt(turn.cwd) : undefined;
 }
 
-/** What another home spent on one of our accounts went elsewhere, as far as this home is concerned. */
+/** Keeps this home's calls and turns. What other homes spent on this home's accounts is added to `elsewhere`. */
 function partOfThisHome(ledger: Ledger): Omit<ReportedLedger, 'from' | 'until'> {
   const { onlyElsewhere } = accountsByHome();
   const isOwnAccount = (id = '') => !onlyElsewhere.includes(id);
@@ -96,7 +96,7 @@ function cutsIn({ from, until }: Required<CallRange>): number[] {
   return [...cuts];
 }
 
-/** Loads the days on either side too, because their calls may share a fall of quota or a parent with ours. */
+/** Loads the days on either side too, because their calls may share a drop in quota or a parent with those in range. */
 function loadPart(range: Required<CallRange>, now: number): ReportedLedger {
   const { from, until } = range;
   const hasHistory = accountIds().some((id) => readFetches(id, Infinity, until + QUOTA_MARGIN).length > 0);

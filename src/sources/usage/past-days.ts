@@ -19,7 +19,7 @@ import { turnsSince } from '../sessions';
 import { loadCalls } from './load-calls';
 import { type CallRecord, type DayFile, listDayFiles } from './record';
 
-/** What turns calls into dollars and quota. */
+/** The settings that convert calls into dollars and quota. */
 export interface Terms {
   prices: OwnPrices;
   usesCredits: boolean;
@@ -34,7 +34,7 @@ export interface PastDays {
   sources: number[];
 }
 
-/** Rates and habits are learnt from this many days of use. The earlier ones add only to the totals. */
+/** Drain rates and other estimates are learnt from this many days of use. Earlier days add only to the totals. */
 const DAYS_LEARNT_FROM = 10;
 
 const store = defineStore<PastDays>({
@@ -47,7 +47,7 @@ export const pastDaysFile = () => homeStatePath('past-days.json');
 
 let lastRead: { fingerprint: string; past?: PastDays } | undefined;
 
-/** The reader asks after every call, and the file changes once a day. */
+/** Cached, because the reader needs this after every call and the file changes once a day. */
 function readStored(): PastDays | undefined {
   const fingerprint = pastDaysFile() + fingerprintOfFile(pastDaysFile());
   if (lastRead?.fingerprint !== fingerprint) lastRead = { fingerprint, past: store.read(pastDaysFile()) };

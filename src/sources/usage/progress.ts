@@ -1,5 +1,5 @@
-// Which of agy's files have been read into the record. The record is the truth, and this file only saves time: it also
-// notes how each day of the record stood, and if a day has changed since, its conversations are read again.
+// Which of agy's files have been read into the record, so that a scan can skip them. It also holds a fingerprint of
+// each day file of the record: if one changes unexpectedly, that day's conversations are read again.
 
 import { sum } from '../../basics/numbers';
 import { isObject } from '../../basics/shapes';
@@ -13,7 +13,7 @@ import type { SkipCause } from '../conversations/database';
 import { readForgotten } from './forgotten';
 import { type CallRecord, daysOfUse, eraseForgotten, keepLastDays, ownDayFile } from './record';
 
-/** How one of agy's files stood when it was read. */
+/** The state of one of agy's files when it was last read. */
 export type FileMarker = [fingerprint: number, firstCallAt: number, lastCallAt: number, problem?: SkipCause];
 
 interface DayMarker {
@@ -48,25 +48,25 @@ const progressFile = () => homeStatePath('files.json');
 const storedProgress = (): Progress =>
   attempt('recording calls', () => store.read(progressFile())) ?? { files: {}, days: {} };
 
-/** The days whose files are not as we left them: damaged, deleted, restored, replaced, or written by a killed process. */
+/** The days whose files changed since we saved: damaged, deleted, restored, or written by a killed process. */
 function changedDays({ days }: Progress): number[] {
   const all = new Set([...daysOfUse(), ...Object.keys(days).map(Number)]);
   return [...all].filter((day) => fingerprintOfFile(ownDayFile(day)) !== days[day]?.fingerprint);
 }
 
-/** The progress without the files that have to be read again. `isWhole` is false if the record has changed unseen. */
-export function readProgress(keepDays: number | undefined): { progress: Progress; isWhole: boolean } {
+/** The progress without the files that must be read again. `isCurrent` is false if a day file or `keepDays` changed. */
+export function readProgress(keepDays: number | undefined): { progress: Progress; isCurrent: boolean } {
   const progress = storedProgress();
   const changed = changedDays(progress);
   // agy may still have the days that a lower limit removed.
   const keepsMore = keepDays !== undefined && keepDays > (progress.keepDays ?? Infinity);
   const isSameLimit = keepDays === undefined || keepDays === progress.keepDays;
-  if (changed.length === 0 && isSameLimit) return { progress, isWhole: true };
+  if (changed.length === 0 && isSameLimit) return { progress, isCurrent: true };
 
   const isTrusted = ([, firstCallAt, lastCallAt]: FileMarker) =>
     !keepsMore && !changed.some((day) => firstCallAt < day + DAY && lastCallAt >= day);
   const files = Object.fromEntries(Object.entries(progress.files).filter(([, marker]) => isTrusted(marker)));
-  return { progress: { ...progress, files, keepDays: keepDays ?? progress.keepDays }, isWhole: false };
+  return { progress: { ...progress, files, keepDays: keepDays ?? progress.keepDays }, isCurrent: false };
 }
 
 function markerOfDay(day: number, record: CallRecord, before: DayMarker | undefined): DayMarker {

@@ -27,10 +27,10 @@ export interface ReaderJob extends Job {
   hasEnded?: boolean;
 }
 
-/** The reader touches its file this often, since a process id may be another machine's or another program's. */
+/** The reader touches its file this often, since its pid may have been reused or be on another machine. */
 const HEARTBEAT = 10 * SECOND;
-const SILENT_WHEN_GONE = MINUTE;
-/** Should a slower start bring a second reader, the one that the file doesn't name ends. */
+const HEARTBEAT_TIMEOUT = MINUTE;
+/** If a reader takes longer to start, a second may be launched. The one that the file doesn't name then exits. */
 const TIME_TO_START = 3 * SECOND;
 const PAUSE = { first: 10 * SECOND, longest: 5 * MINUTE };
 /** Node sizes its young heap for speed, and the garbage there would add a third to the reader's memory. */
@@ -44,7 +44,7 @@ export const stopReader = () => remove(jobFile());
 export function runningReader(): ReaderJob | undefined {
   const job = readReaderJob();
   const silence = Math.abs(Date.now() - (modifiedAt(jobFile()) ?? 0));
-  const isAlive = job?.owner ? mayBeRunning(job.owner) && silence < SILENT_WHEN_GONE : silence < TIME_TO_START;
+  const isAlive = job?.owner ? mayBeRunning(job.owner) && silence < HEARTBEAT_TIMEOUT : silence < TIME_TO_START;
   return isAlive && !job?.hasEnded ? job : undefined;
 }
 

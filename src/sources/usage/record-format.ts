@@ -1,4 +1,4 @@
-// One line of the record of calls: a conversation's facts, and some of its calls.
+// One line of the record of calls: a conversation's metadata, and some of its calls.
 
 import { isAbsentOr, isListOf, isNumber, isObject, isText, isTime } from '../../basics/shapes';
 import { isProject } from '../../sessions/turn';
@@ -20,7 +20,7 @@ const CALL_FIELDS = [
   'earlierId',
 ] as const satisfies (keyof Call)[];
 
-/** By index, because taking a list apart is several times slower, and a report does this for every call. */
+/** By index, because destructuring is several times slower, and a report does this for every call. */
 const callFrom = (stored: number[]): Call => ({
   id: stored[0] ?? 0,
   at: stored[1] ?? 0,

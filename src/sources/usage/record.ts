@@ -1,5 +1,5 @@
 // The record of calls on disk: for each home, a file for each UTC day. Only the holder of the home's lock adds to it or
-// erases from it. A call may stand in it several times, and counts once because it is known by its id.
+// erases from it. A call may appear several times, and is deduplicated by its id.
 
 import { groupBy } from '../../basics/collections';
 import { DAY, startOfUtcDay } from '../../basics/time';
@@ -56,13 +56,13 @@ function withoutForgotten(batch: Batch, { until }: Forgotten): Batch {
 /** A day file as it was read. */
 interface LoadedDay {
   fingerprint: string;
-  /** By the text of their conversation's facts. */
+  /** Keyed by the JSON of their conversation's metadata. */
   batches: Map<string, Batch>;
-  /** The fullest copy of each call, by its id. It is built only for a day that we add to. */
+  /** The most complete copy of each call, by its id. It is built only for a day that we add to. */
   callsById?: Map<number, Call>;
 }
 
-/** Live use writes a line for each call. Joining the lines with the same facts saves three quarters of their memory. */
+/** The reader writes a line for each call. Merging lines with the same metadata saves three quarters of the memory. */
 function addToBatches(batches: LoadedDay['batches'], batch: Batch, line: string): void {
   const facts = line.slice(0, line.lastIndexOf('"calls"'));
   const earlier = batches.get(facts);
@@ -81,7 +81,7 @@ function readBatches(path: string): LoadedDay['batches'] {
 
 /** The record as one process sees it. A day is read again only if its file has changed. */
 export class CallRecord {
-  /** The days whose files could not be read. They cost only their own calls. */
+  /** The days whose files could not be read. Their calls are left out, and the other days still load. */
   readonly unreadableDays = new Set<number>();
   /** Calls that could not be added, for want of the lock or of room. They count until the next scan begins. */
   unsaved: Batch[] = [];
@@ -107,12 +107,12 @@ export class CallRecord {
     }
   }
 
-  /** The batches of every home, from the day of `from` to that of `until`. Other days leave the memory. */
+  /** The batches of every home, from the day of `from` to that of `until`. Evicts other days from memory. */
   between(from: number, until: number): Batch[] {
     const isInRange = (day: number) => day + DAY > from && day <= until;
     const files = listDayFiles().filter(({ day }) => isInRange(day));
     const paths = new Set(files.map(({ path }) => path));
-    // The day before stays, because learning asks for it again at every fetch.
+    // The day before stays cached, because drain rates are learnt from it again after every fetch.
     this.loaded = new Map(
       [...this.loaded].filter(([path]) => isInRange(startOfDayFile(path) + DAY) || paths.has(path)),
     );

@@ -1,4 +1,4 @@
-// Reads what is new in agy's conversations, and adds it to the record. The reader and the commands both do it this way.
+// Reads what is new in agy's conversations, and adds it to the record. Both the reader and the CLI use this.
 
 import { groupBy, memoize } from '../../basics/collections';
 import { longHashOf, shortenHash } from '../../basics/hash';
@@ -33,11 +33,11 @@ const ROWS_KEPT_FOR = 10 * MINUTE;
 
 export interface ScanOptions {
   folders: ConversationFolder[];
-  /** Undefined removes no day. */
+  /** How many days of use the record keeps. If undefined, none are removed. */
   keepDays?: number;
   /** For a quick scan, the conversations of the running sessions. It skips the files that are not in use. */
   running?: (string | undefined)[];
-  /** On macOS, opening an old project in Documents or Desktop would bring up a privacy dialog out of nowhere. */
+  /** Don't touch old projects' folders: on macOS, one in Documents or Desktop would bring up a privacy dialog. */
   isInBackground?: boolean;
   /** Called before each file that has to be read. */
   onProgress?(done: number, all: number): void;
@@ -66,7 +66,7 @@ interface OpenConversation {
 
 const isWithin = (span: number, moment: number) => Math.abs(Date.now() - moment) < span;
 
-/** What one scan collects, and what it must not remember for longer. */
+/** What one scan collects, and lookups that may be cached only for that scan. */
 class ScanState {
   readonly projectAt = memoize((folder: string) => placeOf(folder).project);
   readonly accountFinderOf = memoize((home: string) => accountFinder(home));
@@ -81,7 +81,10 @@ class ScanState {
   ) {}
 }
 
-/** Without a project, a report works it out from the stored folder. That fails if a part of the folder is hidden. */
+/**
+ * For an old conversation, a background scan leaves the project for a report to find from the stored folder. That can't
+ * work if the folder is missing or redacted, so the project is then named after its path, without disk access.
+ */
 function projectOf({ trajectory }: ConversationRows, lastCallAt: number, scan: ScanState): Project | undefined {
   const { folder, gitRoot = folder } = trajectory;
   if (!gitRoot) return undefined;
@@ -89,7 +92,7 @@ function projectOf({ trajectory }: ConversationRows, lastCallAt: number, scan: S
   return folder && hideLookalikes(folder) === folder ? undefined : projectNamed(gitRoot);
 }
 
-/** `earlier` has the facts from the rows before these. */
+/** A conversation's metadata. `earlier` is the metadata from the rows before these. */
 function factsOf(
   rows: ConversationRows,
   calls: Call[],
@@ -126,7 +129,7 @@ export class Recorder {
   /** Without the lock nothing is written, and the new calls count only in this process. */
   async scan(options: ScanOptions, lock?: WriteLock): Promise<Scan> {
     const at = Date.now();
-    const { progress, isWhole } = readProgress(options.keepDays);
+    const { progress, isCurrent } = readProgress(options.keepDays);
     const scan = new ScanState(options, progress, lock);
     this.record.beginScan();
     const listings = options.folders.map(listConversations);
@@ -145,7 +148,7 @@ export class Recorder {
       if (problem && (problem === 'unfamiliar' || !lastCallAt))
         unreadWriteAt = Math.max(unreadWriteAt, writtenAt(file));
     }
-    if (scan.hasRead || !isWhole) this.save({ ...progress, files: markers }, scan);
+    if (scan.hasRead || !isCurrent) this.save({ ...progress, files: markers }, scan);
     for (const [path, { lastCallAt }] of this.open) {
       // After a failure the record may lack rows that we have passed, so those files are read from their start again.
       if (!lock || scan.failure || !isWithin(ROWS_KEPT_FOR, lastCallAt)) this.open.delete(path);
@@ -188,7 +191,7 @@ export class Recorder {
     if (fingerprint === undefined) return undefined;
     if (fingerprint === marker?.[0]) return marker;
     beforeReading();
-    // A long scan has to show that it still uses the lock.
+    // A heartbeat, so that the lock doesn't look abandoned during a long scan.
     if (scan.lock?.isHeld()) scan.lock.confirm();
     return this.read(file, fingerprint, marker, scan);
   }

@@ -13,11 +13,11 @@ export interface StoredSummary extends Summary {
   skipped: Skipped;
   /** The end of the last day of the record that was needed and could not be read; 0 if there was none. */
   unreadableUntil: number;
-  /** Hashes of all that the summary was made from, and of the part that its lessons were learnt from. */
+  /** Hashes of all the summary's inputs, and of those behind `lessons` (drain rates and other learnt values). */
   inputs: { all: number; ofLessons: number };
 }
 
-/** Headless runs spend quota too, and end no turn of ours. */
+/** The summary also expires by age, because headless runs spend quota without causing any refresh. */
 const FRESH_FOR = MINUTE;
 
 const TABLES = ['skipped', 'inputs', 'lessons', 'limits', 'conversations', 'turns', 'callsSince'] as const;
@@ -32,7 +32,7 @@ export const summaryFile = () => homeStatePath('summary.json');
 export const readSummary = () => store.read(summaryFile());
 export const writeSummary = (summary: StoredSummary, lock?: WriteLock) => store.write(summaryFile(), summary, lock);
 
-/** Whether a session has been seen, or has ended a turn or fetched, since the summary was made. */
+/** Whether a session has had news (a turn's end, a fetch) since the summary, or a refresh over `FRESH_FOR` after it. */
 export function isBehind(summaryAt: number | undefined, { newsAt = 0, seenAt }: SessionRecord, now: number): boolean {
   // After the clock has been set back, any of these times may lie in the future.
   if (summaryAt === undefined || summaryAt > now) return true;

@@ -1,4 +1,4 @@
-// Brings the record and the summary up to date. This is one step of the reader, and the commands run it too.
+// Brings the record and the summary up to date. This is one step of the reader, and CLI commands run it too.
 
 import { longHashOf } from '../../basics/hash';
 import { DAY, HOUR, MINUTE, SECOND } from '../../basics/time';
@@ -30,17 +30,20 @@ const LONGEST_WINDOW = 7 * DAY;
 /** A call that is dated later than this from now was made while the clock was wrong. */
 const CLOCK_SLACK = MINUTE;
 /** An unchanged summary is saved again to show that it is still up to date, but not more often than this. */
-const REPORT_EVERY = SECOND;
+const RESAVE_EVERY = SECOND;
 
 const hashOfAll = (...values: unknown[]) => longHashOf(JSON.stringify(values));
 
-/** A replayed session has a clock of its own, which lies in the past. */
+/** The present, unless every session is replaying saved payloads: then the latest of their clocks. */
 function latestClockOf(sessions: SessionRecord[]): number {
   const now = Date.now();
   return Math.min(now, Math.max(...sessions.map((session) => clockOf(session, now)), sessions.length > 0 ? 0 : now));
 }
 
-/** Today, and any earlier day with a call that no fetch has covered, or that a running session's last turn made. */
+/**
+ * The time from which the summary needs single calls and not just totals: the start of today, or earlier to include
+ * calls that the last fetch may not reflect yet and each running session's last turn.
+ */
 function startOfNeededCalls(past: PastDays, accounts: Account[], turnStarts: number[], now: number): number {
   const uncovered = accounts.flatMap((account) => {
     const coveredUntil = (fetchedAt(account) ?? Infinity) - LONGEST_DELAY;
@@ -120,9 +123,10 @@ export function updateSummary(record: CallRecord, scan: Findings, terms: Terms, 
     hasConversations: scan.readableCount > 0 && !scan.skipped.unfamiliar,
     lacksCallsUntil: Math.max(scan.unreadWriteAt, readForgotten().newestCallAt ?? 0, ofRecord.unreadableUntil),
   };
-  const newsIn = (each?: StoredSummary) =>
+  const contentHashOf = (each?: StoredSummary) =>
     hashOfAll(each?.inputs, each?.skipped, each?.lacksCallsUntil, each?.hasConversations);
-  const isDue = newsIn(summary) !== newsIn(stored) || Math.abs(scan.at - (stored?.at ?? 0)) >= REPORT_EVERY;
+  const isDue =
+    contentHashOf(summary) !== contentHashOf(stored) || Math.abs(scan.at - (stored?.at ?? 0)) >= RESAVE_EVERY;
   try {
     if (lock && isDue) writeSummary(summary, lock);
     return { summary };

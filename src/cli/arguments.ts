@@ -65,7 +65,7 @@ export async function readInput(file: string, limit: number, remedy: string): Pr
   return Buffer.concat(chunks);
 }
 
-/** When the input was saved, if it is a file. Stdin is one too after `< saved.json`. */
+/** The input's modification time, if it is a regular file. Stdin counts when redirected, as in `< saved.json`. */
 export function savedAt(file: string): number | undefined {
   const stats = file === '-' ? fstatSync(process.stdin.fd) : statSync(file);
   return stats.isFile() ? stats.mtimeMs : undefined;

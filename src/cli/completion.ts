@@ -17,7 +17,7 @@ const offering = (names: () => string[]) => (offer: (name: string, description: 
 const keys = () => settingsOf(loadConfig()).map(({ path }) => path.join('.'));
 const segmentsOnBar = () => [...new Set(rowsOf(loadConfig()).flat().map(typeOf))];
 
-/** Reads the program's definitions, so it comes after every other command. */
+/** Call this last: it builds the completions from the commands that are registered so far. */
 export function addCompletion(program: Command): void {
   // This adds `completion`, and the hidden `complete` that its scripts call at each Tab.
   const { commands } = tab(program, { completionCommandName: 'completion' });

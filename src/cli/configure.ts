@@ -13,9 +13,9 @@ import { drawEditor } from './editor/view';
 import { switchGuard } from './guard';
 import { isInteractive, say, warnIfRuntimeIsOutdated } from './terminal';
 
-// The alternate screen without a cursor, and back.
-const ENTER = '\x1b[?1049h\x1b[?25l';
-const LEAVE = '\x1b[?25h\x1b[?1049l';
+// The cursor is hidden while the alternate screen is shown.
+const ENTER_ALTERNATE_SCREEN = '\x1b[?1049h\x1b[?25l';
+const LEAVE_ALTERNATE_SCREEN = '\x1b[?25h\x1b[?1049l';
 const TO_TOP = '\x1b[H';
 const CLEAR_REST_OF_LINE = '\x1b[K';
 const CLEAR_REST_OF_SCREEN = '\x1b[J';
@@ -27,7 +27,7 @@ function runEditor(initial: EditorState): Promise<EditorState> {
     const lines = drawEditor(state, stdout.columns || 80, stdout.rows || 24);
     stdout.write(TO_TOP + lines.join(`${CLEAR_REST_OF_LINE}\r\n`) + CLEAR_REST_OF_SCREEN);
   };
-  const leave = () => stdout.write(LEAVE);
+  const leave = () => stdout.write(LEAVE_ALTERNATE_SCREEN);
 
   return new Promise((resolve) => {
     const onKey = (typed: string | undefined, key: Key) => {
@@ -43,7 +43,7 @@ function runEditor(initial: EditorState): Promise<EditorState> {
     // By default a lone Escape takes half a second to tell from an arrow key.
     emitKeypressEvents(stdin, { escapeCodeTimeout: 50 } as never);
     stdin.setRawMode(true).on('keypress', onKey);
-    stdout.on('resize', draw).write(ENTER);
+    stdout.on('resize', draw).write(ENTER_ALTERNATE_SCREEN);
     draw();
   });
 }
@@ -57,7 +57,7 @@ async function saveDraft(draft: string, original: string): Promise<void> {
       );
     });
   } catch (error) {
-    // Whatever stopped the save, the user's work is not lost.
+    // Print the draft, so that a failed save doesn't lose the user's edits.
     say(draft);
     throw error;
   }

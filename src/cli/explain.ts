@@ -17,7 +17,7 @@ export function failingCommands(config: Config): { run: string; failure: string 
 
 const NAME_CELLS = 11;
 
-function fate({ variants }: StyledBlock, shown: RichText | undefined): string {
+function describeBlock({ variants }: StyledBlock, shown: RichText | undefined): string {
   const whole = withoutPadding(variants.at(-1)?.text ?? '');
   if (shown === undefined)
     return `${colors.yellow('dropped')} for lack of room, at priority ${variants[0].priority}: ${whole}`;
@@ -38,7 +38,7 @@ export function explain({ segments, shown }: Bar, config: Config): string[] {
     const { summary = '', hiddenWhen } = segmentById(type) ?? {};
     const present = blocks.filter(({ isAbsent }) => !isAbsent);
     const outcome =
-      present.length > 0 ? present.map((block) => fate(block, shown.get(block))) : [`hidden: ${hiddenWhen}`];
+      present.length > 0 ? present.map((block) => describeBlock(block, shown.get(block))) : [`hidden: ${hiddenWhen}`];
     const meaning = wrap(`${summary}.`, terminalWidth(100) - NAME_CELLS - 1).map(colors.dim);
     return [...outcome, ...meaning].map(
       (line, position) => colors.bold((position === 0 ? type : '').padEnd(NAME_CELLS)) + line,

@@ -25,7 +25,7 @@ import { examples } from './arguments';
 import { offerImport } from './import/offer';
 import { ask, colors, isInteractive, sampleBarHere, say, terminalWidth } from './terminal';
 
-/** agy's `terminal` and `dark` schemes keep our default, which brings its own backgrounds. */
+/** agy's `terminal` and `dark` schemes keep our default theme, which paints its own backgrounds. */
 const THEME_FOR_SCHEME = new Map<string, ThemeName>([
   ['light', 'glance-light'],
   ['solarizeddark', 'solarized-dark'],
@@ -52,7 +52,7 @@ function matchingTheme({ colorScheme = '' }: AgySettings): ThemeName | undefined
   return existsSync(configFile()) ? undefined : THEME_FOR_SCHEME.get(fold(colorScheme));
 }
 
-/** Names each command that is about to go, and asks unless told not to. */
+/** Prints each of agy's commands that `init` would replace, and asks for confirmation unless `--yes` was given. */
 async function confirmReplacements(settings: AgySettings, slots: SettingName[], options: InitFlags): Promise<void> {
   let isReplacing = false;
   for (const name of slots) {
@@ -87,7 +87,10 @@ function sayNextSteps(settings: AgySettings, config: Config, options: InitFlags)
   }
 }
 
-/** A running reader is the old program, perhaps on a Node that is gone. A lock-out may also be waiting for one. */
+/**
+ * Replaces a running reader, which still runs the old code, perhaps on a Node that was since removed. During a
+ * lock-out, starts one even if none is running, to notify the user of the reset.
+ */
 function restartReader({ notify }: Config): void {
   const isLockedOut = loadAccounts(Date.now()).some(({ histories }) => awaitsReset(histories, notify));
   replaceReader(installedWorker(), isLockedOut);
@@ -117,10 +120,10 @@ async function init(options: InitFlags): Promise<void> {
     }
   }
 
-  // The config goes first: one that can't be edited stops us before agy's settings change.
+  // Edit the config first, so that a failure there leaves agy's settings untouched.
   if (Object.keys(changes).length > 0) await editConfig((text) => withChanges(text, changes));
   const backup = await install(file, slots);
-  // The launcher's path may have changed.
+  // Rewrite the guard's hook, because the launcher's path may have changed.
   if (guardOnSince() !== undefined) turnGuardOn();
   attempt('starting the reader', () => restartReader(config));
 

@@ -43,7 +43,7 @@ program.command('render').description('read a payload on stdin and print the bar
 program.command('title').description('read a payload on stdin and print a window title');
 addCompletion(program);
 
-function explain(error: unknown): string {
+function messageFor(error: unknown): string {
   if (error instanceof Failure) return error.message;
   const message = error instanceof Error ? error.message : String(error);
   const remedy = errorCode(error)
@@ -58,12 +58,12 @@ function fail(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? 0 : USAGE;
     return;
   }
-  const [cause = '', ...rest] = explain(error).split('\n').map(clean);
+  const [cause = '', ...rest] = messageFor(error).split('\n').map(clean);
   process.stderr.write(`${[colors.red(cause), ...rest].join('\n')}\n`);
   process.exitCode = error instanceof Failure ? error.exitCode : 1;
 }
 
-// The reader has seen enough, as `head` does.
+// Exit quietly when the pipe closes early (EPIPE), as in `agy-glance usage | head`.
 process.stdout.on('error', () => process.exit());
 
 if (process.argv.length === 2) program.outputHelp();

@@ -1,4 +1,4 @@
-// The commands read what is new in agy's files themselves, so that they are right without the reader.
+// CLI commands scan agy's files themselves, so that their figures are current even when no reader is running.
 
 import type { Config } from '../config/config';
 import { scanSettings } from '../install/this-agy';
@@ -46,7 +46,7 @@ export function recordNewCalls(config: Config) {
   });
 }
 
-/** The summary as of now. A command that asks again and again passes the same recorder. */
+/** The up-to-date usage summary. A command that polls passes the same recorder each time, to reuse what it loaded. */
 export async function currentSummary(config: Config, recorder = new Recorder()): Promise<Summary> {
   const { summary } = await read((onProgress, lock) =>
     updateUsage(recorder, { ...scanSettings(config), onProgress }, lock),

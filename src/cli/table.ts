@@ -1,4 +1,4 @@
-// A table that fits the terminal: the least useful columns go first, and then the longest names are cut.
+// Fits a table to the terminal by dropping the least important columns, and then truncating those that allow it.
 import stripAnsi from 'strip-ansi';
 import type { Ruler } from '../look/width';
 import { colors, reportWidth } from './terminal';
@@ -8,10 +8,10 @@ export interface Column {
   cells: string[];
   /** Figures line up on the right. */
   isFigure?: boolean;
-  /** The column with the lowest goes first. One without always stays. */
+  /** When space is short, the lowest importance is dropped first. A column without one is never dropped. */
   importance?: number;
-  /** Its text may be cut down to this many cells. */
-  leastCells?: number;
+  /** Allows truncation down to this width, or further if the table still doesn't fit. */
+  minWidth?: number;
 }
 
 const GAP = '  ';
@@ -23,18 +23,18 @@ export function table(all: Column[], ruler: Ruler): string[] {
     cells.reduce((most, cell) => Math.max(most, widthOf(cell)), widthOf(heading));
   const widths = new Map(all.map((column) => [column, widest(column)]));
   const widthNow = (column: Column) => widths.get(column) ?? 0;
-  const leastWidth = (column: Column) => Math.min(widthNow(column), column.leastCells ?? Infinity);
+  const narrowest = (column: Column) => Math.min(widthNow(column), column.minWidth ?? Infinity);
   const excess = (columns: Column[], width: typeof widthNow) =>
     columns.reduce((sum, column) => sum + width(column) + GAP.length, -GAP.length) - room;
 
   let columns = all.filter(({ cells, importance }) => importance === undefined || cells.some(Boolean));
   const optional = all.filter(({ importance }) => importance !== undefined);
   for (const column of optional.sort((a, b) => (a.importance ?? 0) - (b.importance ?? 0))) {
-    if (excess(columns, leastWidth) > 0) columns = columns.filter((each) => each !== column);
+    if (excess(columns, narrowest) > 0) columns = columns.filter((each) => each !== column);
   }
-  // Each pass takes what is still too much: first down to a column's least, and then further.
-  for (const floorOf of [leastWidth, () => 1]) {
-    for (const column of columns.filter(({ leastCells }) => leastCells !== undefined)) {
+  // Truncate in two passes: down to each column's `minWidth`, and then, if still too wide, down to one cell.
+  for (const floorOf of [narrowest, () => 1]) {
+    for (const column of columns.filter(({ minWidth }) => minWidth !== undefined)) {
       const shortened = widthNow(column) - Math.max(0, excess(columns, widthNow));
       widths.set(column, Math.max(floorOf(column), shortened));
     }

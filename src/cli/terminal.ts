@@ -19,7 +19,7 @@ export const LEVEL_COLORS = { calm: colors.green, warn: colors.yellow, alarm: co
 
 export const isInteractive = () => Boolean(process.stdin.isTTY && process.stdout.isTTY);
 export const terminalWidth = (fallback: number) => process.stdout.columns || Number(process.env.COLUMNS) || fallback;
-/** The cells that a report may fill. A pipe gets more than most terminals have. */
+/** The width available to a report. Piped output has no terminal width, so it gets a generous default. */
 export const reportWidth = () => terminalWidth(120) - 1;
 
 export function say(...lines: string[]): void {

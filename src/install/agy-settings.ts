@@ -12,7 +12,7 @@ import { findName } from '../text/names';
 
 const MAX_SETTINGS_BYTES = 5_000_000;
 
-/** The two settings of agy that take a command. */
+/** The two settings of agy that take a command. Each is called a slot. */
 export const COMMAND_SETTINGS = ['statusLine', 'title'] as const;
 export type SettingName = (typeof COMMAND_SETTINGS)[number];
 
@@ -20,7 +20,7 @@ export interface CommandSetting {
   /** The value exactly as the file has it; undefined without the key. */
   source?: string;
   fields: Record<string, unknown>;
-  /** Undefined for a free slot. */
+  /** Undefined if the slot has no command. */
   command?: string;
 }
 
@@ -105,7 +105,7 @@ export function readSettings(file: string): AgySettings {
   };
 }
 
-/** Has agy run a command in a slot, and keeps the user's choices about the space around it. */
+/** Sets a slot's command in the settings text, keeping the user's `padding` and `stack_with_default`. */
 export function withCommand(text: string, name: SettingName, slot: CommandSetting, command: string): string {
   const { type, enabled, padding, stack_with_default } = slot.fields;
   if (slot.command === command && type === 'command' && enabled !== false) return text;
@@ -117,7 +117,7 @@ export function withCommand(text: string, name: SettingName, slot: CommandSettin
   );
 }
 
-/** Puts a value, as JSON text, in a slot. Without one, the slot's key goes. */
+/** Sets a slot to `source`, which is raw JSON text. Without a `source`, removes the slot's key. */
 export function withSource(text: string, name: SettingName, source: string | null | undefined): string {
   return typeof source === 'string' ? setValue(text, [name], () => source) : removeValue(text, [name]);
 }

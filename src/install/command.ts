@@ -12,7 +12,7 @@ import { launcherFile } from './runtime';
 /** agy can't pass a quote to cmd.exe, so the command can hold nothing that would need one. */
 const NEEDS_QUOTES = /[\s"&()^,;=%!<>|]/;
 
-/** A folder's 8.3 name; its own where the volume has none. */
+/** A folder's 8.3 short path, or its long path if the volume has no short names. */
 function shortName(folder: string): string {
   // /u has cmd.exe answer in UTF-16 instead of the console's code page.
   const { stdout } = runAndWait(systemShell(), ['/d', '/u', '/c', 'for %i in (.) do @echo %~fsi'], {
@@ -51,10 +51,10 @@ const AGY_TIMEOUT_MS = 5000;
 
 const argumentFor = (slot: SettingName) => (slot === 'title' ? ' title' : '');
 
-/** Without `exec`, Debian's sh would stay between agy and us, and a cancelled run would live on. */
+/** Without `exec`, Debian's sh stays as our parent, so agy would kill only the shell when it cancels a run. */
 const absoluteCommand = () => `exec ${shellQuote(launcherFile())}`;
 
-/** Works on every machine that the settings are synced to. */
+/** Relative to `~` where possible, so that it works on every machine that the settings are synced to. */
 function portableCommand(): string {
   const fromHome = relative(homeFolder(), launcherFile());
   return fromHome.startsWith('../') ? absoluteCommand() : `exec ~/${shellQuote(fromHome)}`;
@@ -68,7 +68,7 @@ export function commandFor(slot: SettingName, settingsFile: string): string {
   return (sharesOurHome ? portableCommand() : absoluteCommand()) + argumentFor(slot);
 }
 
-/** Whether a command is the launcher's full path and nothing of the user's, so that it is ours to respell. */
+/** Whether a command is just the launcher's absolute path, with no additions by the user, and so safe to rewrite. */
 export function isPlainCommand(command: string, slot: SettingName): boolean {
   return command === absoluteCommand() + argumentFor(slot);
 }

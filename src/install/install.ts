@@ -12,13 +12,13 @@ import { installRuntime } from './runtime';
 /** Whether a command already shows the current bar, directly or through the user's script. */
 export const reachesLauncher = (command?: string) => namesCurrentLauncher(command) || isWrapperScript(command);
 
-/** The user's own way of calling the current launcher stays. */
+/** Keeps a command that the user has customized, as long as it still runs the current launcher. */
 function commandToRegister(file: string, name: SettingName, { command }: CommandSetting): string {
   if (command && reachesLauncher(command) && !isPlainCommand(command, name)) return command;
   return commandFor(name, file);
 }
 
-/** What `uninstall` is to put back: the command that we replace now, or else the one that an earlier `init` replaced. */
+/** What `uninstall` will restore: the value that we replace now, or else the one that an earlier `init` replaced. */
 function valueToRestore(file: string, name: SettingName, { command, source }: CommandSetting): string | null {
   const earlier = findRegistration(file, name, command);
   if (isOurs(command) || isWrapperScript(command)) return earlier?.previous ?? null;
@@ -45,7 +45,7 @@ function register(file: string, settingNames: SettingName[]): string | undefined
     text = withCommand(text, name, slot, commandToRegister(file, name, slot));
   }
 
-  // The record goes first: if we are stopped in between, nothing of the user's is lost.
+  // Write install.json first, so that an interruption can't lose the user's previous command.
   recordInstallation(installation);
   if (text === settings.text) return undefined;
   const backup = backUp(file);

@@ -1,7 +1,7 @@
 import { COMPLAINT_PREFIX } from '../basics/failure';
 import { SET_ASIDE, SET_ASIDE_PREFIX } from '../system/environment';
 
-// The oldest Node that runs the bar, said once for each language that has to check it.
+// The oldest supported Node. The checks below express it for TypeScript, sh and cmd.exe; keep them in sync.
 const MAJOR = 20;
 const MINOR = 12;
 
@@ -19,7 +19,7 @@ const NODE_CHECK_SCRIPT = `v=process.versions.node.split('.');process.exit(v[0]*
 
 const NO_NODE = `${COMPLAINT_PREFIX}needs Node ${OLDEST_NODE} or later`;
 
-/** Each spares Node a piece of its start that we have no use for. All are documented options of Node 20 to 26. */
+/** Each flag skips start-up work that we don't need. All are documented options of Node 20 to 26. */
 const NODE_FLAGS = '--no-warnings --no-global-search-paths --preserve-symlinks-main';
 
 export const shellQuote = (text: string) => (/^[\w./+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
@@ -36,7 +36,7 @@ const OTHER_NODES = [
   '/usr/bin/node',
 ];
 
-/** `exec` keeps agy our parent. */
+/** The sh script that agy runs. It finds a Node and `exec`s it, so that agy stays our parent process. */
 export function posixLauncher(node: string, start: string): string {
   return `#!/bin/sh
 # Written by agy-glance init, which replaces it on every update.
@@ -64,7 +64,7 @@ give_up '${NO_NODE}'
 `;
 }
 
-/** cmd.exe reads a script in the console's code page, so only an ASCII spelling of the path is safe in one. */
+/** cmd.exe reads a script in the console's code page, so the path must be ASCII. Returns '' if it can't be. */
 function asciiSpelling(path: string, env: NodeJS.ProcessEnv): string {
   const profile = env.USERPROFILE ?? '';
   const inProfile = profile !== '' && path.toLowerCase().startsWith(`${profile.toLowerCase()}\\`);

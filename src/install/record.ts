@@ -1,3 +1,5 @@
+// install.json, which records what `init` replaced so that `uninstall` can restore it. Not the record of calls.
+
 import { dirname, join } from 'node:path';
 import { Failure } from '../basics/failure';
 import { isObject } from '../basics/shapes';
@@ -32,7 +34,7 @@ const records = defineStore<{ installations: Installation[] }>({
 
 const readEntries = (file: string) => records.read(file)?.installations ?? [];
 
-/** Such a record holds the user's previous statusline, in a form that we can't read. */
+/** A newer release's install.json holds the user's previous statusline in a format that we can't read or restore. */
 export function refuseNewerRecord(): void {
   if (!records.isFromNewerRelease(recordFile())) return;
   throw new Failure(
@@ -54,7 +56,7 @@ export function recordInstallation(latest: Installation): void {
 
 /**
  * What `init` did to a slot that now holds `command`. The record beside that command's launcher comes first, because
- * XDG_DATA_HOME may have changed since. A stored record may name a file twice, or our own command as the previous one.
+ * XDG_DATA_HOME may have changed since. Of duplicate entries, one with a previous value wins, unless that is ours too.
  */
 export function findRegistration(file: string, name: SettingName, command?: string): Registration | undefined {
   const besideLaunchers = launchersIn(command).map((launcher) => join(dirname(launcher), 'install.json'));

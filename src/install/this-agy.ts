@@ -27,7 +27,7 @@ export function scanSettings({ prices, keepDays, problems }: Config) {
     folders: conversationFolders(),
     prices,
     usesCredits: isOn('usesCredits'),
-    // After a mistake in the config, `keepDays` may be only its default, and no day may go for that.
+    // A faulty config may have reset `keepDays` to its default, so delete no old days until it is fixed.
     keepDays: problems.length > 0 ? undefined : keepDays,
   };
 }

@@ -68,10 +68,10 @@ function removeIfEmpty(folder: string): void {
   if (isFolder && listFolder(folder).length === 0) rmdirSync(folder);
 }
 
-/** The record goes first, so that after an interruption nothing of it is left where a second run would not look. */
+/** Deletes the record of calls before the rest of this home's state, so that a second run can finish the job. */
 function purgeRecord(): void {
   if (!existsSync(homeStatePath())) return;
-  // Whoever is adding to the record now writes nothing more.
+  // Seizing the lock stops any process that is still writing to the record.
   attempt('purging', () => WriteLock.seize(homeStatePath()));
   remove(homeStatePath('calls'));
   remove(homeStatePath());
@@ -92,7 +92,7 @@ function purgeState(): void {
   eraseTurns(({ home, spends }) => (home ? home === homeId() : onlyHere.includes(spends?.account ?? '')));
   for (const account of onlyHere) removeAccount(account);
   forgetThisHome();
-  // The caches are any home's, and are made again when they are needed.
+  // All homes share the caches, but they are rebuilt on demand.
   for (const path of [statePath('cache'), statePath('last-payload.json')]) remove(path);
 }
 
@@ -109,7 +109,7 @@ function purgeFiles(results: SettingResult[]): void {
   removeIfEmpty(dirname(configFile()));
 }
 
-/** Gives every slot that is still ours back, then removes the guard and the runtime. A settings file that can't be read stops it. */
+/** Restores each slot that is still ours, then removes the guard and runtime. Throws on unreadable settings. */
 export async function uninstall(purge: boolean): Promise<SettingResult[]> {
   const results = await withLock(recordFile(), () => {
     refuseNewerRecord();

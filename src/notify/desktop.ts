@@ -75,7 +75,9 @@ export function terminalSequence(text: string, term: string): string {
 /** A terminal that the user may be sitting at, and the route to it. */
 interface Destination {
   route: Route;
+  /** The device path, such as `/dev/pts/3`. */
   terminal?: string;
+  /** The value of `TERM`. */
   term: string;
   /** What a notifier needs to find that terminal's desktop. */
   variables?: SessionVariables;
@@ -84,13 +86,16 @@ interface Destination {
 const ROUTE_VARIABLES = ['SSH_CONNECTION', 'SSH_TTY', 'WSL_DISTRO_NAME', 'WSL_INTEROP'];
 const DESKTOP_VARIABLES = ['DBUS_SESSION_BUS_ADDRESS', 'DISPLAY', 'WAYLAND_DISPLAY'];
 
-/** Where a session runs. A notice goes by its variables, and not by those of whichever session started the sender. */
+/**
+ * A session's terminal and environment. These route its notices, because the process that sends them may have been
+ * started by another session.
+ */
 export interface Origin {
   terminal?: string;
   variables: SessionVariables;
 }
 
-/** Without a process, this one's variables stand in. */
+/** Without a pid, uses the current process's environment. */
 export function originOf(pid: number | undefined): Origin {
   const names = [...ROUTE_VARIABLES, ...DESKTOP_VARIABLES, 'TERM', 'TMUX'];
   const variables = pid
@@ -102,7 +107,7 @@ export function originOf(pid: number | undefined): Origin {
 const withValues = (variables: SessionVariables) =>
   Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
 
-/** In tmux a session's variables tell only where its pane was started, so those of each attached terminal decide. */
+/** In tmux, a session's environment dates from when its pane was created, so use each attached client's instead. */
 function findDestinations(origin: Origin): [Destination, ...Destination[]] {
   const { TERM = '', TMUX, ...ofDesktop } = origin.variables;
   const own = { terminal: origin.terminal, term: TMUX ? 'tmux' : TERM };

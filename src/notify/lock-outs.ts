@@ -1,4 +1,4 @@
-// agy doesn't run us while it is idle or closed, so the reader stays through a lock-out, and tells of its end.
+// agy doesn't run us while it is idle or closed, so the reader keeps running through a lock-out to announce its end.
 
 import { accountNameIn, type Config, wordsOf } from '../config/config';
 import type { NotifyOptions } from '../config/general-options';
@@ -17,7 +17,7 @@ export function awaitsReset(histories: BucketHistory[], options: NotifyOptions):
   return wantsResets(options) && Object.keys(ongoing(lockOutsIn(histories), Date.now())).length > 0;
 }
 
-/** Tells of each awaited family that is back. Gives the lock-outs that are still to wait for. */
+/** Sends a notice for each lock-out in `awaited` that has ended. Returns the lock-outs to keep waiting for. */
 export async function tellOfReturns(
   account: Account,
   awaited: LockOuts,
@@ -33,7 +33,7 @@ export async function tellOfReturns(
     const notice = { kind: 'reset', text, project: 'agy', session: '', account: name ?? account.id };
     await deliver(notice, config.notify, origin);
   }
-  // A config with a mistake may be in the middle of an edit, and want the notice again in a moment.
+  // An invalid config may be half edited, so keep waiting even if it has reset notices off for now.
   const mayBeWanted = isWanted || (config.problems.length > 0 && Object.keys(awaited).length > 0);
   return mayBeWanted ? ongoing(lockOutsIn(account.histories), now) : {};
 }

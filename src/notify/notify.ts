@@ -34,7 +34,7 @@ const PLAIN_NAME = /^[\p{L}\p{M}\p{N} ._~@+-]*$/u;
 
 /**
  * cmd.exe puts the value of `%NAME%` into the command before it parses it, and no quoting makes every value safe there.
- * The message is refused even while it is plain, so that `notify test` shows the mistake.
+ * `%AGY_GLANCE_MESSAGE%` is refused even when its text is harmless, so that `notify test` reveals the problem.
  */
 export function whyUnsafeForCmd(command: string, variables: Record<string, string>): string | undefined {
   const isExpanded = (name: string) => new RegExp(`%${name}[%:]`, 'i').test(command);
@@ -84,7 +84,10 @@ export interface NotifyJob extends Job {
 
 export const hasRoute = ({ run, desktop }: Delivery) => Boolean(run) || desktop;
 
-/** Whoever creates this file sends the event. The file stays, and its extension tells the clean-up for how long. */
+/**
+ * The marker file that deduplicates an event: only the process that creates it sends the notice. Its extension tells
+ * the clean-up how long to keep it.
+ */
 export function markerOf({ kind, identity }: Event): string {
   return statePath('events', `${kind}-${hashOf(identity)}.${EVENTS[kind].about}-event`);
 }
@@ -96,7 +99,7 @@ function noticeOf({ kind, text }: Event, session: SessionView, config: Config): 
   return { kind, text, project: projectOf(session), session: id, account: accountNameIn(config, account) ?? account };
 }
 
-/** The events that hold for a session, each with its notice. Any of them may have been sent already. */
+/** The events whose conditions a session now meets, each with its notice. Some may have been sent already. */
 function noticesFor(record: SessionRecord, standing: Standing, config: Config): { event: Event; notice: Notice }[] {
   if (!hasRoute(config.notify)) return [];
   const context: EventContext = {
@@ -148,7 +151,7 @@ export function notifyOfGuard(
   startSending(event, noticeOf(event, session, config), config, hostPid);
 }
 
-/** For the reader. A change of a session's own state always brings a refresh, so those events are left to that. */
+/** For the reader. It skips session events such as approvals: those always trigger a refresh, which sends them. */
 export async function notifyOfUsage(record: SessionRecord, standing: Standing, config: Config): Promise<void> {
   const ofUsage = noticesFor(record, standing, config).filter(({ event }) => EVENTS[event.kind].about !== 'session');
   for (const { event, notice } of ofUsage) {

@@ -19,7 +19,7 @@ import { colors, say, warnIfRuntimeIsOutdated } from '../terminal';
 import { saveEdit } from './save';
 import { addSegment, removeSegment } from './segments';
 
-/** Every setting in effect. One with a mistake is not the user's, because its default applies. */
+/** Every setting in effect. `set` is false for an invalid value, because the default applies instead. */
 function settingsInEffect(): { key: string; value: unknown; set: boolean }[] {
   const text = readEditableConfig();
   const config = parseConfig(text);
@@ -54,7 +54,10 @@ function get(key: string): void {
   say(escapeUnsafe(typeof value === 'string' ? value : JSON.stringify(value ?? null)));
 }
 
-/** The file's text and the key's path in it. A place inside the rows needs them written out, as `get` counts them. */
+/**
+ * Resolves a key to its path in the config. For a key such as `rows.0.2`, the returned text has the rows in effect
+ * (perhaps a preset's) written as a list of lists, so that the indexes match those of `config get`.
+ */
 function locate(text: string, key: string): { text: string; path: string[] } {
   const config = parseConfig(text);
   const { path } = lookUp(config, key);
@@ -94,7 +97,7 @@ async function unset(key: string): Promise<void> {
     const edited = withoutValue(text, path);
     return edited === text ? original : firstValid(text, path, [edited]);
   });
-  // A migration may have limited the messages to the subjects of the rows that are now gone.
+  // Migrating an old config sets `segments.message.on` to match its rows, and that filter outlives the rows.
   if (findName(key, ['rows']) && nodeAt(saved, ['segments', 'message', 'on'])) {
     say('Only some kinds of message are on. To show them all: agy-glance config unset segments.message.on');
   }

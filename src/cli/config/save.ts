@@ -17,13 +17,13 @@ function contentIn(node: Node): string[] {
   );
 }
 
-/** The user's shell commands and texts. They are read from the file, so that those in a misspelt segment count too. */
+/** The `run` and `text` strings that the user wrote. Read from the raw JSON, so that a misspelt segment's count too. */
 function ownContentOf(text: string): string[] {
   const sections = ['rows', 'segments', 'notify'].flatMap((key) => nodeAt(text, [key]) ?? []);
   return sections.flatMap(contentIn);
 }
 
-/** Edits the config. If that drops a shell command or a text, it is printed, and the file is backed up first. */
+/** Edits the config. If that drops a `run` or `text` string, backs the file up first and prints the string. */
 export async function saveEdit(change: (text: string) => string, { alwaysBackUp = false } = {}): Promise<string> {
   let dropped: string[] = [];
   let backup: string | undefined;

@@ -5,13 +5,13 @@ import { listFolder, modifiedAt, readBytes } from '../../system/files';
 import { plural } from '../../text/numbers';
 import type { Finding } from './finding';
 
-/** agy goes on logging long after it has switched us off. */
+/** Large, because agy keeps logging long after the line that says it disabled the statusline. */
 const LOG_TAIL_BYTES = 20_000_000;
 
 /** agy writes `statusline: command failed: … (stderr: …) (failure 10/30)`, and the stderr may span lines. */
 const FAILURE = /statusline: .*/gi;
-const ABOUT_US = /(statusline|\(failure \d+\/\d+\)).*/gi;
-/** The wording is not documented, so each likely way to say "the 30th" counts. */
+const STATUSLINE_LINES = /(statusline|\(failure \d+\/\d+\)).*/gi;
+/** agy disables a statusline after 30 failures in a row. Its message is undocumented, so match likely wordings. */
 const SWITCHED_OFF = [
   /\b30 ?(\/|of) ?30\b/,
   /(?<!\/|of )\b30(th)? (consecutive|failure|times|in a row)/i,
@@ -35,7 +35,7 @@ function readTail(log: string): string {
   return readBytes(log, LOG_TAIL_BYTES, start)?.toString() ?? '';
 }
 
-/** The newest log's last complaint about a hook, if that log was written to after a moment. It may be another plugin's. */
+/** The last hook failure in the newest log, unless that log predates `since`. It may be another plugin's. */
 export function hookFailureInLog(settingsFile: string, since: number): string | undefined {
   const log = latestLog([settingsFile]);
   if (!log || timeOf(log) < since) return undefined;
@@ -51,11 +51,11 @@ export function checkAgyLog(settingsFiles: string[]): Finding {
   if (!log) return { verdict: 'ok', text: 'agy has written no log yet' };
 
   const text = readTail(log);
-  // An agy that has logged since the last init has not been restarted, so its failures still count.
+  // Failures are stale only if the whole log predates the last `init`. Otherwise that agy may still be running.
   const isOld = timeOf(log) < timeOf(recordFile());
   const when = isOld ? ', before the last init' : '';
 
-  const switchOff = text.match(ABOUT_US)?.find((line) => SWITCHED_OFF.some((wording) => wording.test(line)));
+  const switchOff = text.match(STATUSLINE_LINES)?.find((line) => SWITCHED_OFF.some((wording) => wording.test(line)));
   if (switchOff) {
     return {
       verdict: isOld ? 'note' : 'fail',

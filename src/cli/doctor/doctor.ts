@@ -16,7 +16,7 @@ import { checkEstimates, checkPrices, checkReader, checkRecord } from './usage';
 
 type Check = () => Finding | Finding[] | Promise<Finding | Finding[]>;
 
-/** doctor is for bad days, so a check that can't be made is a finding, and the others go on. */
+/** A check that throws becomes a failed finding, so that the remaining checks still run. */
 async function tryCheck(subject: string, check: Check): Promise<Finding[]> {
   try {
     return [await check()].flat();
@@ -30,9 +30,9 @@ async function tryCheck(subject: string, check: Check): Promise<Finding[]> {
 async function checkInstallations(): Promise<Finding[]> {
   const recorded = readInstallations();
   const latest = recorded[0] ?? { file: defaultSettingsFile(), slots: {} };
-  // A settings file that has gone with its agy is no fault, unless it is the one in use.
+  // A missing settings file is a fault only if it is the latest. An older one may belong to an uninstalled agy.
   const others = recorded.slice(1).filter(({ file }) => existsSync(file));
-  // agy logs beside a link to its settings, not beside the link's target.
+  // If settings.json is a symlink, agy's logs are beside the link and not its target, so try both paths.
   const settingsPaths = [latest.file, defaultSettingsFile()].filter((file) => isSameFile(file, latest.file));
   return [
     ...[latest, ...others].flatMap(checkRegistration),

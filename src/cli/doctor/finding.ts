@@ -1,13 +1,13 @@
 import { clean } from '../../text/sanitize';
 import { colors } from '../terminal';
 
-/** `note` is about the past, or a matter of degree, and leaves the installation healthy. */
+/** A `note` reports a past or minor problem. Only a `fail` makes `doctor` exit 1. */
 export interface Finding {
   verdict: 'ok' | 'note' | 'fail';
   /** Safe for a public report. */
   text: string;
   remedy?: string;
-  /** Paths, commands and other words of the user's: for their eyes only. */
+  /** May hold paths, commands and other private text, so it stays out of the public report. */
   detail?: string;
 }
 

@@ -13,8 +13,8 @@ import { formatAge } from '../../text/time';
 import { hookFailureInLog } from './agy-log';
 import type { Finding } from './finding';
 
-/** A shorter turn may have been cancelled before its first call. */
-const SURELY_CALLS_WITHIN = MINUTE / 6;
+/** A shorter turn may have been cancelled before its first call, so it doesn't prove that the hook was skipped. */
+const MIN_TURN_DURATION = MINUTE / 6;
 
 function checkCommand(): Finding[] {
   const remedy = 'Run `agy-glance init`, and then `agy-glance guard on`.';
@@ -29,7 +29,7 @@ function checkRuns(onSince: number): Finding {
   const since = Math.max(onSince, lastRunAt ?? 0);
   const wasMissed = turnsSince(since).some(
     ({ home, startedAt, endedAt = 0 }) =>
-      home === homeId() && startedAt > since && endedAt - startedAt >= SURELY_CALLS_WITHIN,
+      home === homeId() && startedAt > since && endedAt - startedAt >= MIN_TURN_DURATION,
   );
   const lastRun =
     lastRunAt === undefined ? 'agy has not run it yet' : `agy last ran it ${formatAge(lastRunAt, Date.now())}`;

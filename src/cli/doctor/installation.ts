@@ -43,7 +43,7 @@ const REMEDIES = {
   TERM: 'If your terminal has more colours, start agy with TERM=xterm-256color or COLORTERM=truecolor.',
 };
 
-/** Says why a theme doesn't show. `bar` is what the registered command printed, which may set variables of its own. */
+/** Says why a theme doesn't show. `bar`, the command's real output, is checked too: it may set COLORTERM itself. */
 function checkColors(bar: string): Finding[] {
   const { theme } = loadConfig();
   const { depth, decidedBy } = colorSupport();

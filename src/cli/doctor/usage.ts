@@ -63,7 +63,7 @@ export async function checkRecord(): Promise<Finding> {
   return { verdict: 'note', text, detail, remedy: 'A backup of that folder would bring them back.' };
 }
 
-/** The self-check. Only the buckets that we know by name are told, since the report is public. */
+/** Reports the error of recent quota estimates. Unknown families are left out, since the report is public. */
 export async function checkEstimates(): Promise<Finding> {
   const { lessons } = await currentSummary(loadConfig());
   const buckets = Object.entries(lessons.buckets[lastSeen()?.account ?? ''] ?? {});
@@ -86,7 +86,7 @@ async function unpricedModels(): Promise<string[]> {
   return [...new Set(unpriced.map(({ name }) => splitLabel(name).name))];
 }
 
-/** A model's name is outside text. In a command for the user to paste, nothing in it may be special to any shell. */
+/** A model's name is untrusted, and goes into a command for the user to paste, so blank out shell metacharacters. */
 const inertName = (name: string) => name.replace(/[^\p{L}\p{N} ._()/:-]/gu, ' ');
 
 export async function checkPrices(): Promise<Finding[]> {

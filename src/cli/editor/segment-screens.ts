@@ -38,7 +38,7 @@ function withItems(draft: string, items: ListItem[]): string {
 /** A segment as the config has it, with its options. */
 const rowItemAt = (config: Config, { type, row, position }: ExistingSegment) => rowsOf(config)[row]?.[position] ?? type;
 
-/** Sets one option of a segment, or with undefined removes it. A segment left without options is only its name again. */
+/** Sets a segment's option, or removes it if undefined. A segment left without options collapses to its name. */
 function withOption(draft: string, { type, row, position }: ExistingSegment, key: string, value: unknown): string {
   const path = ['rows', String(row), String(position)];
   const text = withRowsWrittenOut(draft);

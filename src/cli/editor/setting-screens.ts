@@ -36,7 +36,7 @@ const notifyScreen: Screen = (draft) => {
   return { title: 'Notifications', keyHints: 'left/right change, enter edit, esc back', entries };
 };
 
-/** The guard's switch is a folder of agy's and no part of the config, so the editor keeps it beside the draft. */
+/** The guard is on while its plugin folder exists. That is not in the config, so it is kept outside the draft. */
 export interface GuardSwitch {
   isOn: boolean;
 }

@@ -19,7 +19,7 @@ interface ImportFlags {
 }
 
 /** Spells out line breaks and invisible characters, so that they can't hide a part of the command. */
-function inFull(command: string): string {
+function withVisibleControls(command: string): string {
   return command.replace(
     /[\p{C}\p{Zl}\p{Zp}]/gu,
     (hidden) => `<U+${hidden.codePointAt(0)?.toString(16).padStart(4, '0')}>`,
@@ -27,7 +27,7 @@ function inFull(command: string): string {
 }
 
 async function isAllowed(command: string, { yes, allowCommands }: ImportFlags): Promise<boolean> {
-  say('It has a shell command, which the bar would run every few seconds:', `  ${inFull(command)}`);
+  say('It has a shell command, which the bar would run every few seconds:', `  ${withVisibleControls(command)}`);
   if (allowCommands) return true;
   if (!yes && isInteractive()) return ask('Let the bar run it?', false);
   say('That is left out. To keep it, pass --allow-commands.');

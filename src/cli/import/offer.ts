@@ -4,7 +4,7 @@ import { ask, colors, say } from '../terminal';
 import { importConfig } from './command';
 import { installedConfigFile } from './source';
 
-/** For `init`, once it has replaced a statusline. The bar is installed by then, so a refused import is no failure of `init`. */
+/** Offers the import if `init` replaced agy-powerline. The bar is installed by then, so a refusal isn't fatal. */
 export async function offerImport(replacedCommand: string | undefined, mayAsk: boolean): Promise<void> {
   if (!/agy-powerline/i.test(replacedCommand ?? '') || !existsSync(installedConfigFile())) return;
   try {

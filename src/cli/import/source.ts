@@ -1,4 +1,4 @@
-// Reads a config of agy-powerline's from its installed file, another file or a share link, and finds what the user chose.
+// Reads an agy-powerline config from its installed file, another file or a share link, and finds the user's choices.
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -112,7 +112,7 @@ function settingsIn(group: JsonObject, prefix = ''): [key: string, value: unknow
   });
 }
 
-/** Every value that we read is a text, a number, a switch, or a list of those. */
+/** Every value that we read is a string, a number, a boolean, or a list of those. */
 export function refuseNestedValue(name: string, value: unknown): void {
   const isNested = [value].flat().some((part) => isObject(part) || Array.isArray(part));
   if (isNested) throw refusal(`Its ${name} holds { } or a list of lists, where a text or a number belongs.`);

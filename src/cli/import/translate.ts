@@ -19,7 +19,7 @@ export interface ImportedConfig {
   settings: Map<string, unknown>;
   /** Undefined if their config lists no widgets. */
   rows?: RowItem[][];
-  /** What the user chose and we lack, by their names. */
+  /** Settings and widgets that have no counterpart here, by their agy-powerline names. */
   leftOut: string[];
 }
 
@@ -77,8 +77,8 @@ function substituteTheme(theirs: unknown): ThemeName | undefined {
 // Settings.
 
 /**
- * Their settings that take the same values as one of ours. Their context thresholds are not among them: those are shares
- * of the whole window, and ours are shares of the compaction limit.
+ * Their settings that take the same values as one of ours. Context thresholds are not among them: theirs are shares
+ * of the whole context window, and ours are shares of the compaction limit.
  */
 const RENAMED_SETTINGS: Record<string, string> = {
   language: 'language',
@@ -143,7 +143,7 @@ function translateSettings(theirs: Map<string, unknown>): Omit<ImportedConfig, '
 
 type Item = Exclude<RowItem, string>;
 
-/** Their list of widgets is flat, and this one starts a new row. */
+/** Their widgets are one flat list, in which this widget starts a new row. */
 const LINE_BREAK = 'lineBreak';
 const SAME_NAMES = ['model', 'project', 'title', 'plan', 'agent', 'sandbox', 'artifacts', 'version', 'cost', 'host'];
 const NO_METER = { meter: false };
@@ -206,7 +206,7 @@ const WIDGET_OPTIONS: Record<string, string> = {
   colors: 'colors',
 };
 
-/** The user types the compaction limit in there, and we read it from agy, so it is no loss. */
+/** Not reported as left out: `id` is the widget's type, and we read the compaction limit from agy. */
 const NEEDLESS_FIELDS = ['id', 'compactionLimit'];
 
 /** A widget's colour may name one of the theme's, such as `git`. */

@@ -1,4 +1,4 @@
-// Which account a command means, and how it stands now.
+// Selects the account for a command, and works out its current quota and usage.
 
 import { Failure, USAGE } from '../../basics/failure';
 import { accountNameIn, type Config, quotaOptionsOf } from '../../config/config';
@@ -33,7 +33,7 @@ export function chooseAccount(typed: string | undefined, config: Config): string
   throw new Failure(`There is no account "${typed}". ${remedy}`, USAGE);
 }
 
-/** How an account stands for one model, as the bar of its latest session with that model would have it. */
+/** An account's quota, usage and verdict for one model, as the bar of its latest session on that model shows them. */
 export function standingOn(
   account: Account,
   model: string,
@@ -52,7 +52,7 @@ export function standingOn(
   };
 }
 
-/** An account's report, with what each window is worth and how far each model will go. */
+/** An account's report, plus each window's worth in dollars and the turns left on each recent model. */
 export function fullReport(account: Account, standing: Standing): AccountReport {
   const { quota, usage = {}, now } = standing;
   const { outlook } = usage;

@@ -40,16 +40,17 @@ function shareExpected({ remaining, resetsAt, trend }: Charted, moment: number, 
 }
 
 /** One column of the chart, top cell first: the share that was left, or a dot where the present rate leads. */
-function column(window: Charted, start: number, step: number, pen: ChartCharacters, now: number): string[] {
+function column(window: Charted, start: number, step: number, characters: ChartCharacters, now: number): string[] {
   const seen = shareSeen(window, start, step, now);
   const expected = start > now ? shareExpected(window, start, now) : undefined;
   const paint = LEVEL_COLORS[window.level];
 
   return Array.from({ length: ROWS }, (_, row) => {
     const heightIn = (share: number) => share * ROWS - (ROWS - 1 - row);
-    const fill = pen.fill.charAt(Math.ceil(clamp(heightIn(seen), 0, 1) * (pen.fill.length - 1)));
+    const fill = characters.fill.charAt(Math.ceil(clamp(heightIn(seen), 0, 1) * (characters.fill.length - 1)));
     if (fill !== ' ') return paint(fill);
-    const dot = expected === undefined ? '' : pen.trend.charAt(Math.floor(heightIn(expected) * pen.trend.length));
+    const dot =
+      expected === undefined ? '' : characters.trend.charAt(Math.floor(heightIn(expected) * characters.trend.length));
     return dot === '' ? ' ' : paint(dot);
   });
 }
@@ -69,22 +70,22 @@ function timeAxis(window: Charted, columns: number, config: Config, now: number)
 }
 
 function chart(window: Charted, columns: number, config: Config, now: number): string[] {
-  // Block characters are of ambiguous width.
-  const pen = config.glyphs === 'ascii' || config.ambiguousWidth === 2 ? ASCII : UNICODE;
+  // Block characters are East Asian Ambiguous, so some terminals draw them two cells wide.
+  const characters = config.glyphs === 'ascii' || config.ambiguousWidth === 2 ? ASCII : UNICODE;
   const step = window.length / columns;
   const began = window.resetsAt - window.length;
   const cells = Array.from({ length: columns }, (_, position) =>
-    column(window, began + position * step, step, pen, now),
+    column(window, began + position * step, step, characters, now),
   );
   const rows = Array.from({ length: ROWS }, (_, row) => {
-    const axis = colors.dim(`${scaleLabel(row).padStart(AXIS_CELLS - 2)} ${pen.axis}`);
+    const axis = colors.dim(`${scaleLabel(row).padStart(AXIS_CELLS - 2)} ${characters.axis}`);
     return axis + cells.map((columnCells) => columnCells[row]).join('');
   });
   const margin = ' '.repeat(AXIS_CELLS - 1);
   return [
     `${margin} ${colors.bold(`${windowLabel(window)} left`.slice(0, columns))}`,
     ...rows,
-    colors.dim(margin + pen.corner + pen.floor.repeat(columns)),
+    colors.dim(margin + characters.corner + characters.floor.repeat(columns)),
     colors.dim(`${margin} ${timeAxis(window, columns, config, now)}`),
   ];
 }

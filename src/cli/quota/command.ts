@@ -24,7 +24,7 @@ interface QuotaFlags extends Partial<GateOptions> {
   line?: LineFormat;
 }
 
-/** Undefined unless the user asks for the gate. `--line` takes a model too. */
+/** The options of the gate (the `--model X --min N` check), if requested. With `--line`, `--model` is not a check. */
 function gateIn(options: QuotaFlags): GateOptions | undefined {
   const { model, min, maxAge, wait, timeout, json, line } = options;
   if (line || [model, min, maxAge, wait, timeout].every((value) => value === undefined)) return undefined;

@@ -17,8 +17,8 @@ import { accountLabel, standingOn } from './account';
 const EXIT_CODES = { enough: 0, 'not enough': 1, unsure: 3, 'no fresh reading': 3 };
 const DEFAULT_MAX_AGE = 30 * MINUTE;
 const DEFAULT_TIMEOUT = 6 * HOUR;
-/** Timers stand still while a laptop sleeps, so we nap briefly and then look at the clock. */
-const NAP = SECOND;
+/** Timers pause while a laptop sleeps, so we poll the wall clock instead of setting one long timer. */
+const POLL_INTERVAL = SECOND;
 
 export interface GateOptions {
   model: string;
@@ -38,15 +38,15 @@ export function refuseUnknownModel(model: string, account: string | undefined): 
   );
 }
 
-async function waitForEnough(ask: () => Promise<GateAnswer>, timeout: number): Promise<GateAnswer> {
+async function waitForEnough(check: () => Promise<GateAnswer>, timeout: number): Promise<GateAnswer> {
   const deadline = Date.now() + timeout;
-  let verdict = await ask();
-  while (verdict.answer !== 'enough' && Date.now() < deadline) {
-    await sleep(Math.min(NAP, deadline - Date.now()));
-    verdict = await ask();
+  let result = await check();
+  while (result.answer !== 'enough' && Date.now() < deadline) {
+    await sleep(Math.min(POLL_INTERVAL, deadline - Date.now()));
+    result = await check();
   }
-  if (verdict.answer === 'enough') return verdict;
-  return { answer: verdict.answer === 'unsure' ? 'unsure' : 'not enough', reason: `timed out, and ${verdict.reason}` };
+  if (result.answer === 'enough') return result;
+  return { answer: result.answer === 'unsure' ? 'unsure' : 'not enough', reason: `timed out, and ${result.reason}` };
 }
 
 function answerUnknown(reason: string): void {
@@ -54,7 +54,7 @@ function answerUnknown(reason: string): void {
   process.exitCode = EXIT_CODES['no fresh reading'];
 }
 
-/** What the bar can't record, the gate can't know. Gives true if it has answered so. */
+/** If the state folder is unwritable, no reading can be recorded: prints that, sets exit code 3 and returns true. */
 export function answerIfUnrecorded(): boolean {
   const fault = stateFolderFault();
   if (fault) answerUnknown(`the state folder can't be written (${fault.cause}), so run \`agy-glance doctor\``);
@@ -70,7 +70,7 @@ export async function runGate(id: string | undefined, options: GateOptions, conf
   const question = { model, min, maxAge, clock: quotaOptionsOf(config).time };
   const describe = ({ reason }: GateAnswer) => `${reason}, on account ${accountLabel(id, config)}`;
   const recorder = new Recorder();
-  const ask = async (asked: GateQuestion): Promise<GateAnswer> => {
+  const check = async (asked: GateQuestion): Promise<GateAnswer> => {
     try {
       const summary = await currentSummary(config, recorder);
       const { quota, now } = standingOn(loadAccount(id, Date.now()), model, summary, config);
@@ -84,12 +84,12 @@ export async function runGate(id: string | undefined, options: GateOptions, conf
     }
   };
 
-  let verdict = await ask(question);
-  if (wait && (verdict.answer === 'not enough' || verdict.answer === 'unsure')) {
-    if (process.stderr.isTTY) process.stderr.write(`Waiting: ${describe(verdict)}\n`);
+  let result = await check(question);
+  if (wait && (result.answer === 'not enough' || result.answer === 'unsure')) {
+    if (process.stderr.isTTY) process.stderr.write(`Waiting: ${describe(result)}\n`);
     // The reading gets older while we wait, so its age is no longer checked.
-    verdict = await waitForEnough(() => ask({ ...question, maxAge: Infinity }), timeout);
+    result = await waitForEnough(() => check({ ...question, maxAge: Infinity }), timeout);
   }
-  say(`${verdict.answer}: ${describe(verdict)}`);
-  process.exitCode = EXIT_CODES[verdict.answer];
+  say(`${result.answer}: ${describe(result)}`);
+  process.exitCode = EXIT_CODES[result.answer];
 }

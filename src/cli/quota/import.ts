@@ -16,7 +16,7 @@ const MAX_ANSWER_BYTES = 1_000_000;
 const REMEDY =
   'Pipe in what this prints: agy usage --json\nBefore agy 1.5.22 it is: agy -p /usage --output-format json';
 
-/** Records an answer of `/usage`, and gives the account that it went to. */
+/** Records the JSON output of agy's `/usage` command as a fetch. Returns the id of the account that it was saved to. */
 export async function importAnswer(file: string, chosen: string | undefined, config: Config): Promise<string> {
   const bytes = await readInput(file, MAX_ANSWER_BYTES, REMEDY);
   const now = Date.now();
@@ -37,7 +37,7 @@ export async function importAnswer(file: string, chosen: string | undefined, con
   }
 
   const fetch = { at, buckets: answer.buckets };
-  // An answer need not list every bucket that a payload has.
+  // `/usage` may omit buckets that the statusline payload has, so keep the stored ones.
   const account = keepingUnlisted(stored, accountAfter(id, fetch));
   saveFetch(account, fetch);
   if (chosen === undefined) markSeen(id);

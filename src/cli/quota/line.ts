@@ -22,7 +22,7 @@ import { accountLabel, modelLastUsedOn, standingOn } from './account';
 /** A running reader renews its summary at least this often. */
 const READER_REPORTS_WITHIN = 8 * SECOND;
 
-/** A shell prompt runs this every time, so it leaves the reading to the reader while there is one. */
+/** A shell prompt may run this constantly, so reuse a running reader's summary instead of scanning agy's files. */
 async function recentSummary(config: Config) {
   const stored = attempt('reading usage', () => runningReader() && readSummary());
   return stored && Math.abs(Date.now() - stored.at) < READER_REPORTS_WITHIN ? stored : currentSummary(config);
@@ -65,7 +65,7 @@ export async function quotaLine(
     old && words('old', { age: formatDuration(now - old.readAt, words) }),
   ].flatMap((text): LinePart[] => (text ? [{ text, level: 'calm' }] : []));
 
-  const rooms = verdict.own.map(usableShare);
+  const usableShares = verdict.own.map(usableShare);
   return formatLine(format, {
     parts: [...windows, ...remarks],
     divider,
@@ -74,6 +74,6 @@ export async function quotaLine(
       ...windows.map(({ fullText }) => fullText),
       ...describeVerdict(verdict, wording).slice(0, 1),
     ],
-    percentage: rooms.length > 0 ? Math.round(100 * Math.min(...rooms)) : undefined,
+    percentage: usableShares.length > 0 ? Math.round(100 * Math.min(...usableShares)) : undefined,
   });
 }

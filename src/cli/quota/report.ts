@@ -44,16 +44,16 @@ function drawAccount(report: AccountReport, config: Config, now: number): string
   ];
 }
 
-function lead(verdict: Verdict, config: Config, now: number): string[] {
+function headline(verdict: Verdict, config: Config, now: number): string[] {
   const { level = 'calm' } = verdict.limit ?? {};
   const paint = level === 'calm' ? String : LEVEL_COLORS[level];
   const sentence = firstSentence(verdict, { words: ENGLISH_WORDS, clock: quotaOptionsOf(config).time, now });
   return prose(sentence).map((line) => colors.bold(paint(line)));
 }
 
-/** `verdict` is on the model that was last used on the first account. */
+/** `verdict` gives the headline. It is for the model last used on the first account. */
 export function drawReport(reports: AccountReport[], verdict: Verdict, config: Config, now: number): string[] {
-  const parts = [lead(verdict, config, now), ...reports.flatMap((each) => drawAccount(each, config, now))];
+  const parts = [headline(verdict, config, now), ...reports.flatMap((each) => drawAccount(each, config, now))];
   return parts
     .filter((lines) => lines.length > 0)
     .flatMap((lines, position) => (position === 0 ? lines : ['', ...lines]));

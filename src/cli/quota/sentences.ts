@@ -8,7 +8,7 @@ import { formatPercent, plural } from '../../text/numbers';
 import type { Verdict } from '../../usage/verdict';
 import { clockTime, describeVerdict, type Wording } from '../../usage/verdict-words';
 
-function leadOfAlert({ limit, advice }: Verdict): string {
+function alertPrefix({ limit, advice }: Verdict): string {
   if (limit?.status !== 'spent')
     return limit?.level === 'alarm' ? 'You can go on, but not for long' : 'You can go on for now';
   if (advice?.kind === 'credits') return 'You can go on, at a price';
@@ -16,7 +16,7 @@ function leadOfAlert({ limit, advice }: Verdict): string {
   return advice ? "You can't go on with this model" : "You can't go on";
 }
 
-function describeRoom(window: KnownWindow, wording: Wording): string {
+function describeRemaining(window: KnownWindow, wording: Wording): string {
   const { status, matters, resetsAt = 0, rough, low = 0, remaining } = window;
   if (status === 'expired') return `${windowLabel(window)} has reset`;
   const figure =
@@ -29,7 +29,7 @@ export function firstSentence(verdict: Verdict, wording: Wording): string {
   const { own, limit } = verdict;
   if (!limit) return 'There is no figure yet for the model that you last used.';
   const [alert] = describeVerdict(verdict, wording);
-  if (alert) return `${leadOfAlert(verdict)}: ${alert}`;
+  if (alert) return `${alertPrefix(verdict)}: ${alert}`;
 
   const doubted = own.find(({ doubt }) => doubt);
   if (doubted) {
@@ -41,15 +41,15 @@ export function firstSentence(verdict: Verdict, wording: Wording): string {
     const [spent, budget] = [formatFigure(week.budget.spentToday, week), formatPercent(week.budget.perDay)];
     return `You can go on, but today has used ${spent} of ${windowLabel(week)}, which is over its budget of ${budget}.`;
   }
-  return `You can go on: ${own.map((window) => describeRoom(window, wording)).join(', and ')}.`;
+  return `You can go on: ${own.map((window) => describeRemaining(window, wording)).join(', and ')}.`;
 }
 
-/** A family of which the first sentence, or the table, has a warning. */
-function isTight(family: (ReportedWindow & { level: Level })[]): boolean {
+/** Whether the first sentence or the table warns about any window of this family. */
+function hasWarning(family: (ReportedWindow & { level: Level })[]): boolean {
   return family.some(({ level, budget, doubt, rough }) => level !== 'calm' || isOverBudget(budget) || doubt || rough);
 }
 
-/** The self-check, for each window that has had estimates. */
+/** How far recent estimates were from the fetches that followed them, for each window that has had estimates. */
 export function describeErrors(windows: Pick<ReportedWindow, 'family' | 'period' | 'error'>[]): string[] {
   const errors = windows.flatMap(({ error, ...kind }) =>
     error
@@ -81,13 +81,13 @@ function describeTurnsLeft({ models = [] }: AccountReport): string[] {
   return counts.length > 0 ? [`Turns left, like your recent ones: ${counts.join('; ')}.`] : [];
 }
 
-/** The sentences under an account's table. A tight family gets none that could be read as comfort. */
+/** The sentences under an account's table. Reassuring ones are left out for a family that has a warning. */
 export function outlookSentences(report: AccountReport, windows: (ReportedWindow & { level: Level })[]): string[] {
-  const roomy = groupByFamily(windows).filter((family) => !isTight(family));
+  const healthy = groupByFamily(windows).filter((family) => !hasWarning(family));
   return [
     ...describeTurnsLeft(report),
-    ...roomy.flat().flatMap(describeWeek),
-    ...roomy.flatMap(describeWorth),
+    ...healthy.flat().flatMap(describeWeek),
+    ...healthy.flatMap(describeWorth),
     ...describeErrors(windows),
   ];
 }

@@ -19,7 +19,7 @@ const NAME_CELLS = 28;
 
 const hasFigure = ({ status }: WindowRow) => status === 'running' || status === 'spent' || status === 'untouched';
 
-/** Full blocks, like the bar's tall mark, would run into those of the next row. */
+/** The `bar` style's full-height blocks would touch those of the next row, so the table uses `line`. */
 const meterStyleOf = ({ meter }: Config) => (meter === 'bar' ? 'line' : meter);
 
 function meterCell(row: WindowRow, config: Config): string {
@@ -69,7 +69,7 @@ export function windowTable(rows: WindowRow[], config: Config, now: number): str
   };
   const legend = meterStyleOf(config) === 'line' && config.glyphs !== 'ascii' ? '┰ at even pace' : '';
   const columns: Column[] = [
-    { heading: '', cells: rows.map(nameCell), leastCells: 14 },
+    { heading: '', cells: rows.map(nameCell), minWidth: 14 },
     { heading: legend, cells: rows.map((row) => meterCell(row, config)), importance: 2 },
     { heading: 'Left', cells: rows.map(leftCell), isFigure: true },
     {

@@ -32,13 +32,13 @@ const OUT_OF_REACH = 3;
 /** The system stamps files by a clock that can be a tick behind. */
 const FILE_TIME_LAG_MS = 10;
 
-/** The first that has not been visited since it last changed. After that they take turns, so that `jump` moves on. */
+/** The first session not visited since its state last changed, or else the least recently visited, so `jump` cycles. */
 function nextOf(sessions: SessionRecord[]): SessionRecord | undefined {
   const lastVisit = ({ visitedAt = 0, since }: SessionRecord) => (visitedAt < since ? 0 : visitedAt);
   return sessions.toSorted((a, b) => lastVisit(a) - lastVisit(b))[0];
 }
 
-/** The sessions of a project, by its name or that of their folder, in any letter case. A whole name beats a start. */
+/** The sessions whose project or folder has this name, in any letter case. An exact match beats a prefix match. */
 function sessionsNamed(typed: string, sessions: SessionRecord[]): SessionRecord[] {
   const namesOf = ({ cwd, project, worktree }: SessionRecord) =>
     [cwd, project?.name, worktree].flatMap((path) => (path ? folderName(path, homeFolder()).toLowerCase() : []));
@@ -70,7 +70,7 @@ function whereItRuns({ cwd, host }: SessionRecord, terminal: string | undefined)
   return places.filter(Boolean).join(', ') || 'in another terminal';
 }
 
-/** The terminal in which the user asked to jump, if that was in tmux. tmux's own guess is any terminal last typed in. */
+/** The tmux client from which the user ran `jump`, if any. tmux itself would just pick the most recently used one. */
 function askingClient(): TmuxClient | undefined {
   const { socket, session } = parseTmuxVariable(process.env.TMUX);
   const clients = clientsOf(socket);
@@ -91,7 +91,7 @@ function paneInSessionOf(client: TmuxClient | undefined, panes: Pane[]): Pane | 
   return panes.find(({ session }) => session === client?.session);
 }
 
-/** The terminal that asked; or else one that need not leave its session; or else the one last used. */
+/** Prefers the client that ran `jump`, then one already on the pane's tmux session, then the most recently used. */
 function chooseClient(socket: string, panes: Pane[], asker: TmuxClient | undefined): TmuxClient | undefined {
   if (asker?.socket === socket) return asker;
   const clients = clientsOf(socket);
@@ -111,7 +111,10 @@ function select({ socket, session, window, id }: Pane, client: TmuxClient | unde
   }
 }
 
-/** Selects a pane, and then that of each tmux around it. Gives where to look, unless it shows where the user asked. */
+/**
+ * Selects a pane, and with nested tmux each pane that encloses it. Returns a message that says where to look, unless
+ * the pane now shows in the user's own terminal.
+ */
 function bringIntoView(innermost: Pane[], asker: TmuxClient | undefined): string | undefined {
   let panes = innermost;
   let whereToLook: string | undefined;
@@ -140,7 +143,7 @@ function tell(text: string, asker: TmuxClient | undefined): void {
 
 function jump(name: string | undefined, options: { session?: string }): void {
   const session = chooseSession(name, options.session);
-  // Even one that we can't reach, so that the next `jump` goes on to another.
+  // Mark the visit even if the session turns out to be unreachable, so that the next `jump` moves on.
   attempt('noting the visit', () => markVisited(session.id));
   const terminal = terminalOfProcess(localPidOf(session.host));
   const panes = panesOn(terminal, session.tmux?.socket);

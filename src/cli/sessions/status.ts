@@ -58,9 +58,9 @@ const STATE_COLORS: Partial<Record<AgentState, (text: string) => string>> = {
 };
 
 /** A session, with what the record of calls says of it and of its quota. */
-type Listed = SessionRecord & { usage?: SessionUsage; verdict?: Verdict };
+type SessionWithUsage = SessionRecord & { usage?: SessionUsage; verdict?: Verdict };
 
-async function withUsage(sessions: SessionRecord[], config: Config): Promise<Listed[]> {
+async function withUsage(sessions: SessionRecord[], config: Config): Promise<SessionWithUsage[]> {
   if (sessions.length === 0) return [];
   const summary = await currentSummary(config);
   return sessions.map((session) => {
@@ -78,8 +78,8 @@ async function withUsage(sessions: SessionRecord[], config: Config): Promise<Lis
   });
 }
 
-/** Each different alert on quota, in the words of the bar's message. */
-function alertsOn(sessions: Listed[], config: Config): string[] {
+/** The sessions' quota alerts without duplicates, worded as in the bar's message segment. */
+function alertsOn(sessions: SessionWithUsage[], config: Config): string[] {
   const wording = { words: ENGLISH_WORDS, clock: quotaOptionsOf(config).time, now: Date.now() };
   const alerts = new Map<string, Level>();
   for (const { verdict } of sessions) {
@@ -91,9 +91,9 @@ function alertsOn(sessions: Listed[], config: Config): string[] {
 }
 
 /** Undefined while we have no priced call of the turn. */
-const turnCostOf = ({ usage }: Listed) => (usage?.turn?.dollars ? usage.turn : undefined);
+const turnCostOf = ({ usage }: SessionWithUsage) => (usage?.turn?.dollars ? usage.turn : undefined);
 
-function toJson(session: Listed) {
+function toJson(session: SessionWithUsage) {
   const { id, cwd, title, model, state, turn, since, seenAt, host, tmux, context, usage } = session;
   const cost = turnCostOf(session);
   const terminal = terminalOfProcess(localPidOf(host));
@@ -116,7 +116,7 @@ function toJson(session: Listed) {
   };
 }
 
-function contextCell({ context, usage }: Listed, config: Config): string {
+function contextCell({ context, usage }: SessionWithUsage, config: Config): string {
   if (!context) return '';
   const limit = usage?.contextLimit;
   if (!limit) return formatTokens(context.tokens);
@@ -125,14 +125,14 @@ function contextCell({ context, usage }: Listed, config: Config): string {
   return level === 'calm' ? text : LEVEL_COLORS[level](`${glyphsFor(config.glyphs)[level]} ${text}`);
 }
 
-function turnCostCell(session: Listed, warnMark: string): string {
+function turnCostCell(session: SessionWithUsage, warnMark: string): string {
   const cost = turnCostOf(session);
   if (!cost) return '';
   const text = `~${formatCost(cost)}`;
   return session.usage?.isTurnCostly ? colors.yellow(`${warnMark} ${text}`) : text;
 }
 
-export function sessionTable(sessions: Listed[]): string[] {
+export function sessionTable(sessions: SessionWithUsage[]): string[] {
   const config = loadConfig();
   const ruler = rulerFor(config);
   const { state: marks, warn } = glyphsFor(config.glyphs);
@@ -147,11 +147,11 @@ export function sessionTable(sessions: Listed[]): string[] {
     { heading: 'State', cells: sessions.map(({ state }) => coloredState(state)) },
     { heading: 'For', cells: sessions.map(({ since }) => formatDuration(Date.now() - since)), importance: 4 },
     { heading: 'Turn', cells: sessions.map(({ turn }) => String(turn?.number ?? 0)), importance: 1 },
-    { heading: 'Folder', cells: sessions.map(folderOf), leastCells: 12 },
+    { heading: 'Folder', cells: sessions.map(folderOf), minWidth: 12 },
     { heading: 'Context', cells: sessions.map((each) => contextCell(each, config)), isFigure: true, importance: 5 },
     { heading: 'Turn cost', cells: sessions.map((each) => turnCostCell(each, warn)), isFigure: true, importance: 6 },
-    { heading: 'Model', cells: sessions.map(({ model = '' }) => model), leastCells: 16, importance: 2 },
-    { heading: 'Title', cells: sessions.map(({ title = '' }) => title), leastCells: 16, importance: 3 },
+    { heading: 'Model', cells: sessions.map(({ model = '' }) => model), minWidth: 16, importance: 2 },
+    { heading: 'Title', cells: sessions.map(({ title = '' }) => title), minWidth: 16, importance: 3 },
   ];
   return table(columns, ruler);
 }

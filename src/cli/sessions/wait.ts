@@ -30,7 +30,7 @@ interface WaitFlags {
 
 /** The session with that id, or without an id the only one in the folder. */
 function findSession(id: string | undefined, cwd: string) {
-  // The key is worked out each time, because the folder may not exist yet.
+  // `folderKey` resolves symlinks, so recompute it on each poll: the folder may not exist yet.
   const matches = liveSessions().filter((record) => (id ? record.id === id : record.folderKey === folderKey(cwd)));
   if (matches.length > 1) {
     const lines = ['Several sessions run in that folder. Name one with --session ID:', ...sessionTable(matches)];

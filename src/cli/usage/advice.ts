@@ -7,12 +7,12 @@ import type { Report } from '../../usage/report';
 
 /** Less than this share of the cost, or this many dollars, isn't worth a change of habit. */
 const WORTH_ADVICE = { share: 0.05, dollars: 0.25 };
-const LONG = formatTokens(FRESH_PAYS_FROM);
+const LONG_CONTEXT = formatTokens(FRESH_PAYS_FROM);
 
 const ADVICE: Record<Waste, { subject: string; remedy: string }> = {
   pauses: {
     subject: 'Cache misses after a pause',
-    remedy: `Finish a task before a break, and after one start a new conversation if the context is past ${LONG}.`,
+    remedy: `Finish a task before a break, and after one start a new conversation if the context is past ${LONG_CONTEXT}.`,
   },
   switches: {
     subject: 'Cache misses after a change of model',
@@ -27,7 +27,7 @@ const ADVICE: Record<Waste, { subject: string; remedy: string }> = {
     remedy: 'Start a new conversation for each task, so that fewer of them reach the limit.',
   },
   longContexts: {
-    subject: `Reading context beyond ${LONG} tokens again`,
+    subject: `Reading context beyond ${LONG_CONTEXT} tokens again`,
     remedy: 'Start a new conversation when the task changes.',
   },
 };

@@ -39,7 +39,7 @@ import { forget } from './forget';
 import { type TitledReport, usageCsv, usageTable } from './table';
 import { turnsJson, turnsTable } from './turns';
 
-/** Local days, from the start of the first to the start of the one after the last. */
+/** A range of whole days in local time. `end` is exclusive: the midnight after the last day. */
 interface Days {
   start: number;
   end: number;
@@ -87,7 +87,7 @@ interface UsageFlags {
 interface Loaded {
   ledgers: Iterable<ReportedLedger>;
   skipped: Skipped;
-  /** What the record lacks, and agy can't give again. Both are complete only once the ledgers have been loaded. */
+  /** Calls missing from the record. Call this after iterating `ledgers`, which loads the days lazily. */
   gaps(): { lostCalls: number; unreadableDays: number };
   hasConversations: boolean;
 }
@@ -106,7 +106,7 @@ function projectAt(folder: string): Project {
   return placeOf(resolve(folder.replace(/^~(?=$|[\\/])/, homeFolder))).project;
 }
 
-/** When the present week of the model last used began. After a reset that no fetch has followed, that is the reset. */
+/** The start of the weekly window of the model last used. If it has expired with no fetch since, its reset time. */
 function startOfQuotaWeek(now: number): number {
   const account = lastSeen()?.account;
   const windows = account === undefined ? [] : windowsAt(loadAccount(account, now).histories, now);
@@ -166,7 +166,7 @@ function usageJson(
   by: Grouping,
   { skipped, gaps }: Loaded,
 ): string {
-  // `unpriced` tells a script what a cost lacks.
+  // `isPartial` is left out, because `unpriced` already names the models that a cost excludes.
   const figuresOf = ({ isPartial, ...figures }: Sums) => figures;
   const answer = {
     version: 1,
@@ -189,7 +189,7 @@ async function reportCalls(loaded: Loaded, options: UsageFlags, query: Query, co
   else if (options.csv) say(...usageCsv(report, query.by));
   else if (report.rows.length === 0) say(describeNothing(loaded, query));
   else say(...usageTable(report, query, config, now));
-  // A script must not take a format that we can't read for no usage.
+  // Exit 1, so that a script doesn't mistake files in an unknown format for zero usage.
   if (loaded.skipped.unfamiliar && report.total.calls === 0) process.exitCode = 1;
 }
 
@@ -200,13 +200,13 @@ async function reportTurns({ ledgers }: Loaded, options: UsageFlags, query: Quer
       startedAt >= ledger.from && startedAt < ledger.until && isInProject(project, query);
     turns.push(...costTurns(ledger).filter(({ turn }) => isWanted(turn)));
   }
-  const places = {
+  const names = {
     conversationOf: keyFinder('conversation', query.home),
     titles: await loadTitles(conversationFolders()),
   };
-  if (options.json) say(turnsJson(turns, places));
+  if (options.json) say(turnsJson(turns, names));
   else if (turns.length === 0) say('No turn was seen in those days. The bar records each turn as it ends.');
-  else say(...turnsTable(turns, places, config, now));
+  else say(...turnsTable(turns, names, config, now));
 }
 
 async function usage(options: UsageFlags): Promise<void> {

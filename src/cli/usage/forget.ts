@@ -1,4 +1,4 @@
-// `usage --forget`. Our record outlives a conversation that the user has deleted, so they need a way to delete that too.
+// `usage --forget`. Our record outlives conversations deleted in agy, so the user needs a way to erase them here too.
 
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -35,7 +35,7 @@ import { ask, isInteractive, say } from '../terminal';
 const LOCK_POLL_MS = 50;
 
 /** What the record holds of one conversation. */
-interface Holding {
+interface ConversationTotals {
   conversation: Conversation;
   calls: number;
   tokens: number;
@@ -45,43 +45,43 @@ interface Holding {
 }
 
 /** Reads the record a day at a time, so that the memory follows the number of conversations and not of calls. */
-function holdingsIn(record: CallRecord): Holding[] {
-  const holdings = new Map<number, Holding>();
+function totalsByConversation(record: CallRecord): ConversationTotals[] {
+  const recorded = new Map<number, ConversationTotals>();
   const unsavedDays = record.unsaved.map(({ calls }) => startOfUtcDay(calls[0]?.at ?? 0));
   for (const day of new Set([...daysOfUse(), ...unsavedDays])) {
     const batches = record.between(day, day).filter(({ conversation }) => !conversation.isOfOtherHome);
     const counted = new Set(fullestCopies(batches.flatMap(({ calls }) => calls)));
     for (const { conversation, calls } of batches) {
-      const holding = holdings.get(conversation.key) ?? {
+      const totals = recorded.get(conversation.key) ?? {
         conversation,
         calls: 0,
         tokens: 0,
         lastCallAt: 0,
         lastQuotaCallAt: 0,
       };
-      holdings.set(conversation.key, holding);
+      recorded.set(conversation.key, totals);
       for (const call of calls) {
-        holding.calls += counted.has(call) ? 1 : 0;
-        holding.tokens += counted.has(call) ? tokensOf(call) : 0;
-        holding.lastCallAt = Math.max(holding.lastCallAt, call.at);
-        if (isMarked(call, 'hasResponseId')) holding.lastQuotaCallAt = Math.max(holding.lastQuotaCallAt, call.at);
+        totals.calls += counted.has(call) ? 1 : 0;
+        totals.tokens += counted.has(call) ? tokensOf(call) : 0;
+        totals.lastCallAt = Math.max(totals.lastCallAt, call.at);
+        if (isMarked(call, 'hasResponseId')) totals.lastQuotaCallAt = Math.max(totals.lastQuotaCallAt, call.at);
       }
     }
   }
-  return [...holdings.values()];
+  return [...recorded.values()];
 }
 
 /** A project's conversations, with their subagents. */
-function inProject(holdings: Holding[], project: Project): Holding[] {
-  const rootOf = rootFinder(holdings);
+function inProject(recorded: ConversationTotals[], project: Project): ConversationTotals[] {
+  const rootOf = rootFinder(recorded);
   const projectOf = projectFinder();
-  return holdings.filter(({ conversation }) =>
+  return recorded.filter(({ conversation }) =>
     [conversation, rootOf(conversation)].some((each) => projectOf(each)?.id === project.id),
   );
 }
 
 /** agy's folders are listed after the record was read, or a new conversation could pass for a deleted one. */
-function deletedInAgy(holdings: Holding[]): Holding[] {
+function deletedInAgy(recorded: ConversationTotals[]): ConversationTotals[] {
   const listings = conversationFolders().map(listConversations);
   if (listings.includes(undefined)) {
     throw new Failure(
@@ -89,7 +89,7 @@ function deletedInAgy(holdings: Holding[]): Holding[] {
     );
   }
   const listed = new Set(listings.flatMap((files) => files ?? []).map(({ key }) => key));
-  return holdings.filter(({ conversation }) => !listed.has(conversation.key));
+  return recorded.filter(({ conversation }) => !listed.has(conversation.key));
 }
 
 /** Returns a test for this home's turns that are in the project, or were in a conversation before it was forgotten. */
@@ -104,17 +104,22 @@ function turnsToErase(project?: Project): (turn: Omit<LoggedTurn, 'key'>) => boo
   };
 }
 
-/** Every step can be run again, and erases all that was ever forgotten. So a second run finishes an interrupted one. */
-async function erase(going: Holding[], project: Project | undefined, config: Config, lock: WriteLock): Promise<void> {
-  if (going.length > 0) {
-    // A fork's copies of the erased calls become its own, so agy's files have to be read again.
+/** Each step is idempotent and covers everything ever forgotten, so a second run finishes an interrupted one. */
+async function erase(
+  toForget: ConversationTotals[],
+  project: Project | undefined,
+  config: Config,
+  lock: WriteLock,
+): Promise<void> {
+  if (toForget.length > 0) {
+    // A forked conversation holds copies of the erased calls, which now count as its own, so rescan agy's files.
     resetProgress(lock);
-    const until = going.map(({ conversation, lastCallAt }) => [conversation.key, Math.max(Date.now(), lastCallAt)]);
-    const newestCallAt = going.reduce((newest, { lastQuotaCallAt }) => Math.max(newest, lastQuotaCallAt), 0);
+    const until = toForget.map(({ conversation, lastCallAt }) => [conversation.key, Math.max(Date.now(), lastCallAt)]);
+    const newestCallAt = toForget.reduce((newest, { lastQuotaCallAt }) => Math.max(newest, lastQuotaCallAt), 0);
     addForgotten({ until: Object.fromEntries(until), newestCallAt: Math.min(Date.now(), newestCallAt) }, lock);
   }
   eraseForgotten(lock);
-  // A turn in which agy was quit would otherwise reach the journal later.
+  // Log the unfinished turns of ended sessions now, or they would be logged after the erase and survive it.
   retireEndedSessions(Date.now());
   eraseTurns(turnsToErase(project));
   removeObsoleteState();
@@ -149,22 +154,22 @@ async function confirm(amount: string): Promise<void> {
 
 export async function forget(project: Project | undefined, isConfirmed: boolean, config: Config): Promise<void> {
   const { record } = await recordNewCalls(config);
-  const holdings = holdingsIn(record);
-  const going = project ? inProject(holdings, project) : deletedInAgy(holdings);
+  const recorded = totalsByConversation(record);
+  const toForget = project ? inProject(recorded, project) : deletedInAgy(recorded);
   const which = project ? `in ${projectKey(project, homeFolder())}` : 'that agy no longer has';
-  const calls = plural(sum(going.map((each) => each.calls)), 'call');
-  const tokens = formatTokens(sum(going.map((each) => each.tokens)));
+  const calls = plural(sum(toForget.map((each) => each.calls)), 'call');
+  const tokens = formatTokens(sum(toForget.map((each) => each.tokens)));
   // A project can have turns and no calls, as when its files could not be read.
   const turns = turnsSince(-Infinity)
     .filter(turnsToErase(project))
     .filter((turn) => !isUnderWay(turn));
   const amount =
-    going.length > 0
-      ? `${plural(going.length, 'conversation')} ${which}: ${calls}, ${tokens} tokens`
+    toForget.length > 0
+      ? `${plural(toForget.length, 'conversation')} ${which}: ${calls}, ${tokens} tokens`
       : `${plural(turns.length, 'turn')} ${which}`;
 
-  const hasAny = going.length + turns.length > 0;
+  const hasAny = toForget.length + turns.length > 0;
   if (hasAny && !isConfirmed) await confirm(amount);
-  await eraseUnderLock((lock) => erase(going, project, config, lock));
+  await eraseUnderLock((lock) => erase(toForget, project, config, lock));
   say(hasAny ? `Forgot ${amount}.` : `There is nothing to forget: we keep no conversation ${which}.`);
 }

@@ -29,7 +29,7 @@ const HEADINGS: Record<Grouping, string> = {
   cause: 'Cause',
 };
 
-/** A line of the table. The one for quota spent elsewhere has no tokens. */
+/** A line of the table. The `elsewhere` line (quota that no call on this machine explains) has no `sums`. */
 interface TableLine {
   key: string;
   sums?: Sums;
@@ -65,7 +65,7 @@ function describeRange({ since, until, project, home }: Query, now: number): str
   return project === undefined ? days : `${projectKey(project, home)}, ${days}`;
 }
 
-/** People who pay by API key do get a bill, and this is our estimate of it. */
+/** Says what the Cost column means: an estimated bill for calls made with an API key, and hypothetical otherwise. */
 export function meaningOfCost({ hasPaidCalls, hasQuotaCalls }: Pick<Report, 'hasPaidCalls' | 'hasQuotaCalls'>): string {
   if (!hasPaidCalls) return 'Cost is what these calls would have cost by API, at list price. It is not a bill.';
   if (!hasQuotaCalls)
@@ -113,7 +113,7 @@ export function usageTable(report: TitledReport, query: Query, config: Config, n
     {
       heading: HEADINGS[query.by],
       cells: lines.map(({ key }) => key),
-      leastCells: query.by === 'conversation' ? 32 : 22,
+      minWidth: query.by === 'conversation' ? 32 : 22,
     },
     { heading: '', cells: bars, importance: 5 },
     figures('Tokens', (sums) => formatTokens(sums.total)),

@@ -28,7 +28,7 @@ export interface ConversationNames {
   titles: Map<number, string>;
 }
 
-interface MarkedTurn extends LoggedTurn, Pick<TurnCost, 'shares' | 'isShared'> {
+interface TurnRow extends LoggedTurn, Pick<TurnCost, 'shares' | 'isShared'> {
   sums?: Sums;
   isCostly: boolean;
   conversationName?: string;
@@ -36,7 +36,7 @@ interface MarkedTurn extends LoggedTurn, Pick<TurnCost, 'shares' | 'isShared'> {
   title?: string;
 }
 
-function marked(turns: CostedTurn[], { conversationOf, titles }: ConversationNames): MarkedTurn[] {
+function toRows(turns: CostedTurn[], { conversationOf, titles }: ConversationNames): TurnRow[] {
   const threshold = costlyFrom(turns);
   return turns.map((costed) => {
     const { turn, calls, shares, isShared } = costed;
@@ -54,7 +54,7 @@ function marked(turns: CostedTurn[], { conversationOf, titles }: ConversationNam
   });
 }
 
-function toJson(turn: MarkedTurn) {
+function toJson(turn: TurnRow) {
   const { startedAt, endedAt, project, worktree, conversationName, title, model, shares, isShared, isCostly, sums } =
     turn;
   return {
@@ -75,12 +75,12 @@ function toJson(turn: MarkedTurn) {
 }
 
 export function turnsJson(turns: CostedTurn[], names: ConversationNames): string {
-  return JSON.stringify({ version: 1, turns: marked(turns, names).map(toJson) }, null, 2);
+  return JSON.stringify({ version: 1, turns: toRows(turns, names).map(toJson) }, null, 2);
 }
 
-/** One column for each length of window. The model's name already says whose window it is. */
-function shareColumns(turns: MarkedTurn[]): Column[] {
-  const windowsOf = ({ shares }: MarkedTurn) =>
+/** One column for each window length. Families share a column, because the Model column tells them apart. */
+function shareColumns(turns: TurnRow[]): Column[] {
+  const windowsOf = ({ shares }: TurnRow) =>
     Object.entries(shares).map(([bucket, share]) => ({ ...kindOf(bucket), share }));
   const kinds = turns.flatMap(windowsOf).sort(shortestFirst);
   const periods = [...new Set(kinds.map(({ period }) => period))];
@@ -97,19 +97,19 @@ function shareColumns(turns: MarkedTurn[]): Column[] {
 }
 
 export function turnsTable(all: CostedTurn[], names: ConversationNames, config: Config, now: number): string[] {
-  const turns = marked(all, names).filter(({ isCostly }, position) => isCostly || position >= all.length - LATEST);
+  const turns = toRows(all, names).filter(({ isCostly }, position) => isCostly || position >= all.length - LATEST);
   const { warn } = glyphsFor(config.glyphs);
-  const lengthOf = ({ startedAt, endedAt }: MarkedTurn) =>
+  const lengthOf = ({ startedAt, endedAt }: TurnRow) =>
     endedAt === undefined ? 'running' : formatDuration(endedAt - startedAt);
-  const placeOf = ({ project, worktree }: MarkedTurn) =>
+  const placeOf = ({ project, worktree }: TurnRow) =>
     folderName(project?.name ?? '', homeFolder()) + (worktree ? ` (${worktree})` : '');
-  const conversationOf = ({ title, conversationStart }: MarkedTurn) =>
+  const conversationOf = ({ title, conversationStart }: TurnRow) =>
     title ?? (conversationStart === undefined ? '' : `from ${formatMoment(conversationStart, now)}`);
   const columns: Column[] = [
     { heading: 'Began', cells: turns.map(({ startedAt }) => formatMoment(startedAt, now)), isFigure: true },
-    { heading: 'Project', cells: turns.map(placeOf), leastCells: 16 },
-    { heading: 'Conversation', cells: turns.map(conversationOf), leastCells: 14, importance: 5 },
-    { heading: 'Model', cells: turns.map(({ model = '' }) => model), leastCells: 18, importance: 1 },
+    { heading: 'Project', cells: turns.map(placeOf), minWidth: 16 },
+    { heading: 'Conversation', cells: turns.map(conversationOf), minWidth: 14, importance: 5 },
+    { heading: 'Model', cells: turns.map(({ model = '' }) => model), minWidth: 18, importance: 1 },
     { heading: 'Took', cells: turns.map(lengthOf), isFigure: true, importance: 3 },
     {
       heading: 'Tokens',

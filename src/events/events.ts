@@ -1,4 +1,4 @@
-// Every event that the user can be told of. The config, the editor, the reference and the sending all follow from this.
+// Every event that can trigger a notification. The config, the editor, the reference docs and the sender use this.
 
 import type { EventContext, Occurrence, Triggers } from './find';
 import {
@@ -14,7 +14,7 @@ import {
 interface Definition {
   /** Completes "Tell when …". */
   when: string;
-  /** An event of a session is remembered for minutes, and the others, which can hold for long, for weeks. */
+  /** Sets how long a sent event is remembered, to avoid repeats: minutes for `session`, and weeks for the others. */
   about: 'session' | 'conversation' | 'quota';
   isOnByDefault: boolean;
   /** agy's own `notifications` setting tells of it too. */

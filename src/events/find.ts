@@ -1,4 +1,4 @@
-// Events follow from state, so the next refresh makes up for a cancelled one.
+// Events are derived from the current state, not from changes, so if agy cancels a refresh the next one finds them.
 
 import { MINUTE, SECOND, startOfDay } from '../basics/time';
 import { type Account, fetchedAt } from '../quota/account';
@@ -37,11 +37,11 @@ export interface Triggers {
   quotaPercent: number[];
 }
 
-/** One time that an event holds. */
+/** One instance of an event. */
 export interface Occurrence {
   /** The same for every refresh and session that sees it, so that it is sent once. */
   identity: string;
-  /** It isn't sent if one with any of these identities has been, which told the user as much. */
+  /** Don't send it if an event with one of these identities was sent, because that one said the same or more. */
   unless?: string[];
   text: string;
 }
@@ -98,8 +98,8 @@ export function findPassedBudget({ budgets, usage, now, words }: EventContext): 
 const naming = (accountName: string | undefined, text: string) => (accountName ? `${accountName}: ${text}` : text);
 
 /**
- * The names of a window's run from its reset or refill to the next. An estimate can begin a run of which agy has yet to
- * tell, and knows it only as the one after the last. So a fetched run answers to that name too.
+ * Ids for the current run of a window, from one reset or refill to the next, used to notify once per run. A run that
+ * only an estimate has begun has no real `windowId` yet, so it is `after <previous id>`. A fetched run has both ids.
  */
 function namesOfRun({ windowId, follows, fetched }: CurrentHistory): string[] {
   const isFetched = windowId === (fetched?.windowId ?? windowId);
@@ -117,7 +117,7 @@ function windowsAtRisk({ record, verdict, histories }: EventContext) {
   });
 }
 
-/** It goes by the first of its identities, and any of the others rules it out. */
+/** An occurrence with the first identity, suppressed if any of the others has been sent. */
 const once = ([identity = '', ...unless]: string[], text: string): Occurrence => ({ identity, unless, text });
 
 /** The same sentence as the bar's message. The window that will stop work first comes with the advice. */
@@ -145,12 +145,12 @@ export function findLowQuota(context: EventContext, { quotaPercent }: Triggers):
     }
     // A low figure that will last until the reset is no news.
     if (window.matters === 'less' && window.level === 'calm') return [];
-    // The estimate may have gone further than the fetch that followed it.
+    // Skip it if a lower threshold was announced, as when an estimate was lower than the fetch that followed it.
     return once(identitiesOf([reached, ...quotaPercent.filter((threshold) => threshold < reached)]), text());
   });
 }
 
-/** The first of the days of use in a row, up to today, through whose ends a forecast has stood. */
+/** The day on which the forecast began: steps back through the days of use while each ended with a forecast. */
 function firstDayOfForecast(history: BucketHistory, now: number, habits: WorkHabits): number {
   const today = startOfDay(now);
   const timeline = history.timeline.filter(([at]) => at < today);
@@ -160,7 +160,7 @@ function firstDayOfForecast(history: BucketHistory, now: number, habits: WorkHab
   return hasStood ? firstDayOfForecast(history, readAt, habits) : today;
 }
 
-/** A forecast that has gone away is news again when it comes back on a later day. */
+/** Notifies once per forecast. One that disappears and comes back on a later day counts as new. */
 export function findForecast(context: EventContext): Occurrence[] {
   return windowsAtRisk(context)
     .filter(({ window }) => window.runsOutAt !== undefined && window === context.verdict.limit)
@@ -171,13 +171,13 @@ export function findForecast(context: EventContext): Occurrence[] {
     });
 }
 
-/** The awaited lock-outs that are over. */
+/** A `reset` event for each awaited lock-out that has ended. */
 export function findReturns(account: Account, awaited: LockOuts, now: number, words: Words, accountName?: string) {
   return Object.entries(awaited)
     .filter(([family]) => isBack(family, account.histories, now))
     .map(
       ([family, until]): Occurrence => ({
-        // After a refill, one window can end a second lock-out. A newer reading tells that one from the first.
+        // After a refill, a second lock-out can have the same reset time. The fetch time tells the two apart.
         identity: `${account.id} ${family} ${until} ${fetchedAt(account)}`,
         text: naming(accountName, words('noticeBack', { family: familyLabel(family) })),
       }),

@@ -1,4 +1,5 @@
-// What the guard does before a model call. It has no estimator of its own: it reads the same figures as the bar.
+// Decides what the guard does before a model call: nothing, send the agent a "note" that asks it to wrap up, or stop
+// the turn. It uses the same quota estimates as the statusline.
 
 import { MINUTE, SECOND } from '../basics/time';
 import { modelNamed } from '../models/names';
@@ -25,7 +26,7 @@ export interface GuardState {
   /** When its prompt was typed, from which spending counts towards the caps. A subagent has none. */
   allowanceFrom?: number;
   promptKey?: string;
-  /** The `subject` of each note that it has had: a bucket and its reset, or `cap` and the start of the allowance. */
+  /** The `subject` of each note sent, so that none repeats: `<bucket> <resetsAt>` or `cap <allowanceFrom>`. */
   notes: string[];
 }
 
@@ -33,15 +34,15 @@ export type GuardAction =
   | { kind: 'quota'; subject: string; bucket: string }
   | { kind: 'nearCap' | 'stop'; subject: string; cap: keyof Caps; spent: number };
 
-/** A subagent wakes its parent when its last call ends, which is within this long of that call's start. */
+/** A finished subagent resumes ("wakes") its parent agent within this long of starting its last call. */
 const WAKES_WITHIN = 3 * MINUTE;
-/** A wake follows a session's idle moment at once, and a person takes longer than this to send a prompt. */
+/** A session is idle only for an instant before a wake. A person takes longer than this to send a prompt. */
 const TIME_TO_SEND = 2 * SECOND;
 
-/** Whether the session was at rest just before its present turn, or still is. */
-function hasRested({ turn, previousTurn }: SessionRecord, now: number, since: number): boolean {
-  const [restedFrom, until] = isUnderWay(turn) ? [previousTurn?.endedAt, turn?.startedAt] : [turn?.endedAt, now];
-  return restedFrom !== undefined && restedFrom > since && (until ?? now) - restedFrom >= TIME_TO_SEND;
+/** Whether the session went idle after `since`, for long enough that the user could have sent a prompt. */
+function wasIdleLongEnough({ turn, previousTurn }: SessionRecord, now: number, since: number): boolean {
+  const [idleFrom, until] = isUnderWay(turn) ? [previousTurn?.endedAt, turn?.startedAt] : [turn?.endedAt, now];
+  return idleFrom !== undefined && idleFrom > since && (until ?? now) - idleFrom >= TIME_TO_SEND;
 }
 
 export interface WakeEvidence {
@@ -52,8 +53,8 @@ export interface WakeEvidence {
 }
 
 /**
- * agy counts calls from 0 again both after a prompt and when a subagent wakes the agent. People also send the same
- * prompt twice, so a first call is taken for a wake only if everything points to one.
+ * Whether this call starts a turn that the user typed. agy also restarts its call count, with the same prompt, when a
+ * subagent wakes the agent. Users repeat prompts too, so assume a wake only if all the evidence points to one.
  */
 export function isTypedPrompt(
   { isFirst, promptKey }: Invocation,
@@ -64,16 +65,16 @@ export function isTypedPrompt(
   if (!isFirst || promptKey === undefined) return false;
   if (before?.allowanceFrom === undefined || before.promptKey !== promptKey) return true;
   const hasSubagent = subagentAt > before.allowanceFrom && now - subagentAt < WAKES_WITHIN;
-  return !hasSubagent || (session !== undefined && hasRested(session, now, before.allowanceFrom));
+  return !hasSubagent || (session !== undefined && wasIdleLongEnough(session, now, before.allowanceFrom));
 }
 
 /**
- * A note is due once there is room for only so many more calls of each running agent. With little quota left the margin
- * is wider. With more left, most turns end in time, and an early note would interrupt them for nothing.
+ * Send a note when there is room for only this many more calls per running agent. The wider `littleQuota` margin
+ * applies only at `LITTLE_QUOTA` or less: with more left, most turns finish in time and a note would only interrupt.
  */
 const CALLS_OF_ROOM = { quota: 4, littleQuota: 9, cap: 5 };
 const LITTLE_QUOTA = 0.1;
-/** A small cap would otherwise get its note at the turn's first call. */
+/** The share of a cap to spend before a note. Without it, a small cap would trigger one at the turn's first call. */
 const LEAST_OF_CAP_FOR_NOTE = 0.5;
 
 export interface GuardSituation {
@@ -108,7 +109,7 @@ function isAboutToRunOut(window: KnownWindow, { invocation, standing, spending }
 }
 
 function actionOnQuota(situation: GuardSituation): GuardAction | undefined {
-  // An estimate can begin a window whose reset agy will tell a little differently, so the subject is not exact.
+  // Match reset times loosely, because an estimated reset differs a little from the one that agy later reports.
   const isNoted = ({ name, resetsAt = 0, length = 0 }: KnownWindow) =>
     situation.notes.some(
       (note) => note.startsWith(`${name} `) && Math.abs(Number(note.split(' ').at(-1)) - resetsAt) <= length / 2,

@@ -5,7 +5,7 @@ import type { Timeline } from './forecast';
 import { type BucketHistory, withReading } from './history';
 import { withWorkAt } from './working-time';
 
-/** A payload's clock has whole seconds, so the call that brought a fetch can seem to end just after it. */
+/** Payload times have 1-second resolution, so the call that triggered a fetch can seem to end just after it. */
 export const CLOCK_STEP = SECOND;
 
 /** The figures that agy got from Google at one moment. */
@@ -15,12 +15,12 @@ export interface Fetch {
   buckets: Bucket[];
 }
 
-/** An account's newest fetch, with the past of each bucket in it. */
+/** An account's newest fetch, with the history of each bucket in it. */
 export interface Account {
   id: string;
   plan?: string;
   histories: BucketHistory[];
-  /** The hours in which quota moved, which tell when this user works. */
+  /** The hours in which quota changed, used to learn when this user works. */
   workedHours?: number[];
 }
 
@@ -39,13 +39,13 @@ export function withFetch(account: Account, { at, plan, buckets }: Fetch): Accou
   const earlier = new Map(account.histories.map((history) => [history.name, history]));
   const histories = buckets.map((bucket) => {
     const history = withReading(earlier.get(bucket.name), bucket, at);
-    // Another plan has other limits, so the step from one to the other is no spending.
+    // Plans have different limits, so a jump at a plan change must not count as spending.
     return isNewPlan(account, plan) ? { ...history, timeline: startOfTimeline(history) } : history;
   });
-  // A fetch alone is no work: a script may ask all night.
+  // Only a changed figure counts as work, because a script may fetch all night.
   const hasMoved = buckets.some(({ name, remaining }) => remaining !== 1 && remaining !== earlier.get(name)?.remaining);
   const { workedHours = [] } = account;
-  // The work lay between two fetches, so one on the stroke of five makes no working hour of the next.
+  // Date the work midway between the two fetches, so that a fetch at 17:00 doesn't make 17:00-18:00 a working hour.
   const gap = at - (fetchedAt(account) ?? at);
   const workedAt = Math.abs(gap) < HOUR ? at - gap / 2 : at;
   return {
@@ -56,20 +56,20 @@ export function withFetch(account: Account, { at, plan, buckets }: Fetch): Accou
   };
 }
 
-/** An account after a fetch that told of only some buckets. The others stay as they were, with their own age. */
+/** Merges a fetch that listed only some buckets. The others keep their figures and their `readAt`. */
 export function keepingUnlisted(before: Account, after: Account): Account {
   const unlisted = before.histories.filter(({ name }) => !after.histories.some((history) => history.name === name));
   return { ...after, histories: [...unlisted, ...after.histories] };
 }
 
-/** Like `withFetch`, for a line of the journal. A line may leave out the buckets that didn't change. */
+/** Like `withFetch`, for a line of the on-disk journal of fetches, which may omit unchanged buckets. */
 export function withJournalLine(account: Account, line: Fetch): Account {
   return keepingUnlisted(account, withFetch(account, line));
 }
 
 /**
- * The account that a new fetch builds on. That is the stored summary, unless the clock has jumped since: one of the two
- * times may then be wrong, and only a replay of the journal tells what really came before this one.
+ * The account state to apply a new fetch to. Normally that is `summary`, the stored snapshot. After a clock jump either
+ * timestamp may be wrong, so the state is rebuilt by replaying the journal of fetches.
  */
 export function accountBefore(fetch: Fetch, summary: Account | undefined, replay: () => Account): Account {
   const gap = fetch.at - ((summary && fetchedAt(summary)) ?? Infinity);
@@ -80,29 +80,29 @@ export function accountBefore(fetch: Fetch, summary: Account | undefined, replay
   return { ...before, workedHours };
 }
 
-// Which figure is true: the newest fetch wins, higher or lower.
+// Choosing between a session's figures and the stored ones: the newest fetch wins, even if it is higher.
 
-/** The figures that a session last sent, and when and for whom they first came. */
+/** The quota in a session's last payload: its `bucketsKey`, and the account and time at which it first appeared. */
 export interface SentQuota {
   key: string;
   account: string;
   at: number;
 }
 
-/** A session repeats its last fetch in every payload, so only a change is news. */
+/** A session repeats its last fetch in every payload, so only changed figures mean a new fetch. */
 export function hasFetched({ buckets, bucketsKey, account }: Session, sent: SentQuota | undefined): boolean {
   if (buckets.length === 0) return false;
   if (sent?.key !== bucketsKey) return true;
-  // The figures came before the email did.
+  // The same figures arrived before the account's email did, so they have yet to be stored under this account.
   return sent.account === NO_ACCOUNT && account !== NO_ACCOUNT;
 }
 
-/** Whether a fetch was dated by a wrong clock, so that its age is unknown. A wrong time zone alone is less than a day off. */
+/** Whether a fetch was dated by a wrong clock, so its age is unknown. A wrong time zone is less than a day off. */
 export function isFromTheFuture(at: number, now: number): boolean {
   return at > now + DAY;
 }
 
-/** What a session shows while it repeats itself: its own figures, unless the account has been fetched since. */
+/** The histories to show when a payload repeats its last fetch: the stored ones, unless their date is suspect. */
 export function historiesForRepeat(session: Session, sent: SentQuota, stored: Account, now: number): BucketHistory[] {
   // Just after an account switch, the new email can come with the old account's figures.
   if (sent.account !== session.account) return stored.histories;
@@ -119,7 +119,7 @@ export function historiesFromPayload({ account, buckets }: Session, now: number)
   return withFetch({ id: account, histories: [] }, { at: now, buckets }).histories;
 }
 
-// An answer of `/usage` carries no time, so its age has to be worked out.
+// The saved output of agy's `/usage` command (an "answer") has no timestamp, so its age has to be inferred.
 
 /** An answer is as old as its file, and older still if one of its windows had ended by then. */
 export function timeOfAnswer(listed: Bucket[], savedAt: number, now: number): number {

@@ -1,4 +1,4 @@
-// How much of the week may go today. It needs no forecast, so it can speak on the week's first day.
+// Today's budget out of the weekly quota. It needs no forecast, so it is available from the week's first day.
 
 import { clamp } from '../basics/numbers';
 import { startOfDay, WEEKDAYS } from '../basics/time';
@@ -16,7 +16,7 @@ function isWorkDay(day: number, { workDays = DEFAULT_WORK_DAYS }: WorkHabits): b
   return isAmong(workDays, WEEKDAYS[new Date(day).getDay()] ?? 'sunday');
 }
 
-/** Today counts as one, and the day of the reset by the part of its work that comes before it. */
+/** Today counts as a whole day. The day of the reset counts only for its working time before the reset. */
 function workingDaysUntil(resetsAt: number, now: number, habits: WorkHabits): number {
   const { workAt } = workClock(habits, now);
   let days = 1;
@@ -33,7 +33,10 @@ function lastWorkDayBefore(today: number, habits: WorkHabits): number {
   return startOfDay(today, -daysBack);
 }
 
-/** A reading from before the last working day won't do: what went since may as well have gone on that day. */
+/**
+ * The share left at the start of today. A reading from before the last working day is too old to use: the drop since
+ * then may have happened on that day instead of today.
+ */
 function leftThisMorning(
   { remaining, resetsAt, length }: Reading,
   timeline: Timeline,
@@ -55,7 +58,7 @@ export function budgetOf(reading: Reading, timeline: Timeline, now: number, habi
   };
 }
 
-/** By whole points, so that the two figures that the user sees always differ. */
+/** Compares rounded percentages, so that the user never reads that 20% is over a budget of 20%. */
 export function isOverBudget(budget: Budget | undefined): budget is Budget {
   return budget !== undefined && Math.round(100 * budget.spentToday) > Math.round(100 * budget.perDay);
 }

@@ -30,27 +30,27 @@ export const addRanges = (a: ShareRange, b: ShareRange): ShareRange => ({
 /** An estimate replaces agy's figure once it differs by this much. */
 const ONE_POINT = 0.01;
 
-/** Whether enough of a share goes by guessed rates to make a figure rough. */
+/** Whether guessed drain rates make the share so uncertain that it must be shown as rough. */
 export const isRough = ({ least, likely }: ShareRange) => likely - least >= ONE_POINT / 2;
 
 /** What the calls since a bucket's reading mean for it. */
 export interface Estimate {
   /** The time of the reading that they follow. */
   readAt: number;
-  /** The bucket's history, continued by the least that each call took. */
+  /** The bucket's history, extended as if each call took its minimum share. */
   highEnd: BucketHistory;
-  /** What the calls in the present window started from, and what they took of it. */
+  /** The share left before the first counted call of the current window, and what the calls have taken since. */
   from: number;
   taken: ShareRange;
 }
 
 /**
- * Why we may lack some of the calls since a reading. `no report` can end by itself in a moment, as when the reader is
- * only starting. `missing calls` means that something needs mending.
+ * Why the record may lack calls made since a reading. `no report`: the reader has not reported lately, which can be
+ * temporary, as while it starts. `missing calls`: something is broken.
  */
 export type Doubt = 'no report' | 'missing calls';
 
-/** What we can say of a bucket beyond its high end. */
+/** The uncertainty of a bucket's figure. The high end of the range is the bucket's `remaining`. */
 export interface Range {
   /** The low end, if it is below the high end. */
   low?: number;
@@ -68,7 +68,7 @@ export interface CurrentHistory extends BucketHistory, Range {
   estimated?: number;
 }
 
-/** An estimate stops just above nothing, because only agy can say that a window is spent. */
+/** An estimate stops just above zero, because only agy can say that a window is spent. */
 export const LEAST_LEFT = 1e-6;
 
 /**
@@ -99,17 +99,18 @@ export function estimateFrom(
     }
     if (from === 0) continue;
     taken = addRanges(taken, share);
+    // Add at most one timeline point per minute.
     const nextAt = calls[position + 1]?.at ?? Infinity;
     if (Math.floor(nextAt / MINUTE) === Math.floor(at / MINUTE)) continue;
     const remaining = Math.max(LEAST_LEFT, from - taken.least);
-    // A call that agy's figure has yet to show can be older than that figure.
+    // A call takes time to reach agy's figure, so one that we count can be older than the reading.
     highEnd = withReading(highEnd ?? history, { name, remaining, resetsAt }, Math.max(at, readAt));
   }
   return highEnd && { readAt, highEnd, from, taken };
 }
 
 export function withEstimate(history: BucketHistory, estimate?: Estimate, doubt?: Doubt): CurrentHistory {
-  // The next fetch wins, higher or lower.
+  // A newer fetch replaces the estimate, even if its figure is higher.
   if (estimate?.readAt !== history.readAt) return { ...history, doubt };
   const { highEnd, from, taken } = estimate;
   const less = (share: number) => Math.max(LEAST_LEFT, from - share);

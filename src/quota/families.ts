@@ -4,7 +4,7 @@ import { modelNamed } from '../models/names';
 import { GEMINI_NICKNAMES } from '../models/table';
 import { ENGLISH_WORDS, type Words } from '../text/words';
 
-/** What a bucket's name tells: whose quota it is, and over what time. */
+/** Parsed from a bucket's name: `gemini-weekly` has the family `gemini` and the period `7d`. */
 export interface BucketKind {
   /** `gemini`, `argon`, `3p`, or the name without its window for a bucket we have never seen. */
   family: string;
@@ -62,16 +62,16 @@ export function isKnownModel(text: string): boolean {
   return isGemini(model) || THIRD_PARTY_MODELS.test(model);
 }
 
-const squeeze = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
+const alphanumeric = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** The buckets that a model, or a family given by name, spends. */
 export function spentBy<T extends { family: string; disabled?: boolean }>(modelId: string, buckets: T[]): T[] {
   const model = modelNamed(modelId).usualName.toLowerCase();
-  const slug = squeeze(modelId);
+  const slug = alphanumeric(modelId);
   const enabled = buckets.filter((bucket) => !bucket.disabled);
 
   const own = enabled.filter(
-    ({ family }) => squeeze(family) === slug || (family === 'argon' && model.includes(family)),
+    ({ family }) => alphanumeric(family) === slug || (family === 'argon' && model.includes(family)),
   );
   // Argon's orchestrator hands steps to a Gemini model, so it spends both.
   if (own.length > 0 && /orchestrator.*argon/.test(model)) {
@@ -82,7 +82,7 @@ export function spentBy<T extends { family: string; disabled?: boolean }>(modelI
   const shared = isGemini(model) ? 'gemini' : '3p';
   // A new bucket that is named after the model, as `gemini-neon-weekly` for Neon, may well limit it too.
   const isNamedAfterModel = (family: string) => {
-    const name = isKnownFamily(family) ? '' : squeeze(family.replace(/^gemini|wtu$/g, ''));
+    const name = isKnownFamily(family) ? '' : alphanumeric(family.replace(/^gemini|wtu$/g, ''));
     return name.length > 2 && slug.includes(name);
   };
   return enabled.filter(({ family }) => family === shared || isNamedAfterModel(family));

@@ -2,31 +2,32 @@ import { clamp } from '../basics/numbers';
 import { DAY, HOUR, MINUTE } from '../basics/time';
 import { type WorkHabits, workClock } from './working-time';
 
-/** When a bucket stood at which share left, oldest first. */
+/** The share left in a bucket over time, oldest first. */
 export type Timeline = [at: number, remaining: number][];
 
 interface Method {
-  /** The rate is the spending over this long. */
+  /** The recent rate is averaged over this long. */
   lookBack: number;
-  /** Spending is spread over at least this long. */
+  /** The minimum span to divide spending by, so that a short burst doesn't give a huge rate. */
   shortestSpan: number;
   /** Running out within this long is an alarm. */
   imminent: number;
-  /** A recent rate within this share of the window's average is steady, and must not move the forecast. */
+  /** A recent rate within this fraction of the window's average counts as steady. See `recentTrend`. */
   steady: number;
-  /** How far ahead, as a share of the window, the rate must leave little. */
+  /** The look-ahead for `EVIDENCE.low`, as a share of the window's length. */
   soon: number;
 }
 
-// Chosen in simulated use. A week's spans are on the work clock, where 7 hours are 4% of a usual week's work.
+// Tuned by simulation. In `DAYS`, `lookBack` and `shortestSpan` are on the work clock, where a usual week's work is
+// stretched to 168 hours, so 7 hours are 4% of it.
 const HOURS: Method = { lookBack: 15 * MINUTE, shortestSpan: 10 * MINUTE, imminent: 20 * MINUTE, steady: 0, soon: 0.1 };
 const DAYS: Method = { lookBack: 7 * HOUR, shortestSpan: 7 * HOUR, imminent: DAY, steady: 0.3, soon: 0.11 };
-/** A single day is too short to have working time, so its rate is over all of it. */
+/** A 24-hour window is too short for the work clock, so its rate is averaged over the whole day. */
 const ONE_DAY: Method = { lookBack: DAY, shortestSpan: DAY, imminent: DAY, steady: 0, soon: 0.1 };
 
 /**
- * A forecast is shown only with evidence: the rate would leave `low` or less soon, or
- * spending is `overPace` ahead of time. A window younger than `age` has none.
+ * A forecast is shown only if the recent rate would soon leave `low` or less, or the share spent exceeds the share of
+ * time elapsed by `overPace`. A window younger than `age` gets no forecast.
  */
 const EVIDENCE = { low: 0.2, overPace: 0.3, age: 10 * MINUTE };
 
@@ -44,11 +45,11 @@ export function levelAt(timeline: Timeline, moment: number): number | undefined 
   return before[1] + ((after[1] - before[1]) * (moment - before[0])) / (after[0] - before[0]);
 }
 
-/** What a family's shorter window lets its longer one spend. The shares are of the longer one. */
+/** How fast a family's 5-hour window lets its week be spent. The shares are of the week. */
 export interface Cap {
-  /** What may go until the shorter window resets. */
+  /** The most that can be spent before the 5-hour window resets. */
   left: number;
-  /** What may go in each one after that. */
+  /** The most that can be spent in each later 5-hour window. */
   perWindow: number;
   resetsAt: number;
   length: number;
@@ -62,14 +63,14 @@ export interface Reading {
   cap?: Cap;
 }
 
-/** Where a rate of spending leads. */
+/** The projected result of spending at a constant rate. */
 export interface Trend {
   /** Only if that comes before the reset. */
   runsOutAt?: number;
   leftAtReset: number;
 }
 
-/** A week's forecast that is further off than this names only the hour, because it knows no more. */
+/** A weekly forecast further off than this is rounded down to a working hour, because it is no more precise. */
 const EXACT_WITHIN = 3 * HOUR;
 
 /** A span of time, and the most that can be spent in it. */
@@ -93,12 +94,12 @@ function stretchesOf({ at, resetsAt, cap }: Reading, timeAt = (moment: number) =
   return stretches;
 }
 
-/** A window's reading and timeline by its own clock, which for a week is working time. */
+/** A window's reading and timeline on the forecast's clock: the work clock for a week, otherwise real time. */
 interface WindowCourse extends Omit<Reading, 'cap'> {
   timeline: Timeline;
   stretches: Stretch[];
   method: Method;
-  /** Turns a time by that clock into the moment to tell the user. */
+  /** Converts a time on that clock back to the real time to show the user. */
   momentOf(time: number): number;
 }
 
@@ -108,7 +109,7 @@ function courseOf(reading: Reading, timeline: Timeline, habits: WorkHabits): Win
   if (method !== DAYS) return { ...reading, timeline, stretches: stretchesOf(reading), method, momentOf: Math.round };
 
   const { workAt, momentAt, lastWorkingHour } = workClock(habits, at);
-  // Every refresh comes here, so only the points that the rate needs are dated anew.
+  // This runs on every refresh, so convert only the points within the look-back to the work clock.
   const lookBackFrom = momentAt(workAt(at) - method.lookBack);
   const lastBefore = timeline.findLastIndex((point) => point[0] < lookBackFrom);
   return {
@@ -155,7 +156,7 @@ function trendAt(rate: number, { remaining, stretches, momentOf }: WindowCourse)
   return { leftAtReset: left };
 }
 
-/** Where the recent rate leads. If it runs out but is near the average, the average says whether and when. */
+/** Projects the recent rate. If that runs out but is steady, uses the average rate so the forecast doesn't jitter. */
 function recentTrend(rate: number, course: WindowCourse): Trend {
   const recent = trendAt(rate, course);
   const isSteady = Math.abs(rate / averageRate(course) - 1) < course.method.steady;
@@ -185,7 +186,7 @@ export function forecast(reading: Reading, timeline: Timeline, habits: WorkHabit
   return isLowSoon || isFarOverPace ? recentTrend(rate, course).runsOutAt : undefined;
 }
 
-/** Where the present rate leads, however little the evidence. After a pause, that is the window's average until now. */
+/** Like `forecast`, but needs no evidence. After a pause it projects the window's average rate up to `now`. */
 export function trendOf(reading: Reading, timeline: Timeline, now: number, habits: WorkHabits = {}): Trend {
   const course = courseOf(reading, timeline, habits);
   const rate = recentRate(course);

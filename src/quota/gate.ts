@@ -31,7 +31,7 @@ function isFresh(window: QuotaWindow, { min, maxAge }: GateQuestion, now: number
   if (!isKnown(window) || isFromTheFuture(window.readAt, now)) return false;
   // A spent window stays spent until its reset, however old the reading is.
   const isLockedOut = window.status === 'spent' && window.resetsAt !== undefined;
-  // We saw the calls that used it up. An old reading can only lack more of them.
+  // Our own calls already put it below the minimum. Spending that an old reading misses could only lower it more.
   const isUsedUp = window.isEstimated === true && fallsShort(window, min);
   return isLockedOut || isUsedUp || now - window.readAt <= maxAge;
 }
@@ -49,8 +49,8 @@ function fallsShort({ status, remaining }: KnownWindow, min: number): boolean {
   return status === 'spent' || percentLeft(remaining) < min;
 }
 
-/** A share with as many decimals as it takes to stay on its own side of the minimum. */
-function formatBeside(window: KnownWindow, min: number): string {
+/** Formats a share without rounding it across the minimum: with a minimum of 10, 9.6% must not print as 10%. */
+function formatAgainstMinimum(window: KnownWindow, min: number): string {
   const exact = percentLeft(window.remaining);
   const isOnSameSide = (shown: number) => shown < min === exact < min;
   if (window.rough !== undefined) return `at most ${formatEstimate(window.remaining)}`;
@@ -97,7 +97,7 @@ export function answerGate(all: QuotaWindow[], question: GateQuestion, now: numb
   if (unsure) return { answer: 'unsure', reason: `${windowLabel(unsure)} ${whyUnsure(unsure)}` };
 
   const { status, resetsAt } = tightest;
-  const left = status === 'expired' ? 'has reset since its reading' : `has ${formatBeside(tightest, min)} left`;
+  const left = status === 'expired' ? 'has reset since its reading' : `has ${formatAgainstMinimum(tightest, min)} left`;
   const reset = isShort && resetsAt !== undefined ? `, resets ${formatMoment(resetsAt, now, clock)}` : '';
   return {
     answer: isShort ? 'not enough' : 'enough',

@@ -7,21 +7,24 @@ import { type Cap, levelAt, type Timeline } from './forecast';
 export interface BucketHistory extends Bucket {
   /** When it was fetched. */
   readAt: number;
-  /** Names this run of the window, and is higher for each later run. It starts as the run's reset time. */
+  /**
+   * Identifies one run of the window, from a reset or refill to the next. It is the run's first reported reset time,
+   * raised if necessary to exceed the previous id.
+   */
   windowId: number;
-  /** The run that ended in the reset before this one. An estimate knows a run by it until agy has told its reset. */
+  /** The `windowId` of the run before the last reset. It identifies a run that agy has not reported yet. */
   follows?: number;
-  /** The lowest figure so far at each fetch of this run, so that noise makes no rate. */
+  /** The running minimum at each fetch of this run, so that noise isn't mistaken for spending. */
   timeline: Timeline;
 }
 
-/** Real figures rise by up to a point within a window. A rise of more than this is a refill. */
+/** agy's figures can rise by a percentage point within a window. A rise of more than this is a refill. */
 const NOISE = 0.05;
 /** A reset may drift by this share of its window's length. The next window's is a whole length away. */
 const DRIFT = 0.1;
 const SHORTEST_WINDOW = 5 * HOUR;
 const TIMELINE_POINTS = 150;
-/** Figures wobble by up to a point, so smaller falls than this can't be compared. */
+/** Figures are noisy by up to a percentage point, so the ratio of two drops smaller than this is unreliable. */
 const CLEAR_FALL = 0.05;
 
 /** The least that was left in this run of the window. */
@@ -51,7 +54,7 @@ function extend(timeline: Timeline, at: number, remaining: number, length = SHOR
   return [...kept.slice(-TIMELINE_POINTS - 1), [at, remaining]];
 }
 
-/** The history after one more fetch. The figure is always the new one: history only decides what its past is. */
+/** The history after one more fetch. The new figure always wins. Only the timeline depends on earlier ones. */
 export function withReading(history: BucketHistory | undefined, bucket: Bucket, at: number): BucketHistory {
   const { name, remaining, resetsAt, disabled } = bucket;
   // Field by field, because a spread is several times slower, and a report does this for every fetch.
@@ -67,7 +70,7 @@ export function withReading(history: BucketHistory | undefined, bucket: Bucket, 
   });
   const isKnown = remaining !== undefined && !disabled;
   if (!history || !isSameWindow(history, bucket)) {
-    // A reset time can come back, when a refill is undone. That is a new run all the same.
+    // An earlier reset time can reappear when a refill is undone. That still starts a new run, with a higher id.
     const windowId = Math.max(resetsAt ?? 0, history ? history.windowId + 1 : 0);
     return fetched(windowId, history?.windowId, isKnown ? [[at, remaining]] : []);
   }
@@ -79,7 +82,7 @@ export function withReading(history: BucketHistory | undefined, bucket: Bucket, 
   return fetched(windowId, follows, extend(history.timeline, at, Math.min(lowest, remaining), kindOf(name).length));
 }
 
-/** How much of a long window a whole short one takes, by how far both have fallen since the short one began. */
+/** The share of a long window that one full short window uses, from how far both dropped since `began`. */
 function sharePerWindow(long: Timeline, short: Timeline, began: number): number | undefined {
   const last = long.at(-1);
   if (!last) return undefined;
@@ -95,7 +98,7 @@ function sharePerWindow(long: Timeline, short: Timeline, began: number): number 
   return undefined;
 }
 
-/** The cap that its family's 5-hour window puts on a week, once their timelines tell. */
+/** The cap that a family's 5-hour window puts on its week. Undefined until both have dropped enough to compare. */
 export function capOn(week: BucketHistory, histories: BucketHistory[]): Cap | undefined {
   const { family, period } = kindOf(week.name);
   if (period !== '7d') return undefined;

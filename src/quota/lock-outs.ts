@@ -5,7 +5,7 @@ import { type BucketHistory, lowestOf } from './history';
 /** For each family that has run out, when it comes back. That moment may have passed. */
 export type LockOuts = Record<string, number>;
 
-/** For this long after a family comes back, that is still news. */
+/** How long after it ends a lock-out is still reported. */
 const NEWS_FOR = 2 * HOUR;
 
 /** A family is back only when the last of its spent windows resets. A rise by noise doesn't bring it back. */
@@ -34,8 +34,8 @@ export function isBack(family: string, histories: BucketHistory[], now: number):
 }
 
 /**
- * The lock-outs worth telling of: those in the histories, and remembered ones that ended not long ago. The memory is
- * needed because the first fetch after a reset shows no trace of the lock-out.
+ * The lock-outs to report: those in the histories, and remembered ones that ended recently. They have to be remembered
+ * because the first fetch after a reset shows no trace of the lock-out.
  */
 export function recentLockOuts(remembered: LockOuts, histories: BucketHistory[], now: number): LockOuts {
   const ended = Object.entries(remembered)

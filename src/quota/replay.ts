@@ -1,5 +1,5 @@
-// One walk through an account's fetches, with the rules that the bar's own histories follow. So the ledger, the forecast
-// and the count of windows left all agree on what is noise, a refill or a new plan.
+// Replays an account's fetches with the same rules as the statusline's histories, so that the ledger, the forecast and
+// the count of windows left agree on what is noise, a refill or a new plan.
 
 import { DAY } from '../basics/time';
 import { type Fetch, isNewPlan } from './account';
@@ -7,14 +7,14 @@ import { kindOf } from './families';
 import { type BucketHistory, lowestOf, withReading } from './history';
 import { isKnown, type QuotaWindow } from './window';
 
-/** What became of a bucket from one fetch to the next. Across a refill or a new plan there is none. */
+/** How a bucket changed between two fetches, made at `from` and `to`. None spans a refill or a plan change. */
 export interface Change {
   bucket: string;
   from: number;
   to: number;
-  /** By how much it got below its lowest figure so far. So a figure that rises and falls by noise counts once. */
+  /** The drop below the lowest figure so far, so that a noisy rise and fall isn't counted twice. */
   fall: number;
-  /** By how much it stands above that figure, which is noise. */
+  /** How far the figure is above that minimum, which measures the noise. */
   rise: number;
   /** How many changes of plan came before. Each plan has limits of its own. */
   plan: number;
@@ -35,7 +35,7 @@ function changeBetween(
   const from = before.readAt;
   if (after.windowId === before.windowId) return { from, fall: was - is, rise: (after.remaining ?? is) - is };
 
-  // A window that began since the last fetch began full. What went before a refill can't be told.
+  // A window that began since the last fetch began full. Across a refill, the spending is unknown.
   if (was === 1) return { from, fall: 1 - is, rise: 0 };
   const { resetsAt = Infinity } = before;
   return resetsAt <= after.readAt ? { from: Math.max(from, resetsAt), fall: 1 - is, rise: 0 } : undefined;
@@ -76,12 +76,12 @@ export function replay(fetches: Fetch[]): Replay {
 
 // How many full 5-hour windows a week has left, from how far the two buckets of a family have fallen together.
 
-/** Figures wobble by up to a point, so smaller falls than these tell nothing. */
+/** Figures are noisy by up to a percentage point, so the two buckets must have dropped at least this far. */
 const ENOUGH = { fiveHours: 0.5, week: 0.05 };
 /** Google changes its limits now and then, so older history would mislead. */
 export const RECENT = 14 * DAY;
 
-/** Undefined for any window but a week of which the history tells. */
+/** Undefined unless the window is a week with enough recent history. */
 export function fiveHourWindowsLeft(window: QuotaWindow, { changes, plan }: Replay): number | undefined {
   if (window.period !== '7d' || !isKnown(window) || window.status === 'expired') return undefined;
   const recent = changes.filter((change) => change.plan === plan && change.to > window.readAt - RECENT);

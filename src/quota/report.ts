@@ -9,7 +9,7 @@ import type { WorkHabits } from './working-time';
 export interface ReportedWindow extends QuotaWindow {
   timeline: Timeline;
   trend?: Trend;
-  /** The same window by agy's figure alone: now, and as it stood when it was fetched. */
+  /** The same window without our estimate: `byAgy` as of now, and `asRead` as of its fetch. */
   byAgy: QuotaWindow;
   asRead: QuotaWindow;
   /** Its forecast as of its last figure, whether fetched or estimated. */
@@ -21,7 +21,7 @@ export interface ReportedWindow extends QuotaWindow {
   error?: { median: number; count: number };
 }
 
-/** How an account stands, for the commands that no payload reaches. */
+/** An account's state, for CLI commands, which get no payload from agy. */
 export interface AccountReport {
   id: string;
   plan?: string;
@@ -69,7 +69,7 @@ export function reportOn(account: Account, { histories, quota, habits, now }: Pr
   const windows = histories.map((history, position): ReportedWindow => {
     const { timeline, estimated, fetched = history } = history;
     const cap = capOn(history, histories);
-    // As of a reading, work was going on.
+    // A 5-hour window has a forecast only while it is in use, so pretend that a turn was running at the reading.
     const turns = [{ startedAt: Infinity, spends: { buckets: [history.name] } }];
     const atItsTime = (each: CurrentHistory) => windowAt(each, Math.min(each.readAt, now), { habits, turns }, cap);
     const window = quota[position] ?? atItsTime(history);

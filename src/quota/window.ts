@@ -21,7 +21,7 @@ export interface QuotaWindow extends Bucket, BucketKind, Range {
   status: 'running' | 'spent' | 'untouched' | 'expired' | 'disabled' | 'unknown';
   /** When agy fetched the figure. */
   readAt: number;
-  /** `remaining` is that figure less the calls since. */
+  /** Whether `remaining` is our estimate: agy's figure minus the calls since. */
   isEstimated?: boolean;
   /** A running turn draws on it. */
   isInUse?: boolean;
@@ -33,7 +33,7 @@ export interface QuotaWindow extends Bucket, BucketKind, Range {
   evenShare?: number;
   /** The recent rate of spending would use it up before its reset. */
   isRunningOut?: boolean;
-  /** When. A 5-hour window has this only while work is going on, since a pause moves the moment. */
+  /** The forecast time. A 5-hour window has one only while work is going on, since a pause would postpone it. */
   runsOutAt?: number;
   /** Only for a week. */
   budget?: Budget;
@@ -65,9 +65,9 @@ export interface Work {
 
 /** A reset this near is not worth an alert. */
 const ABOUT_TO_RESET = 3 * MINUTE;
-/** In this last part of a window, a share that allows this many times the even rate will probably last. */
+/** In the last `share` of a window, quota will probably last if it allows `timesEven` times the even pace. */
 const LAST_STRETCH = { share: 0.1, timesEven: 2 };
-/** Calls this recent show that work is going on, even where no session tells of it, as in a headless run. */
+/** Calls this recent mean that work is going on even if no session shows it, as in a headless run. */
 const STILL_WORKING = MINUTE;
 
 export function windowAt(history: CurrentHistory, now: number, work: Work = {}, cap?: Cap): QuotaWindow {
@@ -101,6 +101,7 @@ export function windowAt(history: CurrentHistory, now: number, work: Work = {}, 
   // Nothing is spent while the user is idle, so a forecast time that passed before the turn began is dropped.
   const isStillAhead = (runsOutAt ?? 0) > Math.min(now, ...turnStarts);
   const isShort = length < DAY;
+  // A short window's forecast expires with its reading, unless a running turn has calls that we can't count.
   const hasLapsed = isShort && now - history.readAt > methodFor(length).lookBack && !(isInUse && doubt);
   const isRunningOut = isStillAhead && !isAboutToReset && !hasLapsed;
   const isWorking =
@@ -123,7 +124,7 @@ export function windowsAt(histories: CurrentHistory[], now: number, work: Work =
   return histories.map((history) => windowAt(history, now, work, capOn(history, histories)));
 }
 
-/** Points of the window by which spending is ahead of time: positive is over pace. */
+/** Share spent minus `evenShare`, in percentage points. Positive is over pace. */
 export function paceOf({ remaining, evenShare: even, status }: QuotaWindow): number | undefined {
   if (status !== 'running' || remaining === undefined || even === undefined) return undefined;
   return Math.round((1 - remaining - even) * 100);
@@ -132,11 +133,11 @@ export function paceOf({ remaining, evenShare: even, status }: QuotaWindow): num
 /** The share that can be spent now: a window that has reset since its reading is full again. */
 export const usableShare = (window: KnownWindow) => (window.status === 'expired' ? 1 : window.remaining);
 
-/** The shares left, in percent, from which a window is an alert. */
+/** The percentages left at or below which a window is a warning or an alarm. */
 export const DEFAULT_THRESHOLDS = { warn: 25, alarm: 10 };
 export type Thresholds = typeof DEFAULT_THRESHOLDS;
 
-/** The share left in percent, without the binary noise that would put 0.07 above 7. */
+/** The share left in percent, without floating-point error: 0.07 * 100 is slightly more than 7. */
 export const percentLeft = (remaining: number) => Math.round(remaining * 1e8) / 1e6;
 
 /** The least that may be left; undefined if we can't know. */
@@ -145,7 +146,7 @@ export const lowEnd = (window: KnownWindow) => (window.doubt ? undefined : (wind
 /** An estimate carries a tilde, and may reach 0% without the window being spent. */
 export const formatEstimate = (share: number) => `~${Math.min(99, Math.round(100 * share))}%`;
 
-/** A share that follows from a window's figure, and so is an estimate if that is one. */
+/** Formats a share derived from a window's figure, with a tilde if that figure is an estimate. */
 export function formatFigure(share: number, { isEstimated }: Pick<QuotaWindow, 'isEstimated'>): string {
   return isEstimated ? formatEstimate(share) : formatPercent(share);
 }
@@ -155,7 +156,7 @@ const ROUGH_STEP = 0.05;
 export const formatRough = (share: number) =>
   `${formatEstimate(Math.min(0.95, ROUGH_STEP * Math.round(share / ROUGH_STEP)))}?`;
 
-/** The share left as users read it: `62%` is agy's, `~41%` an estimate, `~40%?` a rough one, and `<62%` an upper bound. */
+/** The share left as shown: `62%` is agy's, `~41%` an estimate, `~40%?` a rough one, and `<62%` an upper bound. */
 export function formatLeft(window: KnownWindow): string {
   const figure = formatFigure(usableShare(window), window);
   if (window.doubt) return figure.startsWith('<') ? figure : `<${figure}`;

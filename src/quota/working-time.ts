@@ -1,17 +1,18 @@
-// When a user works, and a clock that runs by it: fast in their working hours, and hardly at all in between.
+// Learns when the user works, and builds a "work clock" that runs fast in those hours and almost stops between them.
+// Weekly forecasts use it so that nights and weekends don't count as time to spend quota in.
 
 import { memoize } from '../basics/collections';
 import { DAY, HOUR, WEEKDAYS, type Weekday } from '../basics/time';
 
 /** What is known of when a user works. */
 export interface WorkHabits {
-  /** The days that the config names, short or long. They count for less with each week of history. */
+  /** The configured days, as `mon` or `monday`. Each week of history gives them less weight. */
   workDays?: readonly string[];
-  /** The hours in which quota moved, counted from 1970, in the order in which they were noted. */
+  /** The hours in which quota changed, as hours since the Unix epoch, in the order in which they were recorded. */
   workedHours?: number[];
 }
 
-/** Turns a moment into working time and back. A whole week is as long by this clock as by any other. */
+/** Converts between real time and working time. A whole week has the same length on both clocks. */
 export interface WorkClock {
   workAt(moment: number): number;
   momentAt(work: number): number;
@@ -26,13 +27,13 @@ const HOURS_IN_WEEK = WEEK / HOUR;
 const REMEMBERED_HOURS = 4 * HOURS_IN_WEEK;
 /** Counted in entries and not by date, so that a wrong clock can't empty the list. */
 const KEPT_HOURS = 400;
-/** The chance of work in an hour of the day before there is any history, and how many days of history that is worth. */
-const GUESS_OF_HOUR = { chance: 0.35, days: 0.1 };
+/** The prior for work in any hour of the day, and its weight in days of history. */
+const HOUR_PRIOR = { chance: 0.35, days: 0.1 };
 /**
- * Until the weeks tell otherwise, a working day is like the days so far. A day off has next to none of their work, as in
- * the budget, or all of it once the user has worked on one.
+ * The prior for each hour of the week is the same hour of the usual day, with a weight of `weeks` weeks of history. On
+ * days off it is multiplied by `dayOff`, until the user has worked on one.
  */
-const GUESS_OF_DAY = { dayOff: 0.03, weeks: 0.5 };
+const DAY_PRIOR = { dayOff: 0.03, weeks: 0.5 };
 /** A usual working hour has at least this share of the work of the busiest. */
 const USUAL_HOUR = 0.4;
 /** 1970 began on a Thursday, and `WEEKDAYS` begins on a Sunday. */
@@ -45,7 +46,7 @@ export function withWorkAt(workedHours: number[], at: number): number[] {
   return workedHours.includes(hour) ? workedHours : [...workedHours.slice(1 - KEPT_HOURS), hour];
 }
 
-/** The chance of work in each hour of a day on which there is any. Hours are local, and watched from `from` to `end`. */
+/** The probability of work in each local hour of a day with any work. The history covers `from` to `end`. */
 function usualDay(worked: number[], from: number, end: number): number[] {
   const days = new Set(worked.map((hour) => Math.floor(hour / 24)));
   const timesWorked = new Uint8Array(24);
@@ -55,13 +56,13 @@ function usualDay(worked: number[], from: number, end: number): number[] {
     const wasBeforeFirst = days.size > 0 && hourOfDay < from % 24;
     const isStillToCome = hasWorkedToday && hourOfDay >= end % 24;
     const timesSeen = days.size - Number(wasBeforeFirst) - Number(isStillToCome);
-    return (times + GUESS_OF_HOUR.chance * GUESS_OF_HOUR.days) / (timesSeen + GUESS_OF_HOUR.days);
+    return (times + HOUR_PRIOR.chance * HOUR_PRIOR.days) / (timesSeen + HOUR_PRIOR.days);
   });
 }
 
 /**
- * The hours of work to expect in a week that begins with `firstHour`, as a running total from 0. It is the week that
- * has just ended, so hours that a wrong clock put after it, or long before, have no part in it.
+ * Cumulative expected hours of work over the week that starts at `firstHour` and ends with the current hour. Worked
+ * hours after that week or long before it, as from a wrong clock, are ignored.
  */
 function expectedWork({ workDays = DEFAULT_WORK_DAYS, workedHours = [] }: WorkHabits, firstHour: number): Float64Array {
   // From here on, hours are counted by the local clock from a Sunday's midnight.
@@ -80,14 +81,14 @@ function expectedWork({ workDays = DEFAULT_WORK_DAYS, workedHours = [] }: WorkHa
   const chances = usualDay(worked, watchedFrom, end);
   const workingDays = WEEKDAYS.map((day) => isAmong(workDays, day));
   const isOnWorkingDay = (hour: number) => workingDays[Math.floor(hour / 24) % 7];
-  const dayOff = worked.every(isOnWorkingDay) ? GUESS_OF_DAY.dayOff : 1;
+  const dayOff = worked.every(isOnWorkingDay) ? DAY_PRIOR.dayOff : 1;
   const totals = new Float64Array(HOURS_IN_WEEK + 1);
   let total = 0;
   for (let slot = 0; slot < HOURS_IN_WEEK; slot++) {
     const hour = first + slot;
     const timesSeen = Math.floor((hour - watchedFrom) / HOURS_IN_WEEK) + 1;
     const guess = (chances[hour % 24] ?? 0) * (isOnWorkingDay(hour) ? 1 : dayOff);
-    total += ((timesWorked[slot] ?? 0) + guess * GUESS_OF_DAY.weeks) / (timesSeen + GUESS_OF_DAY.weeks);
+    total += ((timesWorked[slot] ?? 0) + guess * DAY_PRIOR.weeks) / (timesSeen + DAY_PRIOR.weeks);
     totals[slot + 1] = total;
   }
   return totals;
@@ -112,7 +113,7 @@ function buildClock(habits: WorkHabits, thisHour: number): WorkClock {
       return workAtHour(hour) + (moment - hour * HOUR) * speedIn(hour);
     },
     momentAt(work) {
-      // The two clocks agree once a week, so the hour is less than a week away. Halve the distance to it.
+      // The two clocks agree once a week, so the hour is less than a week away. Binary search for it.
       let hour = Math.floor(work / HOUR) - HOURS_IN_WEEK;
       for (let step = 256; step >= 1; step /= 2) {
         if (workAtHour(hour + step) <= work) hour += step;

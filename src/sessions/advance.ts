@@ -7,8 +7,8 @@ import { recentLockOuts } from '../quota/lock-outs';
 import { type ContextGrowth, hasExpired, type SessionRecord } from './record';
 import { advanceCounts, advanceTurn, hasWrittenSince, isUnderWay, type Output, type Turn } from './turn';
 
-/** A fall to this share is a compaction. A smaller one is a rewind by a few calls, or the billed input's own swing. */
-const FALLEN_TO = 0.6;
+/** A context that shrinks to this fraction or less was compacted. A smaller drop is a short rewind or noise. */
+const COMPACTED_TO = 0.6;
 
 export function advanceContext(before: ContextGrowth | undefined, session: Session, now: number) {
   const tokens = contextTokensOf(session);
@@ -16,18 +16,18 @@ export function advanceContext(before: ContextGrowth | undefined, session: Sessi
   const same = before?.subject === subject ? before : undefined;
   // agy has sent 0 while a subagent ran.
   if (!tokens) return same;
-  const goesOn = same !== undefined && tokens > FALLEN_TO * same.tokens;
+  const goesOn = same !== undefined && tokens > COMPACTED_TO * same.tokens;
   return { subject, startedAt: goesOn ? same.startedAt : now, tokens };
 }
 
-/** An unchanged session is saved again this often, which is all that `seenAt` promises. */
+/** An unchanged session is saved again this often, so `seenAt` is only this accurate. */
 const HEARTBEAT = MINUTE;
 
 /** What one refresh shows of its session. */
 export interface SessionUpdate extends Pick<SessionRecord, 'id' | 'host' | 'tmux' | 'home' | 'sent' | 'seenAt'> {
   place: Pick<SessionRecord, 'folderKey' | 'project' | 'worktree'>;
   session: Session;
-  /** The payload's clock. */
+  /** The current time according to the payload, as opposed to the machine's clock in `seenAt`. */
   clock: number;
   histories: BucketHistory[];
   /** The buckets that the session's model spends. */
@@ -35,14 +35,14 @@ export interface SessionUpdate extends Pick<SessionRecord, 'id' | 'host' | 'tmux
 }
 
 /**
- * Whether a record is of an earlier agy than the one that sent this payload. Where we can't see agy's process, the
- * next agy in that folder finds the last one's record.
+ * Whether a record belongs to an earlier agy process than this payload. When we can't see the process, records are
+ * matched by folder, so a new agy finds its predecessor's.
  */
 export function isFromEarlierAgy(record: SessionRecord, session: Session, now: number): boolean {
   if (record.host) return false;
   if (hasExpired(record, now)) return true;
   if (!isUnderWay(record.turn)) return false;
-  // No turn leads back to agy's start, or to the time before the first prompt.
+  // In the middle of a turn, the same process can't go back to starting up or to having no conversation.
   return session.state === 'starting' || (record.conversation !== undefined && session.conversation === undefined);
 }
 
@@ -58,7 +58,7 @@ function countsIn({ conversation, lastRequest, tokens }: Session) {
 
 function turnAfter(before: SessionRecord | undefined, { session, clock, buckets }: SessionUpdate): Turn | undefined {
   const output = outputOf(session);
-  // A conversation that is taken up again has a total, but no request of this session's yet.
+  // A resumed conversation has a token total, but no request in this session yet.
   const isResumed = before?.output?.conversation === undefined && session.lastRequest === undefined;
   return advanceTurn(before?.turn, {
     state: session.state,
@@ -76,7 +76,7 @@ export function endsTurn(before: Turn | undefined, after: Turn | undefined): boo
   return !isUnderWay(after) && (isUnderWay(before) || after?.number !== before?.number);
 }
 
-/** agy redraws by itself for a moment after a turn, and when it fetches. Any other idle redraw is the user's doing. */
+/** agy redraws on its own just after a turn and when it fetches. Any other idle redraw means the user is there. */
 const SETTLES_WITHIN = 10 * SECOND;
 
 function visitAfter(before: SessionRecord | undefined, { session, seenAt }: SessionUpdate, hasNews: boolean) {

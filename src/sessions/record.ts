@@ -23,21 +23,21 @@ export interface TmuxPane {
 
 /** A conversation's context, from its start or its last compaction on. */
 export interface ContextGrowth {
-  /** The conversation and the model. */
+  /** The conversation and the model that it was measured for. Tracking restarts when either changes. */
   subject: string;
   /** By the machine's clock. */
   startedAt: number;
   tokens: number;
 }
 
-/** Its own times are by the machine's clock, and those of its turn and its quota by the payload's. */
+/** Times use the machine's clock. Those of turns, counts and quota use the clock implied by the payload. */
 export interface SessionRecord {
   id: string;
   /** agy's process, where it can be seen. */
   host?: ProcessId;
   tmux?: TmuxPane;
   cwd?: string;
-  /** Matches the folder under any of its names. */
+  /** Identifies the folder, whichever of its paths is used. */
   folderKey?: string;
   project?: Project;
   worktree?: string;
@@ -64,9 +64,9 @@ export interface SessionRecord {
   counts?: Counts;
   /** Since when subagents have been running without a break, by the payload's clock. */
   subagentsSince?: number;
-  /** What was cached before this may lack the last turn's work. */
+  /** When the last turn ended. Anything cached earlier, such as git status, may be stale. */
   turnEndedAt?: number;
-  /** When the reader last had something to learn: a turn's end, a fetch, or another conversation. */
+  /** When the reader last got new work from this session: a turn ended, agy fetched, or the conversation changed. */
   newsAt?: number;
   /** When the user last typed in it after its turn had ended, or jumped to it. */
   visitedAt?: number;
@@ -75,7 +75,7 @@ export interface SessionRecord {
   lockOuts?: LockOuts;
 }
 
-/** For how long a session may be silent where we can't see its process, and where we know only its process id. */
+/** How long a silent session counts as alive when we can't see its process, or know only its process id. */
 const SILENCE = { withoutProcess: 2 * HOUR, withoutStartTime: 7 * DAY };
 
 /** Whether a stored record is whole enough to use. */
@@ -100,7 +100,7 @@ export function hasExpired({ host, seenAt }: SessionRecord, now: number): boolea
   return host.startedAt === undefined && now - seenAt >= SILENCE.withoutStartTime;
 }
 
-/** What a session's own clock shows at a moment of the machine's. The two differ only in a replay. */
+/** Converts machine time to the session's payload time. The two differ only when saved payloads are replayed. */
 export const clockOf = ({ clock, seenAt }: SessionRecord, now: number) => now + (clock ?? seenAt) - seenAt;
 
 /** The record of an ended session, with its last turn ending when we last saw it. */
@@ -116,7 +116,7 @@ const NEEDS = ['approval', 'error', 'review', 'finished'] as const;
 const URGENCY = [...NEEDS, 'idle', 'working', 'starting', 'unknown'] as const;
 export type Need = (typeof NEEDS)[number];
 
-/** We see only some visits, so a finished turn is news for this long at most. */
+/** We can't always tell that the user has come back, so a session counts as `finished` for at most this long. */
 const FINISHED_FOR = 10 * MINUTE;
 
 function stateOrFinished(session: SessionRecord, now: number): AgentState | 'finished' {

@@ -11,7 +11,7 @@ export interface Turn {
   spends?: { account: string; buckets: string[] };
   /** A one-way key for its conversation, by which it finds its calls. A stored turn may have none. */
   conversation?: string;
-  /** The times at which it began to wait for the user and went on again, by turns. */
+  /** Alternating timestamps: began to wait for the user, resumed, began to wait, and so on. */
   pauses?: number[];
   model?: string;
   /** The custom agent that ran it. */
@@ -26,7 +26,7 @@ export interface Project {
   name: string;
 }
 
-/** A turn as the journal has it. A stored turn may lack any of the optional fields. */
+/** A turn as read from the on-disk journal of turns, where any optional field may be missing. */
 export interface LoggedTurn extends Turn {
   /** Its `turnKey`. This is not stored. */
   key: string;
@@ -49,8 +49,8 @@ export interface Output {
   tokens: number;
 }
 
-/** A call that a payload has shown must be in our record within this long. */
-export const FOLLOWED_WITHIN = 8 * SECOND;
+/** The reader should record a call within this long of a payload showing it. After that it counts as missing. */
+export const RECORDED_WITHIN = 8 * SECOND;
 
 /** The payload's own token counts, which change whenever one of the agent's calls ends. */
 export interface Counts {
@@ -63,7 +63,7 @@ export interface Counts {
   changedAt: number[];
 }
 
-/** A turn's last counts come in a payload after its end. Later changes are a rewind's or a resume's, and no call. */
+/** A turn's final counts arrive just after it ends. Later changes come from a rewind or a resume, not a call. */
 const LAST_COUNTS_WITHIN = 10 * SECOND;
 
 export function advanceCounts(
@@ -81,8 +81,8 @@ export function advanceCounts(
   if (!seen.input && before.input) return before;
   if (!hasChanged || !isInTurn) return { ...seen, changedAt: before.changedAt };
 
-  const due = before.changedAt.filter((moment) => at - moment >= FOLLOWED_WITHIN);
-  const recent = before.changedAt.filter((moment) => moment <= at && at - moment < FOLLOWED_WITHIN);
+  const due = before.changedAt.filter((moment) => at - moment >= RECORDED_WITHIN);
+  const recent = before.changedAt.filter((moment) => moment <= at && at - moment < RECORDED_WITHIN);
   return { ...seen, changedAt: [...new Set([...due.slice(-2), ...recent, at])] };
 }
 
@@ -94,7 +94,7 @@ export interface TurnObservation extends Pick<Turn, 'spends' | 'conversation' | 
   hasWritten: boolean;
 }
 
-/** Taking up another conversation brings its total along, which is no new writing. */
+/** Switching to another conversation brings its token total along, which is not new output. */
 export function hasWrittenSince(before: Output | undefined, now: Output): boolean {
   if (!before || now.tokens <= before.tokens) return false;
   return before.conversation === undefined || before.conversation === now.conversation;
@@ -126,7 +126,7 @@ export function workingSpans({ startedAt, endedAt, pauses = [] }: Turn, now: num
 /** The turn after one more refresh. An approval or a review in the middle doesn't end it. */
 export function advanceTurn(turn: Turn | undefined, step: TurnObservation): Turn | undefined {
   const { state, at, hasWritten, spends, conversation, model, agent } = step;
-  // agy may cancel the only run that saw a short turn at work. What the agent wrote still gives the turn away.
+  // agy may cancel the only refresh that would have seen a short turn working, so new output also counts as a turn.
   const isBusy = state === 'working' || state === 'approval' || hasWritten;
   if (!isUnderWay(turn) && !isBusy) return turn;
 

@@ -1,5 +1,5 @@
-// Turns the rows of one file into its calls. Steps have every call and its time. Generations repeat the agent's own
-// calls, and name the models.
+// Builds the list of calls from the two tables of a conversation's database. Steps have every call and its time.
+// Generations repeat the agent's own calls and name the models. So one call can have several copies, merged here.
 
 import { longHashOf } from '../basics/hash';
 import { sum } from '../basics/numbers';
@@ -18,10 +18,10 @@ export interface ConversationRows {
   modifiedAt: number;
 }
 
-/** A call, as far as the copies seen so far tell of it. */
+/** A call, merged from the copies seen so far. */
 interface Draft {
   responseId?: string;
-  /** What each copy goes by without a response id. A step's comes first. */
+  /** Fallback ids for a call without a response id. Those from a step come first. */
   otherIds: string[];
   tokens: Usage['tokens'];
   marks: number;
@@ -36,7 +36,7 @@ interface Draft {
 
 const MAX_NAME_LENGTH = 100;
 
-/** Gives a text with the number of times that it has been given, which tells equal ones apart. */
+/** Returns a function that makes repeated texts unique: `a` gives `a 1`, then `a 2`. */
 function numberer(): (text: string) => string {
   const timesSeen = new Map<string, number>();
   return (text) => {
@@ -71,8 +71,8 @@ class Drafts {
 
 /** Adds one table's copies, and gives the attempts of each row. */
 function addRows(drafts: Drafts, rows: (DecodedRow & Pick<Step, 'source'>)[], fileId: string): Draft[][] {
-  const numberedLook = numberer();
-  const numberedStart = numberer();
+  const idByTokens = numberer();
+  const idByStart = numberer();
 
   function add(usage: Usage, { startedAt, source = fileId }: (typeof rows)[number]): Draft {
     const { responseId, otherIds, tokens } = usage;
@@ -81,10 +81,10 @@ function addRows(drafts: Drafts, rows: (DecodedRow & Pick<Step, 'source'>)[], fi
       draft.otherIds.push(...otherIds);
       return draft;
     }
-    // Calls without any id can look alike. The second such call in one table is the second in the other.
-    const draft = drafts.add(usage, [numberedLook(String(tokens))]);
-    // A rewind shifts that count, so the id that lasts goes by the call's start and input.
-    draft.otherIds.push(numberedStart(`${source} ${startedAt} ${tokens[0]} ${tokens[1]}`));
+    // Match calls without any id by their token counts: the nth with these counts is the same call in both tables.
+    const draft = drafts.add(usage, [idByTokens(String(tokens))]);
+    // A rewind changes that numbering, so the permanent id is built from the call's start time and input instead.
+    draft.otherIds.push(idByStart(`${source} ${startedAt} ${tokens[0]} ${tokens[1]}`));
     return draft;
   }
 
@@ -116,7 +116,7 @@ function linkToPrevious(draft: Draft, previous: Draft): void {
   if (draft.model !== previous.model) draft.marks |= MARK.changesModel;
 }
 
-/** Tells each of the agent's calls what came before it: a compaction, or a call whose input it sends again. */
+/** Links each of the agent's calls to what preceded it: a compaction, or the call whose input it resends. */
 function linkInOrder(sequence: { isSummary?: boolean; isPrompt?: boolean; draft?: Draft }[]): void {
   let previous: Draft | undefined;
   let summary: { draft?: Draft } | undefined;

@@ -1,4 +1,5 @@
-// After a pause, or a change of model or effort, the next prompt pays for the whole context again.
+// Estimates how long each model's prompt cache lasts. After a longer pause, or a change of model or effort, the next
+// prompt pays for the whole context again.
 
 import { groupBy } from '../basics/collections';
 import { sum } from '../basics/numbers';
@@ -16,18 +17,18 @@ const MEASURED_HITS = [[1, 0.94], [3, 0.92], [4, 0.76], [5, 0.62], [6, 0.46], [8
 const HITS_AFTER_AN_HOUR = 0.03;
 /** A lifetime is the pause after which half of the calls miss. This is the measured one. */
 const USUAL_LIFETIME = 5 * MINUTE;
-/** The measured curve is stretched by each of these, to see which fits the user's own pauses. */
+/** Candidate factors for the time axis of `MEASURED_HITS`. The one that best fits the user's own pauses wins. */
 const STRETCHES = [0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4, 6, 8, 12, 16, 24, 48];
-/** In log-likelihood, for each doubling away from the measured lifetime. So one odd call can't move it far. */
+/** A log-likelihood penalty per doubling or halving of the usual lifetime, so that one outlier can't move it far. */
 const COST_OF_DOUBLING = 1.4;
 
 /** A smaller context may not have been cached at all, and a shorter pause is within every lifetime. */
 const MIN_INFORMATIVE = { previousInput: 10_000, pause: MINUTE };
-/** Among pauses of about one length, each counts this much less than the next, so that the lifetime follows a change. */
+/** Among pauses of similar length, each weighs this fraction of the next newer one, so that old data fades out. */
 const FADING = 0.85;
-const KEPT_OF_A_LENGTH = 10;
+const KEPT_PER_LENGTH = 10;
 
-/** Only past this context does a fresh conversation save more than it costs to read everything again. */
+/** Above this many context tokens, starting a new conversation saves more than rereading everything costs. */
 export const FRESH_PAYS_FROM = 200_000;
 
 export type Pause = [seconds: number, hasMissed: boolean];
@@ -43,12 +44,12 @@ const pauseBefore = ({ pause, cacheRead, previousInput }: Call): Pause => [pause
 
 const byLength = (pauses: Pause[]) => [...groupBy(pauses, ([seconds]) => Math.floor(Math.log2(seconds))).values()];
 
-/** Each model's latest pauses of each length, after some more calls. `entries` are oldest first. */
+/** Adds the pauses before these calls, keeping each model's latest few of each length. `entries` are oldest first. */
 export function withPauses(before: Record<string, Pause[]>, entries: Entry[]): Record<string, Pause[]> {
   const informative = entries.filter(({ call }) => call && isInformative(call));
   const updated = [...groupBy(informative, ({ model }) => model.key)].map(([model, own]) => {
     const all = [...(before[model] ?? []), ...own.flatMap(({ call }) => (call ? [pauseBefore(call)] : []))];
-    return [model, byLength(all).flatMap((alike) => alike.slice(-KEPT_OF_A_LENGTH))];
+    return [model, byLength(all).flatMap((alike) => alike.slice(-KEPT_PER_LENGTH))];
   });
   return { ...before, ...Object.fromEntries(updated) };
 }

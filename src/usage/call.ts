@@ -36,7 +36,7 @@ export interface Call {
   cacheWrite: number;
   output: number;
   marks: number;
-  /** The input that the agent's call before it had already sent; 0 for the first, and after a compaction. */
+  /** The input tokens of the agent's previous call; 0 for the first call, and after a compaction. */
   previousInput: number;
   /** The seconds since that call. */
   pause: number;

@@ -1,4 +1,4 @@
-// What the calls that agy's last fetch lacks have taken of each bucket.
+// Estimates how much of each bucket the calls since agy's last fetch have used.
 
 import { type Account, CLOCK_STEP } from '../quota/account';
 import { type Cost, type Estimate, estimateFrom, LEAST_LEFT } from '../quota/estimate';
@@ -34,7 +34,7 @@ function lockOutOf({ name, remaining, readAt, resetsAt = Infinity }: BucketHisto
   return remaining === 0 ? [{ family: kindOf(name).family, from: readAt, until: resetsAt }] : [];
 }
 
-/** From the moment at which even the high end reached nothing. */
+/** A lock-out that starts when even the optimistic estimate reaches zero. */
 function estimatedLockOutOf({ highEnd }: Estimate): LockOut[] {
   const [from] = highEnd.timeline.find(([, left]) => left <= LEAST_LEFT) ?? [];
   return from === undefined ? [] : [{ family: kindOf(highEnd.name).family, from, until: highEnd.resetsAt ?? Infinity }];

@@ -20,7 +20,7 @@ export interface CallPart extends Tokens {
   portion: number;
 }
 
-/** The parts of a call, which add up to it. The first is the one under which it counts as a call. */
+/** Splits a call by cause. The parts add up to the call, and a report counts the call under the first part. */
 export function partsOf({ model, weight, cost }: Entry, call: Call, priceOf: Pricer): CallPart[] {
   const { input, cacheRead, cacheWrite, output, previousInput } = call;
   const whole = (cause: Cause) => [{ cause, portion: 1, input, cacheRead, cacheWrite, output }];
@@ -52,13 +52,13 @@ export function partsOf({ model, weight, cost }: Entry, call: Call, priceOf: Pri
 /** The causes that the user can do something about. */
 export type Waste = 'pauses' | 'switches' | 'retries' | 'compactions' | 'longContexts';
 
-/** A miss after a shorter pause than this, in seconds, is the server's doing. */
-const A_PAUSE = 60;
+/** In seconds. A cache miss after a shorter pause is not the user's fault. */
+const MIN_PAUSE_SECONDS = 60;
 
-/** A pause inside a turn is a slow tool's, and the user can't help it. */
+/** A pause inside a turn comes from a slow tool, which the user can't help. */
 function followsUsersPause(call: Call, turn: Entry['turn']): boolean {
   const isFirstOfTurn = turn ? call.at - call.pause * SECOND < turn.startedAt : isMarked(call, 'followsPrompt');
-  return call.pause >= A_PAUSE && isFirstOfTurn;
+  return call.pause >= MIN_PAUSE_SECONDS && isFirstOfTurn;
 }
 
 /** The kind of waste that a part is, and how much of it. */

@@ -39,7 +39,7 @@ function limitsOfModel(limits: Limits, key: string) {
  */
 export function limitFor(label: string, learnt: Limits, ofConversation: Limits = {}): number | undefined {
   const { key, effort } = modelNamed(label);
-  // An Orchestrator names no effort, and its calls may be recorded under its planner's label, which does.
+  // An orchestrator model's label has no effort, but its calls may be recorded under its planner's label, which has.
   const isAlike = (limit: { effort?: string }) => !effort || !limit.effort || limit.effort === effort;
   const others = limitsOfModel(learnt, key);
   const known = limitsOfModel(ofConversation, key).find(isAlike) ?? others.find((limit) => limit.effort === effort);

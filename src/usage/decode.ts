@@ -30,10 +30,10 @@ const PROMPT_STEP_TYPE = 14;
 const MAX_TOKENS = 1e9;
 const YEARS = { first: Date.UTC(2020, 0), last: Date.UTC(2200, 0) };
 
-/** Thrown when the blobs don't hold what we know, so that a changed format can't pass for no usage. */
+/** Thrown for an unexpected layout, so that a format change isn't mistaken for zero usage. */
 export class UnfamiliarFormat extends Error {}
 
-/** One copy of a call. A file holds up to four. */
+/** One copy of a call. There are up to four: in a step and a generation, each as the call and as an attempt. */
 export interface Usage {
   responseId?: string;
   otherIds: string[];
@@ -45,7 +45,7 @@ export interface Usage {
 export interface DecodedRow extends ModelRecord {
   /** The attempts at its call that used any tokens. */
   usages: Usage[];
-  /** It tells of an answer, so the file must have tokens somewhere. */
+  /** The row implies that a model answered. If no row in the file has tokens, the format must have changed. */
   isAnswer: boolean;
   startedAt?: number;
   /** When it ended, or else when it began. */
@@ -107,8 +107,8 @@ function usagesIn(holder: Message, usageField: number, attemptsField: number): M
 const withTokens = (usages: Message[]) => usages.map(decodeUsage).filter(({ tokens }) => sum(tokens) > 0);
 
 /**
- * All models that are given by URL or API key share one number, and a conversation can use several of them. So each gets
- * a number of its own, made from its name.
+ * All models configured by URL or API key share one number, and a conversation can use several of them. So each gets a
+ * number of its own, hashed from its name.
  */
 function distinctNumber(number: number | undefined, name: string | undefined): number | undefined {
   return number === ANY_MODEL && name ? longHashOf(name) : number;

@@ -1,5 +1,5 @@
-// A drain rate is the share of a bucket that a dollar of calls takes. Quota follows price, but not equally for every
-// model and custom agent, and Google can change it any day. So each has its own rate, learnt from its latest falls.
+// A drain rate is the share of a bucket that a dollar of calls takes. It differs between models and custom agents, and
+// Google can change it any day. So each has its own, learnt from its latest falls (drops between two fetches).
 
 import { groupBy, memoize } from '../basics/collections';
 import { median, sum, weightedMedian } from '../basics/numbers';
@@ -8,7 +8,7 @@ import { priceChangeBefore } from './prices';
 
 /** The share of a bucket that a dollar takes. */
 export interface Drain {
-  /** For a model that has had no fall of its own. */
+  /** The typical rate, for a model whose own rate is not known yet. */
   usual: number;
   /** By `spenderKey`. */
   own: Record<string, number>;
@@ -39,27 +39,27 @@ export function scaled({ usual, own }: Drain, factor: number): Drain {
   return { usual: usual * factor, own: Object.fromEntries(rates) };
 }
 
-/** What one spender's dollars took. */
+/** One observation of a spender: so many dollars took this share of the bucket. */
 interface Sample {
   share: number;
   dollars: number;
 }
 
-/** Less than this says nothing of what a window is worth. A week falls less for the same calls, so it needs less. */
+/** The minimum count and total size of falls before rates are trusted. A week falls more slowly, so it needs less. */
 const ENOUGH = { falls: 2, share: 0.05, shareOfWeek: 0.015 };
-/** Smaller falls are added up until they reach this share, because rounding and timing could have made any one of them. */
+/** Smaller falls are added up until they reach this share, because rounding and timing dominate any one of them. */
 const SMALLEST_SAMPLE = 0.01;
-/** The middle one of the last three samples says where the rate stands: one odd fall can't move it, and two can. */
+/** The median of this many latest samples anchors the rate: one outlier can't move it, but two in a row can. */
 const DECIDING_SAMPLES = 3;
-/** The rate is the mean of those among the last samples that are this close to that one. */
+/** The rate is the mean of those of the last `samples` samples that are `within` this fraction of that median. */
 const AGREEING = { samples: 12, within: 0.3 };
 /**
- * A spender's rate is updated only if it accounts for at least this share of the fall. A new spender needs less, because
- * it is the likely cause of any surprise.
+ * A spender's rate is updated only if it accounts for at least this share of the fall. A new spender needs less,
+ * because it is the likely cause of any surprise.
  */
 const LEAST_PART = { known: 1 / 3, new: 0.15 };
-/** A first sample may as well hold another machine's spending, so it counts for at most this many times the usual. */
-export const MOST_SURPRISE = 5;
+/** A first sample may include another machine's spending, so its rate is capped at this multiple of `usual`. */
+export const MAX_FIRST_RATE_FACTOR = 5;
 
 const rateIn = ({ share, dollars }: Sample) => share / dollars;
 const dollarsIn = (samples: Sample[]) => sum(samples.map(({ dollars }) => dollars));
@@ -70,7 +70,7 @@ function presentRate(samples: Sample[]): number {
   return sum(agreeing.map(({ share }) => share)) / dollarsIn(agreeing);
 }
 
-/** Learns one bucket's drain on one plan, from its falls in their order. */
+/** Learns one bucket's drain rates on one plan, from its falls in chronological order. */
 export class DrainLearner {
   private readonly samples = new Map<string, Sample[]>();
   /** What has yet to add up to a sample. */
@@ -101,7 +101,7 @@ export class DrainLearner {
     return (this.samples.get(spender)?.length ?? 0) > 1;
   }
 
-  /** Takes in a fall of which we have all the calls. */
+  /** Learns from a drop of `share`, given all the calls behind it. */
   learn(share: number, calls: { spender: string; dollars: number }[]): void {
     this.seen.falls += 1;
     this.seen.share += share;
@@ -114,7 +114,7 @@ export class DrainLearner {
     const newParts = largeParts(LEAST_PART.new).filter(({ spender }) => !this.samples.has(spender));
     const learners = newParts.length > 0 ? newParts : largeParts(LEAST_PART.known);
 
-    // The others are taken to have drained as before, so the learners answer for the rest of the fall.
+    // Assume that the other spenders drained at their known rates, and attribute the rest of the fall to the learners.
     const ofLearners = sum(learners.map((part) => part.expected));
     const rest = this.samples.size > 0 ? share - (expected - ofLearners) : (share * ofLearners) / expected;
     if (rest <= 0) return;
@@ -131,7 +131,7 @@ export class DrainLearner {
     this.tooSmall.delete(spender);
 
     const samples = [...(this.samples.get(spender) ?? []), sample].slice(-AGREEING.samples);
-    const most = samples.length === 1 && this.samples.size > 0 ? MOST_SURPRISE * this.rates.usual : Infinity;
+    const most = samples.length === 1 && this.samples.size > 0 ? MAX_FIRST_RATE_FACTOR * this.rates.usual : Infinity;
     this.samples.set(spender, samples);
     const own = { ...this.rates.own, [spender]: Math.min(most, presentRate(samples)) };
     const weighed = [...this.samples].map(([key, each]) => ({ value: own[key] ?? 0, weight: dollarsIn(each) }));

@@ -11,7 +11,7 @@ import { type Pricer, standInCost } from './prices';
 /** A share of each bucket, by its name. Over several windows or accounts it can pass 1. */
 export type Shares = Record<string, number>;
 
-/** One call to a model. For a turn whose calls we can't read, some of its working time stands in. */
+/** One call to a model. For a turn whose calls we can't read, a stand-in based on its working time. */
 export interface Entry {
   /** When it ended. */
   at: number;
@@ -21,18 +21,18 @@ export interface Entry {
   call?: Call;
   /** In US dollars at list price; undefined without a price. */
   cost?: number;
-  /** The conversation that the user had: a subagent's call belongs to its parent's. */
+  /** The top-level conversation: a subagent's call belongs to its parent's. */
   conversation?: Conversation;
   /** If a subagent made the call, the key of the subagent's own conversation. */
   subagent?: number;
   turn?: LoggedTurn;
   /** The account that was signed in, if we know it. */
   account?: string;
-  /** What it took of that quota, once a fetch has told. */
+  /** What it took of that account's quota, known after the next fetch. */
   shares?: Shares;
 }
 
-/** Gives the conversation that the user had, for that of a subagent at any depth. */
+/** Returns a function that maps a subagent's conversation, at any depth, to the top-level one. */
 export function rootFinder(batches: Pick<Batch, 'conversation'>[]): (conversation: Conversation) => Conversation {
   const byKey = new Map<number | undefined, Conversation>();
   for (const { conversation } of batches) byKey.set(conversation.key, conversation);
@@ -50,7 +50,7 @@ export function rootFinder(batches: Pick<Batch, 'conversation'>[]): (conversatio
   };
 }
 
-/** Gives the model of a number in a conversation. What that one doesn't say is taken from one that does. */
+/** Returns a function that resolves a model number. A missing label is borrowed from another conversation. */
 function modelFinder(batches: Batch[]): (conversation: Conversation, number: number) => NamedModel {
   const borrowedModel = memoize((number: number) => {
     const lastWith = (field: keyof ModelRecord) =>
@@ -71,7 +71,7 @@ export function fullestCopies(calls: Call[]): Call[] {
 
 export const oldestFirst = (a: { at: number }, b: { at: number }) => a.at - b.at;
 
-/** An entry for each call after a moment, oldest first. Of a call's copies the fullest counts, and of equals the first. */
+/** An entry for each call after `after`, oldest first. Of duplicates, the most complete wins, then the first. */
 export function entriesOf(batches: Batch[], priceOf: Pricer, after = -Infinity): Entry[] {
   const rootOf = rootFinder(batches);
   const modelOf = modelFinder(batches);
@@ -112,7 +112,7 @@ export const projectOfEntry = ({ conversation, turn }: Entry) => (conversation ?
 /** A call by API key draws on no bucket. */
 export const drawsOnQuota = ({ call }: Entry) => call === undefined || isMarked(call, 'hasResponseId');
 
-/** agy's figures have seven decimals, and sums of them gather binary noise. */
+/** Removes floating-point error from sums of agy's figures, which have seven decimals. */
 export const rounded = (value: number) => Number(value.toFixed(7));
 
 export function addShares(total: Shares, shares: Shares | undefined): Shares {

@@ -1,5 +1,5 @@
-// What we keep of past use in order to learn from it: the latest falls of each bucket, pauses and turns.
-// It grows a period at a time, so that learning never has to read more than the newest calls.
+// The stored data that drain rates and cache lifetimes are learnt from: the latest quota drops, pauses and turns. It is
+// extended one period at a time, so that learning reads only the newest calls.
 
 import { countWhile, groupBy, memoize } from '../basics/collections';
 import { sum } from '../basics/numbers';
@@ -24,7 +24,7 @@ const KEPT = { falls: 40, turns: 20 };
 export interface ObservedFall {
   at: number;
   share: number;
-  /** For each spender, the dollars of the calls behind the fall, under each of `DELAYS`. */
+  /** For each spender (see `spenderKey`), the dollars of the calls behind the drop, once for each of `DELAYS`. */
   dollars: Record<string, number[]>;
 }
 

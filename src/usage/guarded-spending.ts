@@ -1,4 +1,4 @@
-// What the guard needs to know of each conversation that is at work. Its hook opens no record, so the summary has this.
+// The guard's view of each active conversation. It is stored in the summary, as the hook doesn't read the record.
 
 import { groupBy } from '../basics/collections';
 import { shortenHash } from '../basics/hash';
@@ -11,7 +11,7 @@ import { type AccountsAndRates, spendingIn, type TurnSpending } from './spending
 
 /** A conversation, together with its subagents. */
 export interface GuardedSpending {
-  /** What it has spent since its prompt was typed. */
+  /** The spending that counts towards the caps: everything since `from`, when the user typed the prompt. */
   allowance: TurnSpending & { from: number };
   /** The mean of its latest calls. The shares are by bucket. */
   usualCall: { dollars: number; shares: Record<string, number> };
@@ -36,7 +36,7 @@ export interface GuardSources {
   allowanceStarts: Record<string, number>;
 }
 
-/** The usual call is the mean of this turn's latest. A first call often misses the cache, so earlier ones fill in. */
+/** How many calls `usualCall` averages. A turn's first call often misses the cache, so earlier turns fill in. */
 const LATEST_CALLS = { fewest: 4, most: 10 };
 /** An agent counts as running if it has ended a call within this long of the conversation's last one. */
 const RUNNING_WITHIN = 1.5 * MINUTE;

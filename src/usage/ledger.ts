@@ -26,7 +26,7 @@ export interface LedgerSources {
 export interface AccountLedger {
   /** The names of the buckets that an entry of this account draws on. */
   bucketsOf(entry: Entry): string[];
-  /** For each bucket of which recent use tells. */
+  /** By bucket; undefined where there is too little data. */
   drains: Record<string, Drain | undefined>;
   elsewhere: Elsewhere[];
 }
@@ -63,8 +63,8 @@ function noteSharedTurns(shared: Set<string>, entries: Entry[], fetches: Fetch[]
 }
 
 /**
- * A week falls in steps so small that noise hides much of them. The 5-hour window shows the same calls several times
- * larger, so what each call took of that stands in for its dollars, and the week has one rate for all of them.
+ * Weekly drops are so small that noise dominates. The 5-hour bucket shows the same calls several times larger, so each
+ * call is weighted by its share of that bucket instead of its dollars, and all calls count as one spender.
  */
 function spendsByShorter(entries: Entry[], shorter: string, drain: Drain): Spend[] {
   return entries.map((entry) => {
@@ -95,7 +95,7 @@ function addAccount(ledger: Ledger, id: string, fetches: Fetch[]): void {
   }
 }
 
-/** The turns of whose conversation we have no call. */
+/** The turns whose conversation has no recorded calls. */
 function unreadTurns(turns: LoggedTurn[], calls: Entry[]): LoggedTurn[] {
   const readable = conversationKeysOf(calls);
   const withCalls = new Set(calls.map(({ turn }) => turn));

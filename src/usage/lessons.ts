@@ -1,4 +1,4 @@
-// What the evidence teaches: each bucket's drain rates and delay, how far off our estimates were, and the caches' lives.
+// Learns from `Evidence`: each bucket's drain rates and delay, the error of past estimates, and cache lifetimes.
 
 import { median, quantile, sum } from '../basics/numbers';
 import { kindOf } from '../quota/families';
@@ -15,12 +15,12 @@ export interface BucketLesson {
   confirmed: string[];
   /** How long a call takes to reach agy's figure. */
   delay: number;
-  /** The self-check: how the estimates before the last fetches compared with those fetches. */
+  /** How our recent estimates compared with the fetches that followed them. */
   error?: {
     count: number;
     /** As a share of the bucket. */
     median: number;
-    /** Most falls were no more than this many times their estimate. */
+    /** The ratio of actual to estimated drop, at `OVERRUN_QUANTILE`. */
     overrun: number;
   };
 }
@@ -36,12 +36,15 @@ export interface Lessons {
 
 /** Real figures are off by up to a point, so smaller falls are added up until they reach this share. */
 const CLEAR_FALL = 0.02;
-/** The self-check goes by the last so many estimates of at least this share. */
+/** `error` covers the last `estimates` estimates of at least `share`. */
 const CHECKED = { estimates: 20, share: 0.005 };
 const OVERRUN_QUANTILE = 0.85;
-/** A delay is believed only if it removes this much of the misfit, over this many falls. */
+/**
+ * A delay is fitted to the `latest` falls, and needs at least `falls` of them. Compared with no delay, it must cut the
+ * error to the fraction `misfitLeft` or less, and by at least `misfitRemoved` of the bucket.
+ */
 const DELAY_EVIDENCE = { falls: 6, latest: 24, misfitLeft: 0.7, misfitRemoved: 0.02 };
-/** A week's rate follows from its 5-hour window's, once the week has fallen this far beside it. */
+/** A week's rates are scaled from its 5-hour window's once the week has dropped this far over the same fetches. */
 const ENOUGH_OF_WEEK = 0.015;
 
 const spendsIn = ({ dollars }: ObservedFall, delayIndex: number) =>
@@ -50,14 +53,14 @@ const spendsIn = ({ dollars }: ObservedFall, delayIndex: number) =>
     return spent > 0 ? [{ spender, dollars: spent }] : [];
   });
 
-/** How much of the falls stays unexplained under a delay, if each spender has one rate. */
+/** The total absolute error of fitting one rate per spender to the falls, assuming this delay. */
 function misfitOf(falls: ObservedFall[], delayIndex: number): number {
   const spends = falls.map((fall) => spendsIn(fall, delayIndex));
   const rates = new Map<string, number>();
   const expectedOf = (position: number) =>
     sum((spends[position] ?? []).map(({ spender, dollars }) => dollars * (rates.get(spender) ?? 1)));
 
-  // Each round shares every fall among its spenders by their present rates, and sets each rate from its shares.
+  // Fit iteratively: split each fall among its spenders by the current rates, then recompute the rates from that.
   for (let round = 0; round < 3; round++) {
     const totals = new Map<string, { share: number; dollars: number }>();
     for (const [position, { share }] of falls.entries()) {

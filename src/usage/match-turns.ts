@@ -8,7 +8,10 @@ import { comparablePath } from '../text/folder';
 import type { Conversation } from './call';
 import type { Entry } from './entry';
 
-/** We see a turn only when agy redraws, and agy names a conversation just after its first turn has ended. */
+/**
+ * How far outside a turn its calls may lie. We see a turn only when agy redraws, and agy makes a call to name the
+ * conversation just after the first turn.
+ */
 const SLACK = MINUTE;
 
 function distance(at: number, { startedAt, endedAt = Infinity }: Turn): number {

@@ -21,7 +21,7 @@ export interface Outlook {
 
 /** Any prompt also pays for a reply, of about this many tokens with its thinking. */
 const USUAL_REPLY = 2000;
-/** Turns differ widely in size, so the count that advice promises allows for this many standard deviations of bad luck. */
+/** Turns vary widely in size, so advice to switch models leaves a margin of this many standard deviations. */
 const CAUTION = 0.7;
 
 function spendingOn(label: string, tokens: Tokens, calls: number, { priceOf, now, agent }: Outlook): Spending {
@@ -33,7 +33,7 @@ function spendingOn(label: string, tokens: Tokens, calls: number, { priceOf, now
   return { model, at: now, agent, weight: dollars ?? standInCost(tokens), hasPrice: dollars !== undefined };
 }
 
-/** One call that sends so much context, of which so much is cached. */
+/** One call that sends `contextTokens`, of which `cacheRead` are cached. */
 export function oneCall(label: string, contextTokens: number, outlook: Outlook, cacheRead = 0): Spending {
   return spendingOn(
     label,
@@ -43,14 +43,14 @@ export function oneCall(label: string, contextTokens: number, outlook: Outlook, 
   );
 }
 
-/** A count of turns is a promise, so a guessed rate counts at its worst. */
+/** Users rely on a count of turns, so take the worst case when the rate is a guess. */
 const cautious = (share: ShareRange) => (isRough(share) ? share.most : share.likely);
 
-/** How many turns of these sizes fit into so much room, with a margin of so many standard deviations. */
+/** How many turns like `sizes` fit into `room`, with a margin of `caution` standard deviations. */
 function countFitting(sizes: number[], room: number, caution: number): number {
   const sampleMean = sum(sizes) / sizes.length;
   const margin = caution * Math.sqrt(sum(sizes.map((size) => (size - sampleMean) ** 2)) / sizes.length);
-  // So few turns may also have been smaller than this user's usual ones.
+  // The sample is small, so also pad its mean by `caution` standard errors.
   const mean = sampleMean + margin / Math.sqrt(sizes.length);
   // This solves `count * mean + margin * sqrt(count) = room`.
   const root = (Math.sqrt(margin ** 2 + 4 * mean * Math.max(0, room)) - margin) / (2 * mean);

@@ -17,14 +17,14 @@ export type OwnPrices = Record<string, Partial<Rates>>;
 
 const FROM_LIBRARY = new Map<string, ListPrice[]>(Object.entries(generated));
 
-/** A model's list prices, oldest first. The library's win, because they have dates and tiers. */
+/** A model's list prices, oldest first. `list-prices.json` wins over `MODELS`, because it has dates and tiers. */
 function listPricesOf(key: string): ListPrice[] | undefined {
   if (FROM_LIBRARY.has(key)) return FROM_LIBRARY.get(key);
   const price = MODELS.find(({ name }) => modelKey(name) === key)?.price;
   return typeof price === 'string' ? FROM_LIBRARY.get(modelKey(price)) : price && [price];
 }
 
-/** A middling model's, by which a call without a price takes its part of the quota. */
+/** The rates of a mid-priced model, used to weigh calls without a price when quota is split among calls. */
 const STAND_IN: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1, output: 5 };
 
 function costAt(rates: Rates, { input, cacheRead, cacheWrite, output }: Tokens): number {

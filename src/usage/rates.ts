@@ -8,8 +8,8 @@ import type { BucketLesson, Lessons } from './lessons';
 
 type Factors = readonly [least: number, most: number];
 
-/** The least and the most by which a rate may differ from the nearest one that we know. */
-const UNKNOWNS = {
+/** For each source of uncertainty, the factors by which the true rate may differ from the closest known rate. */
+const UNCERTAINTY = {
   /** Only one fall has been seen. */
   early: [0.75, 1.4],
   /** Measured rates of one plan's models have differed by up to 2.7 times. */
@@ -22,7 +22,7 @@ const UNKNOWNS = {
   noPrice: [0.4, 5],
 } as const satisfies Record<string, Factors>;
 
-/** By how many times a fall may exceed its estimate, at the least. A rate from a single fall is less sure. */
+/** The minimum ratio of `most` to `likely` for a learnt rate. It is wider for a rate learnt from a single fall. */
 const LEAST_OVERRUN = { confirmed: 1.15, unconfirmed: 1.5 };
 
 /** Calls of one model at one moment. */
@@ -53,22 +53,22 @@ const times = (...all: (Factors | false)[]): Factors =>
 function plausibleRates(spender: string, { hasPrice }: Spending, bucket: string, rates: AccountRates): Factors {
   const lesson = rates.buckets[bucket];
   const model = withoutAgent(spender);
-  const ofAgent = spender !== model && UNKNOWNS.agent;
+  const ofAgent = spender !== model && UNCERTAINTY.agent;
   if (!lesson) {
     const [least, most] = plausibleWorth(bucket, rates.plan);
-    return times([1 / most, 1 / least], ofAgent, !hasPrice && UNKNOWNS.noPrice);
+    return times([1 / most, 1 / least], ofAgent, !hasPrice && UNCERTAINTY.noPrice);
   }
 
   const { drain, isEarly } = lesson;
   const from = (known: string | undefined, ...unknowns: (Factors | false)[]) => {
     const rate = known === undefined ? drain.usual : rateOf(drain, known);
-    return times([rate, rate], isEarly && UNKNOWNS.early, ...unknowns);
+    return times([rate, rate], isEarly && UNCERTAINTY.early, ...unknowns);
   };
   if (hasOwnRate(drain, spender)) return from(spender);
   if (hasOwnRate(drain, model)) return from(model, ofAgent);
   const atOtherPrice = Object.keys(drain.own).findLast((key) => withoutPriceDate(key) === withoutPriceDate(model));
-  if (atOtherPrice) return from(atOtherPrice, UNKNOWNS.price, ofAgent);
-  return from(undefined, UNKNOWNS.model, ofAgent, !hasPrice && UNKNOWNS.noPrice);
+  if (atOtherPrice) return from(atOtherPrice, UNCERTAINTY.price, ofAgent);
+  return from(undefined, UNCERTAINTY.model, ofAgent, !hasPrice && UNCERTAINTY.noPrice);
 }
 
 export function shareTakenBy(spending: Spending, bucket: string, rates: AccountRates): ShareRange {

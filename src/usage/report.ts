@@ -13,9 +13,9 @@ import type { Grouping } from './row-keys';
 import { isByTime, keyFinder } from './row-keys';
 import type { Elsewhere } from './split';
 
-/** The part of the ledger that is this home's. */
+/** The part of the ledger that belongs to this home. */
 export interface ReportedLedger extends Ledger {
-  /** The time that it answers for. Its entries reach further, to either side. */
+  /** The time range to report. The entries extend beyond it on both sides. */
   from: number;
   until: number;
   elsewhere: Elsewhere[];
@@ -59,7 +59,7 @@ export interface Report {
   total: Sums;
   /** The weekly quota that no row explains. The rows and this add up to the total. */
   elsewhere?: Shares;
-  /** The models whose calls are in no cost. */
+  /** The models without a price, whose calls are left out of the costs. */
   unpriced: string[];
   /** Some of the calls were made with an API key, so the user pays for them. */
   hasPaidCalls: boolean;
@@ -94,7 +94,7 @@ export function isInProject(project: Project | undefined, query: Pick<Query, 'pr
   return query.project === undefined || project?.id === query.project.id;
 }
 
-/** Times go oldest first. Anything else goes by its cost, since tokens would put cheap cache reads first. */
+/** Dates sort oldest first. Other rows sort by cost, since sorting by tokens would overrate cheap cache reads. */
 function sortRows(rows: ReportRow[], by: Grouping): ReportRow[] {
   const quotaOf = ({ weeklyQuota = {} }: ReportRow) => sum(Object.values(weeklyQuota));
   if (isByTime(by)) return rows.toSorted((a, b) => (a.key < b.key ? -1 : 1));

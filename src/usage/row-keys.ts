@@ -30,7 +30,7 @@ function conversationKey(conversation: Conversation | undefined, home: string): 
   return `${formatDay(startedAt)} ${new Date(startedAt).toTimeString().slice(0, 5)} ${projectKey(project, home)}`;
 }
 
-/** Names each thing once, by its id. Two of the same name, as when a part of it is hidden, are told apart by a number. */
+/** Gives each id one name. Equal names, as when part of a path is hidden, get a number: `app`, `app (2)`. */
 function distinctNames(idOf: (entry: Entry) => unknown, nameOf: (entry: Entry) => string): (entry: Entry) => string {
   const names = new Map<unknown, string>();
   const timesUsed = new Map<string, number>();

@@ -16,7 +16,7 @@ import type { Summary } from './summary';
 import type { ConversationSummary, QuarterHour } from './totals';
 import { DOLLARS_OF_WINDOW } from './turn-costs';
 
-/** How the cache stands between turns. */
+/** The state of the prompt cache between turns, and what a miss would cost. */
 export interface NextPrompt {
   /** Until when it will probably hit the cache; 0 after a change of model or effort. */
   warmUntil: number;
@@ -49,14 +49,17 @@ export interface SessionUsage {
   onCredits?: Cost;
 }
 
-/** A preview has no record, and so no turns. */
+/** Partial because a preview of the statusline has no real session behind it. */
 export type SessionView = Partial<SessionRecord>;
 
 /** A turn's last call is on the disk this long after its end. */
 const LAST_CALL_WITHIN = 5 * SECOND;
 /** The bar is drawn at a prompt's first character, and the cache goes on ageing until Enter. */
 const TIME_TO_TYPE = 15 * SECOND;
-/** A costly turn took this many times the usual, and at least this share. With too few turns to compare, it took more. */
+/**
+ * A turn is costly at `timesUsual` times the median and at least `share` of a window. With fewer than `fewestTurns` to
+ * compare with, it is costly at `shareAtFirst`.
+ */
 const COSTLY = { timesUsual: 3, share: 0.05, fewestTurns: 3, shareAtFirst: 0.15 };
 
 /** The conversation's last call. A turn can end without one, as when it is cancelled or refused. */
@@ -65,7 +68,7 @@ function lastCallOf(summary: Summary, { conversation, turn }: SessionView): { at
   const lastTurn = turn?.conversation === conversation ? turn : undefined;
   const { startedAt = 0, endedAt, model } = lastTurn ?? {};
   if (endedAt === undefined || model === undefined) return recorded;
-  // The record may name an Orchestrator's calls after another model.
+  // Prefer the turn's model, because the record may list an orchestrator's calls under another one.
   if (recorded && recorded.at >= startedAt) return { at: recorded.at, model };
   // Resuming a conversation can look like a turn that took no time.
   const mayLackTurn = !recorded || (endedAt > startedAt && summary.at < endedAt + LAST_CALL_WITHIN);

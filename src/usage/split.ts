@@ -1,10 +1,10 @@
-// A fall between two fetches is split among the calls that ended between them and draw on that bucket, by their price.
+// Splits each drop in a bucket (a "fall") among the calls that ended between its two fetches, weighted by price.
 
 import { countWhile, groupBy } from '../basics/collections';
 import { sum } from '../basics/numbers';
 import { kindOf } from '../quota/families';
 import type { Change } from '../quota/replay';
-import { type Drain, DrainLearner, MOST_SURPRISE, rateOf, spenderKey } from './drain';
+import { type Drain, DrainLearner, MAX_FIRST_RATE_FACTOR, rateOf, spenderKey } from './drain';
 import type { Entry, Shares } from './entry';
 
 /** Quota that no entry explains, by the time of the fetch that showed it gone. */
@@ -13,7 +13,7 @@ export interface Elsewhere {
   shares: Shares;
 }
 
-/** What an entry brings to a fall. */
+/** An entry's weight when a fall is split. */
 export interface Spend {
   entry: Entry;
   spender: string;
@@ -33,12 +33,12 @@ interface Fall {
 
 /** A fall must be this many times the bucket's noise to say anything about the calls behind it. */
 const TIMES_NOISE = 4;
-/** No real figure has risen by more, short of a refill. */
+/** The largest rise seen in real figures, other than refills. */
 const MOST_NOISE = 0.01;
-/** A fall of this many times what its calls explain is partly someone else's. Real falls have been up to 28% off. */
+/** A fall this many times larger than expected includes spending elsewhere. Real falls have been up to 28% off. */
 const TOO_LARGE = 1.5;
 
-/** We learn from up to so many falls before we split the first, so that it too goes by a drain. */
+/** Learn from this many falls before splitting any, so that the earliest are split by learnt rates too. */
 const LEARNT_FIRST = 40;
 
 /** How far this bucket's figures have been seen to be off. */
@@ -47,7 +47,7 @@ function noiseIn(changes: Change[]): number {
   return Math.min(MOST_NOISE, largestRise);
 }
 
-/** Each change is a fall of its own, unless it is so small that noise could have made much of it. It then joins the next. */
+/** Makes one fall of each change, but merges a change into the next if it is too small to tell from noise. */
 function fallsIn(changes: Change[], spends: Spend[], noise: number): Fall[] {
   const endedBy = (moment: number) => countWhile(spends, ({ entry }) => entry.at <= moment);
   const falls: Fall[] = [];
@@ -55,7 +55,7 @@ function fallsIn(changes: Change[], spends: Spend[], noise: number): Fall[] {
 
   for (const { from, to, fall: share, plan } of changes) {
     const between = spends.slice(endedBy(from), endedBy(to));
-    // A clear fall with no entry of its own went elsewhere, and must not pass for that of the calls around it.
+    // A clear drop without calls was spent elsewhere, and must not be merged into the falls around it.
     const isElsewhere = between.length === 0 && share > noise;
     if (isElsewhere || growing?.at !== from) growing = undefined;
     if (!growing) {
@@ -83,7 +83,7 @@ function splitFall(bucket: string, fall: Fall, learner: DrainLearner, noise: num
   let taken = spends.length > 0 ? share : 0;
   if (drain && isMeasured(fall)) {
     const mostOf = ({ spender, dollars }: Spend, position: number) =>
-      learner.isSureOf(spender) ? TOO_LARGE * (parts[position] ?? 0) : MOST_SURPRISE * drain.usual * dollars;
+      learner.isSureOf(spender) ? TOO_LARGE * (parts[position] ?? 0) : MAX_FIRST_RATE_FACTOR * drain.usual * dollars;
     if (share > sum(spends.map(mostOf)) + noise) taken = Math.min(share, expected);
   }
   spends.forEach(({ entry }, position) => {
@@ -103,7 +103,7 @@ export function splitBucket(bucket: string, changes: Change[], spends: Spend[], 
     const learner = new DrainLearner(kindOf(bucket).period === '7d');
     let learnt = 0;
     for (const [position, fall] of falls.entries()) {
-      // The fall after an odd one tells a new price from another machine's spending.
+      // Learn one fall ahead: if the next is also unusual, the rate changed. If not, another machine spent the excess.
       const ahead = falls.slice(learnt, Math.max(position + 2, LEARNT_FIRST));
       for (const { share, spends: own } of ahead.filter(isMeasured)) learner.learn(share, own);
       learnt += ahead.length;

@@ -8,10 +8,10 @@ import type { Fetch } from '../quota/account';
 import { type LoggedTurn, workingSpans } from '../sessions/turn';
 import type { Entry } from './entry';
 
-/** For a user of whom we have no priced turn yet. It only sets such turns against calls, and never becomes dollars. */
+/** The default until we have a turn with calls. It only weighs stand-ins against calls, and is never shown as cost. */
 const DOLLARS_A_SECOND = 0.002;
-/** A fetch that comes later than this after a turn may as well tell of what was spent elsewhere since. */
-const LONGEST_DELAY = 30 * MINUTE;
+/** Work gets no stand-in if the next fetch is later than this, because that drop may include spending elsewhere. */
+const MAX_WAIT_FOR_FETCH = 30 * MINUTE;
 
 const secondsOf = ([from, to]: [number, number]) => Math.max(1, (to - from) / SECOND);
 
@@ -34,10 +34,10 @@ function cutAtFetches([from, to]: [number, number], fetches: Fetch[]): [number, 
 export function standInsFor(turn: LoggedTurn, fetches: Fetch[], priceOfSecond: number, now: number): Entry[] {
   const isFetchedSoon = ([, to]: [number, number]) => {
     const next = fetches[countWhile(fetches, ({ at }) => at < to)];
-    return next !== undefined && next.at - to <= LONGEST_DELAY;
+    return next !== undefined && next.at - to <= MAX_WAIT_FOR_FETCH;
   };
   const spans = workingSpans(turn, now);
-  // The payload's clock counts whole seconds, so a short turn can seem to take none. One that only waited did take none.
+  // Payload times have whole seconds, so keep a zero-length span, unless the turn paused and may only have waited.
   const worked = turn.pauses ? spans.filter(([from, to]) => to > from) : spans;
   return worked
     .flatMap((span) => cutAtFetches(span, fetches))

@@ -7,8 +7,8 @@ import type { BucketHistory } from '../quota/history';
 import { lockOutsIn, ongoing } from '../quota/lock-outs';
 import { type QuotaWindow, windowsAt } from '../quota/window';
 import type { WorkHabits } from '../quota/working-time';
-import { FOLLOWED_WITHIN, isUnderWay } from '../sessions/turn';
-import { doubtAbout, type Proof, unrecordedChangeIn } from './doubt';
+import { isUnderWay, RECORDED_WITHIN } from '../sessions/turn';
+import { type DoubtSources, doubtAbout, unrecordedChangeIn } from './doubt';
 import { type Outlook, oneCall } from './outlook';
 import { type OwnPrices, pricer } from './prices';
 import { ratesOf, shareTakenBy } from './rates';
@@ -24,7 +24,7 @@ export interface Standing {
   usage?: SessionUsage;
 }
 
-export interface StandingSources extends Omit<Proof, 'sessions'> {
+export interface StandingSources extends Omit<DoubtSources, 'sessions'> {
   /** As agy last fetched it. */
   account: Account;
   /** The other running sessions, of any account. */
@@ -42,7 +42,7 @@ function newestCalls(history: BucketHistory, sessions: SessionView[], summary: S
   return sessions.flatMap((session) => {
     const { model, counts, turn } = session;
     const at = counts && unrecordedChangeIn(counts.changedAt, session, summary);
-    const isNew = at !== undefined && at > coveredUntil && outlook.now - at < FOLLOWED_WITHIN;
+    const isNew = at !== undefined && at > coveredUntil && outlook.now - at < RECORDED_WITHIN;
     if (!isNew || !model || !counts?.input || !turn?.spends?.buckets.includes(name)) return [];
     const spending = oneCall(model, counts.input, { ...outlook, agent: turn.agent }, counts.cached);
     return [{ at, share: shareTakenBy(spending, name, outlook.rates) }];

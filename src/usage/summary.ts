@@ -1,4 +1,4 @@
-// The little that the bar needs to know of the record of calls. A refresh has no time to work it out, so the reader does.
+// What the statusline needs from the record of calls. The reader precomputes it, because a refresh has no time to.
 
 import type { Account } from '../quota/account';
 import type { SessionRecord } from '../sessions/record';
@@ -29,9 +29,9 @@ export interface RecordSummary {
 }
 
 export interface Summary extends RecordSummary {
-  /** When the scan of agy's files began that it is from, by the machine's clock. */
+  /** When the reader began the scan of agy's files behind this summary, by the machine's clock. */
   at: number;
-  /** False if agy has no conversation that we understand. Sums of nothing must then not show as 0. */
+  /** False if agy has no conversation that we can read. Totals must then show as unknown, not as 0. */
   hasConversations: boolean;
   /** The record may lack calls up to this moment: they were in a file that we can't read, or were forgotten. */
   lacksCallsUntil: number;

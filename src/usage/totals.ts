@@ -1,4 +1,4 @@
-// Running sums of calls. They can be continued, so that a new call costs no look at the old ones.
+// Running totals of calls, updated incrementally so that a new call doesn't require rereading the old ones.
 
 import { memoize } from '../basics/collections';
 import { shortenHash } from '../basics/hash';
@@ -22,7 +22,7 @@ export interface ConversationSummary extends Cost {
   isPaid?: boolean;
 }
 
-/** Every time zone's days begin at a quarter of an hour, so sums by these hold in any of them. */
+/** Every UTC offset is a multiple of 15 minutes, so these totals add up to local days in any time zone. */
 export const QUARTER_HOUR = 15 * MINUTE;
 export type QuarterHour = [start: number, tokens: number, dollars: number, unpricedCalls: number];
 
@@ -66,7 +66,7 @@ function addToConversation(summary: ConversationSummary, entry: Entry, call: Cal
   if (!isMarked(call, 'isByAgent')) return;
   if (isMarked(call, 'followsCompaction')) {
     summary.compactions += 1;
-    // The summary has the truer time, since a compaction by hand comes before the next turn.
+    // Prefer the time of the call that compacted, if there was one: a manual compaction precedes the next turn.
     if ((summary.compactedAt ?? -1) < (summary.lastCall?.at ?? 0)) summary.compactedAt = at;
   }
   const tokens = conversation?.models[call.model]?.limit;

@@ -28,7 +28,7 @@ const COSTLY_AT_FIRST = 0.15;
 /** A turn without a share of any window is measured against the dollars that 5 hours of the Pro plan buy. */
 export const DOLLARS_OF_WINDOW = 30;
 
-/** Each turn with the shares that fetches have told. */
+/** Each turn with its cost, and the shares that the ledger attributed to its calls. */
 export function costTurns({ entries, turns, shared }: Pick<Ledger, 'entries' | 'turns' | 'shared'>): CostedTurn[] {
   const byTurn = groupBy(entries, ({ turn }) => turn?.key);
   return turns.map((turn) => {

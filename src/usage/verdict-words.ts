@@ -14,7 +14,7 @@ export interface Wording {
   now: number;
 }
 
-/** A larger count is no cause for thought, and the share says more. */
+/** With more turns left than this, show the percentage instead of the count. */
 const FEW_TURNS = 9;
 
 /** A sentence stays on the screen, where a countdown would soon be wrong. */

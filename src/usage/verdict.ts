@@ -1,5 +1,5 @@
-// The one verdict on a model's quota: how it stands, and at most one thing to do.
-// Advice goes by what the quota buys, because a share means nothing across families.
+// Judges a model's quota, and picks at most one piece of advice. Advice compares the turns that quota buys, because
+// percentages of different families aren't comparable.
 
 import { MINUTE } from '../basics/time';
 import { modelNamed } from '../models/names';
@@ -14,7 +14,7 @@ interface Switch {
   kind: 'switch';
   model: string;
   turns: number;
-  /** Whether that model would compact this conversation. It is `maybe` if the context is large and its limit unknown. */
+  /** Whether that model would compact this conversation; `maybe` if the context is large and its limit unknown. */
   compacts?: 'surely' | 'maybe';
 }
 
@@ -28,13 +28,13 @@ export interface Verdict extends Judgement {
 
 /** A reset this near is worth waiting for. */
 const WORTH_WAITING = 15 * MINUTE;
-/** A running turn that has taken this share of the window is what is using it up. */
+/** A running turn that has taken this share of a window is the likely cause of an alert, and worth stopping. */
 export const BURNS_FROM = 0.25;
 /** A switch must buy this many turns, and this many times the turns that are left without it. */
 const WORTH_SWITCHING = { turns: 2, times: 2 };
 /** Some models have been seen to compact a little above this many tokens. */
 const LARGE_CONTEXT = 150_000;
-/** What to offer of a family that the user has not used lately, with the model whose price it goes by. */
+/** The model to suggest for a family that the user has not used lately, and the exact model to price it as. */
 const USUAL_MODELS = [
   { model: 'Gemini Hydrogen', pricedAs: 'Gemini 4 Hydrogen' },
   { model: 'Claude Sonnet', pricedAs: 'Claude Sonnet 5.5' },
@@ -87,7 +87,7 @@ function adviceFor(limit: JudgedWindow, model: string, turnsLeft: number | undef
   if (!isSpent && isWorking && share >= BURNS_FROM) return { kind: 'stop', share } as const;
   if (limit.level !== 'alarm') return undefined;
   if ((limit.resetsAt ?? Infinity) - now <= WORTH_WAITING) return { kind: 'wait' } as const;
-  // Without a count of our own, we can't tell whether another model has more.
+  // Without a count for the current model, we can't tell whether another has room for more turns.
   const ownTurns = isSpent ? 0 : turnsLeft;
   return ownTurns === undefined ? undefined : bestSwitch(model, ownTurns, quota, usage);
 }

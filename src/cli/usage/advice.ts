@@ -12,7 +12,9 @@ const LONG_CONTEXT = formatTokens(FRESH_PAYS_FROM);
 const ADVICE: Record<Waste, { subject: string; remedy: string }> = {
   pauses: {
     subject: 'Cache misses after a pause',
-    remedy: `Finish a task before a break, and after one start a new conversation if the context is past ${LONG_CONTEXT}.`,
+    remedy:
+      'Finish a task before a break, ' +
+      `and after one start a new conversation if the context is past ${LONG_CONTEXT}.`,
   },
   switches: {
     subject: 'Cache misses after a change of model',

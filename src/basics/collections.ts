@@ -1,4 +1,4 @@
-/** The items of each key, in their order. Node 20 has no `Map.groupBy`. */
+/** Groups items by key, keeping their order. Node 20 has no `Map.groupBy`. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
@@ -10,7 +10,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-/** How many items of a sorted list pass a test that only its first ones pass. */
+/** Counts the leading items that pass, by binary search. All passing items must come before the failing ones. */
 export function countWhile<Item>(sorted: Item[], passes: (item: Item) => boolean): number {
   let low = 0;
   let high = sorted.length;

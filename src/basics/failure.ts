@@ -1,3 +1,4 @@
+/** The exit code for wrong command-line usage. */
 export const USAGE = 2;
 
 /** An error for the user: its message gives the cause and the remedy. */
@@ -10,5 +11,5 @@ export class Failure extends Error {
   }
 }
 
-/** Starts the line that is printed in place of the bar. `init` and `doctor` know a broken bar by it. */
+/** Prefix of the error line printed in place of the bar. `init` and `doctor` look for it to detect a broken bar. */
 export const COMPLAINT_PREFIX = 'agy-glance: ';

@@ -1,7 +1,7 @@
 /**
- * A one-way key of eight hex digits: 32 bits name a text without holding it.
- * This is FNV-1a, because loading node:crypto would add a seventh to every refresh.
- * Quota history is stored under these keys, so the function can never change.
+ * A 32-bit hash as eight hex digits, to identify a text without storing it.
+ * FNV-1a, because loading node:crypto would make every refresh about a seventh slower.
+ * Quota history is stored under these hashes, so the function must never change.
  */
 export function hashOf(text: string): string {
   let hash = 0x811c9dc5;
@@ -9,7 +9,7 @@ export function hashOf(text: string): string {
   return (hash >>> 0).toString(16).padStart(8, '0');
 }
 
-/** A one-way key of 52 bits, for ids of which there can be millions. It is two rounds of FNV-1a with different primes. */
+/** A 52-bit hash, for ids that can number in the millions: two FNV-1a hashes with different primes. */
 export function longHashOf(text: string): number {
   let low = 0x811c9dc5;
   let high = 0x811c9dc5;
@@ -20,5 +20,5 @@ export function longHashOf(text: string): number {
   return (high >>> 12) * 2 ** 32 + (low >>> 0);
 }
 
-/** What `hashOf` gives for the text that has this long key, which holds it in its low bits. */
+/** Converts `longHashOf(text)` to `hashOf(text)`, which is its low 32 bits. */
 export const shortenHash = (longHash: number) => (longHash % 2 ** 32).toString(16).padStart(8, '0');

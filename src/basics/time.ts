@@ -4,13 +4,13 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
-// Local days. They go by the calendar and not by 24 hours, because a day can be an hour shorter or longer.
+// Local days use calendar arithmetic, because daylight saving makes some days 23 or 25 hours long.
 
 /** In the order of `Date.getDay`. */
 export const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'] as const;
 export type Weekday = (typeof WEEKDAYS)[number];
 
-/** The start of the local day, some days from that of a moment. */
+/** Local midnight at the start of `moment`'s day, shifted by `daysLater` days. */
 export function startOfDay(moment: number, daysLater = 0): number {
   const date = new Date(moment);
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime();

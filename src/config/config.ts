@@ -56,7 +56,7 @@ const SEGMENT_IDS = SEGMENTS.map(({ id }) => id);
 export interface Config extends Values<typeof META>, Look, Values<typeof HISTORY> {
   /** The user's own rows, in place of the preset's. */
   rows?: RowItem[][];
-  /** The last of those rows is not in the file, which has an earlier format. */
+  /** The last of `rows` is a message row that `withMessageRow` added. It is not in the file. */
   gainedMessageRow?: boolean;
   /** Options for every segment of a type. */
   segments: Record<string, Record<string, unknown>>;
@@ -88,7 +88,7 @@ export function optionsFor(config: Config, item: RowItem, segment: Segment): Rec
   return { ...fallbacksOf(segment.options ?? {}), ...givenOptions(config, item) };
 }
 
-/** Returns a function that gives the options of each segment of a type on the bar, or else those that one would have. */
+/** Builds `SegmentContext.optionsOf` for a config. */
 export function optionsFinder(config: Config): SegmentContext['optionsOf'] {
   return <Own extends Options>({ id, options }: Pick<Segment<Own>, 'id' | 'options'>) => {
     const optionsOfItem = (item: RowItem) =>
@@ -155,14 +155,14 @@ function readRow(reader: Reader, node: Node, key: string): RowItem[] {
 function readRows(reader: Reader, node: Node): RowItem[][] | undefined {
   const items = reader.items(node, 'rows');
   if (!items) return undefined;
-  // A list of segments can only mean one row.
+  // A flat list of segments is shorthand for one row.
   const isFlat = items.every((item) => item.type !== 'array');
   const rows = isFlat
     ? [readRow(reader, node, 'rows')]
     : items.map((row, position) => readRow(reader, row, childKey('rows', position)));
   if (rows.some((row) => row.length > 0)) return rows;
-  const isExplained = reader.problems.some(({ key }) => key.startsWith('rows.'));
-  return isExplained ? undefined : reader.complain(node, 'rows', () => 'no segment to show.');
+  const isAlreadyReported = reader.problems.some(({ key }) => key.startsWith('rows.'));
+  return isAlreadyReported ? undefined : reader.complain(node, 'rows', () => 'no segment to show.');
 }
 
 function readSegments(reader: Reader, node: Node | undefined): Config['segments'] {

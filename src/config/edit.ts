@@ -21,15 +21,15 @@ function format(value: unknown, { indent, eol }: Layout): string {
 }
 
 export function withValue(text: string, path: string[], value: unknown): string {
-  // A segment that was only a name needs braces before it can take an option.
+  // Expand `"git"` to `{ "type": "git" }` before setting an option on it.
   const owner = path[0] === 'rows' ? nodeAt(text, path.slice(0, -1)) : undefined;
   const base = owner?.type === 'string' ? withValue(text, path.slice(0, -1), { type: owner.value }) : text;
   const edited = setValue(base, path, (layout) => format(value, layout));
-  // Without the version, rows that lack a message would be read as an earlier format's, and gain one.
+  // Set `version` too, or the new rows would be read as an old format's and get a message row appended.
   return path[0] === 'rows' ? withValue(edited, ['version'], CONFIG_VERSION) : edited;
 }
 
-/** Removes a key, every time it is given, and the objects that this leaves empty. */
+/** Removes a key, including its duplicates, and any parent objects that this leaves empty. */
 export function withoutValue(text: string, path: string[]): string {
   const removed = removeValue(text, path);
   const isListItem = /^\d+$/.test(path.at(-1) ?? '');
@@ -56,7 +56,7 @@ function mistakesAfter(text: string, edited: string, key: string): string[] {
   return problems.filter((mistake) => isNew(mistake) || isInKey(mistake)).map(describeMistake);
 }
 
-/** The first of some edits that is valid. Throws why the last one isn't. */
+/** The first valid candidate in `edits`, each a whole edited config. If none is valid, throws the last one's errors. */
 export function firstValid(text: string, path: string[], edits: string[]): string {
   const mistakes = edits.map((edited) => mistakesAfter(text, edited, path.join('.')));
   const valid = edits[mistakes.findIndex((found) => found.length === 0)];

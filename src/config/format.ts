@@ -23,7 +23,7 @@ export const RETIRED_WORDS = [
   'coldStart', 'probablyCold', 'coldAfterSwitch', 'startFresh', 'miss', 'shared', 'noticeForecast',
 ];
 
-/** Before format 3 there was no `message` segment, and these segments told of their own subjects. */
+/** Before format 3 there was no `message` segment. Each of these segments showed these kinds of alert itself. */
 const FORMER_SUBJECTS: Record<string, MessageKind[] | undefined> = {
   state: ['approval', 'error'],
   quota: ['quota', 'unsure', 'costly', 'reset'],
@@ -36,7 +36,7 @@ const FORMER_SUBJECTS: Record<string, MessageKind[] | undefined> = {
 
 /** The kinds of message that take over from the segments of an earlier format's rows. */
 export function messageKindsFor(segmentTypes: string[]): MessageKind[] {
-  // The guard speaks only once the user has turned it on.
+  // Always include `guard`: it shows nothing unless the user has turned the guard on.
   const kinds = ['guard', ...segmentTypes.flatMap((type) => FORMER_SUBJECTS[type] ?? [])];
   return MESSAGE_KINDS.filter((kind) => kinds.includes(kind));
 }
@@ -48,7 +48,7 @@ function versionOf(root: Node | undefined): number {
 
 export const isFromNewerRelease = (root: Node | undefined) => versionOf(root) > CONFIG_VERSION;
 
-/** Where a file sets a word under both keys, the one that format 1 ignored becomes a comment, so that it isn't lost. */
+/** Renames old `words` keys. If both keys are set, the one that format 1 ignored is commented out, not deleted. */
 function wordMigration(text: string, root: Node | undefined): TextEdit[] {
   const words = propertiesOf(nodeIn(root, ['words']));
   const named = (key: string) => words.filter(({ name }) => findName(name, [key]));
@@ -66,8 +66,8 @@ function wordMigration(text: string, root: Node | undefined): TextEdit[] {
 }
 
 /**
- * Parses a stored config, with its words under their present keys. Every line keeps its number, so mistakes are reported where they are.
- * `version` stays as it is: the result is valid in format 1 too, and agy may still run the bar of an earlier release.
+ * Parses a stored config, renaming old `words` keys. Line numbers are kept, so errors point to the right line.
+ * `version` is unchanged: the result is valid in format 1 too, and agy may still run an earlier release's bar.
  */
 export function parseMigrated(stored: string) {
   const parsed = parseJsonText(stored, CONFIG_SYNTAX);
@@ -77,8 +77,8 @@ export function parseMigrated(stored: string) {
   return { text, ...parseJsonText(text, CONFIG_SYNTAX) };
 }
 
-// Other statuslines keep their layout in a list of objects, where we have `rows`. For such a file, naming the nearest of
-// our keys for each of theirs would only mislead.
+// Other statuslines keep their layout in a list of objects, where we have `rows`. For such a file, suggesting the
+// nearest of our keys for each of theirs would only mislead.
 
 export const FOREIGN_CONFIG = "this is another statusline's config; see `agy-glance config import --help`";
 
@@ -88,7 +88,7 @@ function holdsObjects(node: Node): boolean {
 
 export function isForeignConfig(root: Node | undefined): boolean {
   const properties = propertiesOf(root);
-  // That includes its misspellings, such as `row`.
+  // A key that starts with `ro` is taken for `rows` or a typo of it, such as `row`.
   const hasRows = properties.some(({ name }) => /^ro/i.test(name));
   return !hasRows && properties.some(({ value }) => holdsObjects(value));
 }

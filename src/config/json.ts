@@ -1,7 +1,7 @@
 import type { Node, ParseError, ParseOptions } from 'jsonc-parser';
 import { findName } from '../text/names';
 
-/** Loaded on demand: it fills its tables as it loads, and a refresh without a config has no use for them. */
+/** Loaded lazily: jsonc-parser builds lookup tables on load, which a refresh without a config file can skip. */
 const jsonc = () => require('jsonc-parser') as typeof import('jsonc-parser');
 
 export interface Problem {
@@ -112,7 +112,7 @@ export const commaIn = (text: string, from: number, to: number) =>
 export const commentsIn = (text: string, from: number, to: number) =>
   tokensIn(text, from, to).filter(({ token }) => /^\/[/*]/.test(token));
 
-/** The comments inside a node that is about to go, each on a line of its own. */
+/** The comments inside a node, one per line, so that they can be kept when the node is removed or replaced. */
 function rescuedComments(text: string, node: Node): string {
   const comments = commentsIn(text, node.offset, endOf(node));
   return comments.map(({ token }) => token + eolOf(text) + indentAt(text, node.offset)).join('');
@@ -201,7 +201,7 @@ export function removeValue(text: string, path: string[]): string {
   return before + (leavesContainerEmpty ? rest.trimStart() : rest);
 }
 
-/** Puts back a value that `removeValue` took out, and takes away the copies of its comments that were left behind. */
+/** Undoes `removeValue`: puts `source` back, and deletes the copies of its comments that `removeValue` left behind. */
 export function restoreValue(text: string, path: string[], source: string): string {
   let cleared = text;
   for (const { token } of commentsIn(source, 0, source.length)) {

@@ -60,7 +60,7 @@ function noSuchPlace(path: string[], typed: string, length: number): Failure {
   return new Failure(`${cause}\nTo add a segment: agy-glance config add SEGMENT --row N`, USAGE);
 }
 
-/** The proper path of a dotted key, such as `segments.git.maxWidth` or `rows.0.2`, and the value in effect there. */
+/** Resolves a dotted key, such as `segments.git.maxWidth` or `rows.0.2`, to its canonical path and effective value. */
 export function lookUp(config: Config, key: string): Setting {
   const [first = '', id = '', ...deeper] = key.split('.');
   if (findName(first, ['prices']) && id !== '') return lookUpPrice(config, [id, ...deeper]);

@@ -1,23 +1,32 @@
 /** A segment in a row, as the config has it. */
 export type RowItem = string | { type: string; [option: string]: unknown };
 
-const WHAT = ['state', 'model', 'mode', 'vim'];
+const AGENT_STATUS = ['state', 'model', 'mode', 'vim'];
 const MESSAGE = ['message'];
 
 export const PRESETS = {
   minimal: [['state', 'model', { type: 'quota', window: 'binding' }], MESSAGE],
   default: [
-    [...WHAT, 'project', 'git', 'context', 'quota', 'dollars', 'cache', 'subagents', 'tasks', 'title'],
+    [...AGENT_STATUS, 'project', 'git', 'context', 'quota', 'dollars', 'cache', 'subagents', 'tasks', 'title'],
     MESSAGE,
   ],
   quota: [['state', 'model', 'quota'], [{ type: 'quota', family: 'others' }, 'spacer', 'turn'], MESSAGE],
   'two-row': [
-    [...WHAT, 'project', 'git', 'subagents', 'tasks', 'spacer', 'title'],
+    [...AGENT_STATUS, 'project', 'git', 'subagents', 'tasks', 'spacer', 'title'],
     ['quota', 'dollars', 'spacer', 'turn', 'context', 'cache'],
     MESSAGE,
   ],
   everything: [
-    [...WHAT, 'agent', 'sandbox', 'path', { type: 'git', counts: true, lines: true }, 'spacer', 'sessions', 'title'],
+    [
+      ...AGENT_STATUS,
+      'agent',
+      'sandbox',
+      'path',
+      { type: 'git', counts: true, lines: true },
+      'spacer',
+      'sessions',
+      'title',
+    ],
     [
       { type: 'context', meter: true },
       'cache',

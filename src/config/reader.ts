@@ -19,7 +19,7 @@ function describeMismatch(value: unknown, option: Option): string {
   return `unknown value ${quote(unknown)}. ${suggest(unknown, names)}${alternative}`;
 }
 
-/** Reads options out of a parsed file. A mistake becomes a problem, and costs only the option that it is in. */
+/** Reads and validates options from a JSON syntax tree. An invalid option is added to `problems` and skipped. */
 export class Reader {
   /** Messages are worked out on demand: the bar only needs to know where the first problem is. */
   readonly problems: (Omit<Problem, 'message'> & { describe(): string })[] = [];
@@ -42,7 +42,7 @@ export class Reader {
     );
   }
 
-  /** The values of an object, under their proper names. */
+  /** An object's value nodes, by the canonical spelling of their keys. `null` counts as unset. */
   fields(node: Node | undefined, key: string, names: string[], noun = 'key'): Map<string, Node> {
     const fields = new Map<string, Node>();
     if (node && node.type !== 'object') this.complain(node, key, () => 'expected an object in { }.');

@@ -9,11 +9,11 @@ import { CONFIG_VERSION } from './format';
 import { commaIn, commentsIn, endOf, eolOf, indentAt, nodeAt, sourceOf, splice } from './json';
 import type { RowItem } from './presets';
 
-/** An edit of parsed rows would drop the entries that have mistakes, and count positions without them. */
-const blocksEditOfRows = ({ key }: { key: string }) => key.startsWith('rows');
+/** Parsing skips invalid entries in `rows`, so an edit would delete them and get positions wrong. */
+const isProblemInRows = ({ key }: { key: string }) => key.startsWith('rows');
 
 export function refuseFaultyRows({ problems }: Config, file: string): void {
-  const mistake = problems.find(blocksEditOfRows);
+  const mistake = problems.find(isProblemInRows);
   if (!mistake) return;
   throw new Failure(
     `${file}:${mistake.line}: ${mistake.describe()}\nMend that line first, or set or unset \`rows\` as a whole. Nothing was changed.`,
@@ -37,7 +37,7 @@ export function arrangementOf(config: Config): ExistingSegment[][] {
   return rowsOf(config).map((items, row) => items.map((item, position) => ({ type: typeOf(item), row, position })));
 }
 
-/** Each of these shows something else, so another one is never a repeat. */
+/** Segments that may appear many times: adding one again creates another instead of moving the first. */
 export const REPEATABLE = [SPACER, 'text', 'command'];
 /** The option without which a segment has nothing to show. */
 export const CONTENT_OPTIONS: Partial<Record<string, string>> = { text: 'text', command: 'run' };
@@ -56,14 +56,14 @@ const without = <Item extends RowItem>(rows: Item[][], type: string) =>
 export const withoutEmptyRows = <Item extends RowItem>(rows: Item[][]) =>
   rows.filter((row) => row.some((item) => typeOf(item) !== SPACER));
 
-/** The message's row comes and goes, so it is no place for another segment, and no bar by itself. */
-const hasFacts = (row: RowItem[]) => row.some((item) => typeOf(item) !== 'message');
+/** False for a message-only row. That is usually hidden, so it takes no new segments and can't be the only row. */
+const isRegularRow = (row: RowItem[]) => row.some((item) => typeOf(item) !== 'message');
 
 function rowFor(rows: RowItem[][], { row, after }: Placement): number {
   if (row !== undefined && row > rows.length + 1) {
     throw new Failure(`The bar has ${plural(rows.length, 'row')}, so --row can be at most ${rows.length + 1}.`, USAGE);
   }
-  if (after === undefined) return row === undefined ? Math.max(0, rows.findLastIndex(hasFacts)) : row - 1;
+  if (after === undefined) return row === undefined ? Math.max(0, rows.findLastIndex(isRegularRow)) : row - 1;
   const found = rows.findIndex((items, position) => hasType(items, after) && (row ?? position + 1) === position + 1);
   if (found === -1)
     throw new Failure(`There is no ${after} ${row ? `in row ${row}` : 'on the bar'} to put it after.`, USAGE);
@@ -78,7 +78,7 @@ export function withSegment(rows: Arrangement, type: string, place: Placement): 
 
   const others = present.length > 0 ? without(rows, type) : rows;
   const position = type === 'message' && !isPlaced ? others.length : rowFor(others, place);
-  const isMessageRow = place.after === undefined && !hasFacts(others[position] ?? []);
+  const isMessageRow = place.after === undefined && !isRegularRow(others[position] ?? []);
   const row = isMessageRow ? [] : (others[position] ?? []);
   const at = place.after === undefined ? row.length : row.findLastIndex((item) => typeOf(item) === place.after) + 1;
   const added = row.toSpliced(at, 0, ...(present.length > 0 ? present : [type]));
@@ -88,7 +88,7 @@ export function withSegment(rows: Arrangement, type: string, place: Placement): 
 export function withoutSegment(rows: Arrangement, type: string): Arrangement {
   if (!hasType(rows.flat(), type)) return rows;
   const rest = withoutEmptyRows(without(rows, type));
-  if (!rest.some(hasFacts)) throw new Failure(`That would leave the bar empty. Add another segment first.`, USAGE);
+  if (!rest.some(isRegularRow)) throw new Failure(`That would leave the bar empty. Add another segment first.`, USAGE);
   return rest;
 }
 
@@ -99,7 +99,9 @@ interface CommentedNode {
   children: CommentedNode[];
   /** Whether the user gave each child a line of its own. */
   isMultiline: boolean;
+  /** The comments on the lines before it. */
   above: string[];
+  /** The comments at the end of its line. */
   beside: string[];
   /** The comments inside a segment, or after a list's last child. */
   inside: string[];
@@ -117,7 +119,10 @@ function readEntry(text: string, node: Node): CommentedNode {
   return newEntry({ children, isMultiline: !isOneLine(text, node.offset, endOf(node)) });
 }
 
-/** The list that a comment at this offset joins. It belongs to what is on its line, or else to what follows it. */
+/**
+ * The `above`, `beside` or `inside` list for the comment at `offset`.
+ * A comment belongs to the node on its line, or else to the next node.
+ */
 function commentListAt(text: string, offset: number, node: Node, entry: CommentedNode): string[] {
   if (node.type !== 'array') return entry.inside;
   const children = (node.children ?? []).map((child, at) => ({ node: child, entry: entry.children[at] ?? entry }));
@@ -146,7 +151,7 @@ function readRows(text: string, node: Node): CommentedNode {
   return rows;
 }
 
-/** Leaves the comments of the children that go where they stood: above the next child, or at the end of the list. */
+/** Moves the comments of removed children above the next remaining child, or to the end of the list. */
 function keepComments(list: CommentedNode, stays: (child: CommentedNode) => boolean): void {
   let orphans: string[] = [];
   for (const child of list.children) {
@@ -188,7 +193,7 @@ function rearranged(old: CommentedNode, arrangement: Arrangement): CommentedNode
 
 function linesOf(entry: CommentedNode, comma: string, indent: string): string[] {
   const { source, children, above, beside, inside } = entry;
-  // Only one comment goes on the line, because it may run to the line's end.
+  // Only one comment goes on the line, because a `//` comment would swallow the next.
   const withComments = (line: string) => [...above, [line, ...beside.slice(0, 1)].join(' '), ...beside.slice(1)];
   if (source !== undefined) return withComments(source + comma);
 
@@ -213,12 +218,12 @@ export function withArrangement(original: string, arrangement: Arrangement): str
 /** The text of a config with its own rows, in the present format. It means the same as before. */
 export function withRowsMigrated(text: string): string {
   const config = parseConfig(text);
-  const hasMistake = config.problems.some(blocksEditOfRows);
+  const hasMistake = config.problems.some(isProblemInRows);
   if (!config.rows || config.version >= CONFIG_VERSION || hasMistake) return text;
   const stamped = withValue(text, ['version'], CONFIG_VERSION);
   if (!config.gainedMessageRow) return stamped;
   const withRow = withArrangement(stamped, [...arrangementOf(config).slice(0, -1), ['message']]);
-  // A mistake of the user's in the place of these options is theirs to mend, and must not be written over.
+  // Keep an existing `segments.message.on`, and don't overwrite a parent of it that is not an object.
   const path = ['segments', 'message', 'on'];
   const isInTheWay = (length: number) => (nodeAt(text, path.slice(0, length))?.type ?? 'object') !== 'object';
   return isInTheWay(1) || isInTheWay(2) || nodeAt(text, path)

@@ -13,8 +13,8 @@ const FIRST_CUBE_INDEX = 16;
 const FIRST_GRAY_INDEX = 232;
 /** The luminance that has the same contrast with black as with white. */
 const MID_LUMINANCE = Math.sqrt(1.05 * 0.05) - 0.05;
-/** WCAG AA for body text. */
-const READABLE = 4.5;
+/** The WCAG AA contrast ratio for body text. */
+const MIN_CONTRAST = 4.5;
 
 export function toRgb(hex: string): Rgb {
   const value = Number.parseInt(hex.slice(1), 16);
@@ -89,18 +89,18 @@ export function readableOn(text: Color, background: Color, depth: Depth): Color 
   if (typeof text === 'number' || typeof background === 'number') return text;
   const shown = (hex: string) => (depth === 8 ? nearestOf256(hex).shown : hex);
   const behind = shown(background);
-  if (contrast(shown(text), behind) >= READABLE) return text;
+  if (contrast(shown(text), behind) >= MIN_CONTRAST) return text;
   const extreme = contrast('#ffffff', behind) > contrast('#000000', behind) ? '#ffffff' : '#000000';
   for (let share = 0.1; share < 1; share += 0.1) {
     const moved = mix(text, extreme, share);
-    if (contrast(shown(moved), behind) >= READABLE) return moved;
+    if (contrast(shown(moved), behind) >= MIN_CONTRAST) return moved;
   }
   return extreme;
 }
 
 /** The same hue at the one brightness that reads on both black and white, for text with no background of ours. */
 export function midTone(original: string): string {
-  // A pastel only turns grey as it darkens, so most of its white comes out first.
+  // Darkening a pastel would just give grey, so saturate it first by removing most of its white.
   const white = 0.7 * Math.min(...toRgb(original));
   const color = toHex(toRgb(original).map((value) => Math.round(value - white)));
   const darken = luminance(color) > MID_LUMINANCE;
@@ -116,6 +116,7 @@ export function midTone(original: string): string {
 /** The SGR parameters that select a colour. */
 export function colorCode(color: Color, layer: 'text' | 'background', depth: Depth): string {
   const base = layer === 'text' ? 30 : 40;
+  // Bright colours (8 to 15) start at 90 for text and 100 for backgrounds.
   if (typeof color === 'number') return String(color < 8 ? base + color : base + 52 + color);
   if (depth === 24) return `${base + 8};2;${toRgb(color).join(';')}`;
   if (depth === 8) return `${base + 8};5;${nearestOf256(color).index}`;

@@ -35,7 +35,10 @@ export type Style = (typeof STYLES)[number];
 
 /** What goes around and between blocks. */
 export type Frame =
-  /** Blocks that touch. `after` closes a block; `before` opens one that a spacer pushed right. */
+  /**
+   * Blocks that touch. `after` closes a block, and `before` opens one to the right of a spacer.
+   * The thin forms separate neighbours that have the same background.
+   */
   | { kind: 'joined'; after: string; before: string; thinAfter: string; thinBefore: string }
   | { kind: 'apart'; before: string; after: string }
   | { kind: 'plain'; between: string };
@@ -50,7 +53,7 @@ const joined = ([after = '', before = '', thinAfter = '', thinBefore = '']: stri
 const apart = ([before = '', after = '']: string): Frame => ({ kind: 'apart', before, after });
 
 export function frameFor(style: Style, glyphs: GlyphSet, depth: Depth): Frame {
-  // Without colour, the edge of a block would be a shape that belongs to nothing.
+  // Arrows and caps only make sense as the edges of coloured backgrounds.
   if (style === 'plain' || depth === 0) return { kind: 'plain', between: ` ${glyphsFor(glyphs).divider} ` };
   if (glyphs === 'ascii') return style === 'pills' ? apart('') : joined(style === 'slants' ? '  //' : '  ||');
   if (glyphs === 'unicode') return style === 'pills' ? apart('▐▌') : joined(style === 'slants' ? '◤◢╱╱' : '▌▐││');
@@ -58,7 +61,7 @@ export function frameFor(style: Style, glyphs: GlyphSet, depth: Depth): Frame {
   return joined(style === 'slants' ? '\ue0bc\ue0ba\ue0bb\ue0bb' : '\ue0b0\ue0b2\ue0b1\ue0b3');
 }
 
-/** The cells that a frame takes for each block, and those that it gives back once per row. */
+/** A frame's width per block. `refund` is subtracted once per row, because the last block needs no separator. */
 export function frameCost(frame: Frame, width: (text: string) => number): { perBlock: number; refund: number } {
   if (frame.kind === 'plain') return { perBlock: width(frame.between), refund: width(frame.between) };
   if (frame.kind === 'apart') return { perBlock: (width(frame.before + frame.after) || 2) + 1, refund: 1 };

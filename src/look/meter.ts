@@ -7,13 +7,13 @@ interface MeterCharacters {
   empty: string;
   /** A partly filled cell, from least to most. */
   partial: string;
-  /** Where even spending would be. */
+  /** The pace marker: where the fill would end if quota were spent evenly over the window. */
   mark: string;
-  /** In colour, the empty part is a solid track, and the mark is drawn on top of the bar. */
+  /** With colour, draw the empty part as a solid track, and the marker on top of the bar. */
   hasTrack?: boolean;
 }
 
-const PENS = {
+const CHARACTER_SETS = {
   bar: { full: '█', empty: '░', partial: '▏▎▍▌▋▊▉', mark: '┃', hasTrack: true },
   line: { full: '━', empty: '─', partial: '╾', mark: '┃' },
   blocks: { full: '▰', empty: '▱', partial: '', mark: '|' },
@@ -22,31 +22,31 @@ const PENS = {
   ascii: { full: '#', empty: '-', partial: '+', mark: '|' },
 } satisfies Record<string, MeterCharacters>;
 
-export type MeterStyle = keyof typeof PENS;
-export const METER_STYLES = Object.keys(PENS) as MeterStyle[];
+export type MeterStyle = keyof typeof CHARACTER_SETS;
+export const METER_STYLES = Object.keys(CHARACTER_SETS) as MeterStyle[];
 
-/** How many cells are filled, to the finest step that the pen has. Only nothing is empty and only everything is full. */
-function filledCells(share: number, cells: number, pen: MeterCharacters): number {
-  const stepsPerCell = pen.partial.length + 1;
+/** Filled cells, rounded to the smallest partial character. Only 0 rounds to empty, and only 1 to full. */
+function filledCells(share: number, cells: number, chars: MeterCharacters): number {
+  const stepsPerCell = chars.partial.length + 1;
   const steps = cells * stepsPerCell;
   const margin = share > 0 && share < 1 ? 1 : 0;
   return clamp(Math.round(share * steps), margin, steps - margin) / stepsPerCell;
 }
 
-function drawCell(filled: number, isMark: boolean, pen: MeterCharacters): Piece {
-  if (isMark && filled > 0.5) return { text: pen.mark, fg: 'background', bg: 'gauge' };
-  if (isMark) return { text: pen.mark, fg: 'text', bg: 'track' };
-  if (filled >= 1) return { text: pen.full, fg: 'gauge', bg: 'gauge' };
-  if (filled <= 0) return { text: pen.empty, fg: 'track', bg: 'track' };
-  const step = Math.round(filled * (pen.partial.length + 1));
-  return { text: pen.partial.charAt(step - 1), fg: 'gauge', bg: 'track' };
+function drawCell(filled: number, isMark: boolean, chars: MeterCharacters): Piece {
+  if (isMark && filled > 0.5) return { text: chars.mark, fg: 'background', bg: 'gauge' };
+  if (isMark) return { text: chars.mark, fg: 'text', bg: 'track' };
+  if (filled >= 1) return { text: chars.full, fg: 'gauge', bg: 'gauge' };
+  if (filled <= 0) return { text: chars.empty, fg: 'track', bg: 'track' };
+  const step = Math.round(filled * (chars.partial.length + 1));
+  return { text: chars.partial.charAt(step - 1), fg: 'gauge', bg: 'track' };
 }
 
-/** A meter of so many cells. `mark` is the share at which even spending would be. */
+/** Draws a meter `cells` wide and filled to `share`. `mark` is the position of the pace marker, from 0 to 1. */
 export function drawMeter(look: { meter: MeterStyle; glyphs: GlyphSet }, cells: number, share: number, mark?: number) {
-  const pen: MeterCharacters = PENS[look.glyphs === 'ascii' ? 'ascii' : look.meter];
-  const filled = filledCells(share, cells, pen);
+  const chars: MeterCharacters = CHARACTER_SETS[look.glyphs === 'ascii' ? 'ascii' : look.meter];
+  const filled = filledCells(share, cells, chars);
   const markCell = mark === undefined ? undefined : clamp(Math.floor(mark * cells), 0, cells - 1);
-  const pieces = Array.from({ length: cells }, (_, cell) => drawCell(filled - cell, cell === markCell, pen));
-  return pen.hasTrack ? pieces : pieces.map(({ text }): Piece => ({ text }));
+  const pieces = Array.from({ length: cells }, (_, cell) => drawCell(filled - cell, cell === markCell, chars));
+  return chars.hasTrack ? pieces : pieces.map(({ text }): Piece => ({ text }));
 }

@@ -18,7 +18,7 @@ export const ROLES = {
 };
 export type Role = keyof typeof ROLES;
 
-/** Text is lightened or darkened where the original would be hard to read. */
+/** At draw time, `readableOn` adjusts any text colour that has too little contrast. */
 export const PALETTES = {
   glance: {
     base: '#12151c',
@@ -241,7 +241,7 @@ export const PALETTES = {
     warn: '#ea9d34',
     alarm: '#b4637a',
   },
-  // Okabe and Ito's colours: blue for well, yellow and vermilion for not.
+  // The Okabe-Ito palette: blue for good, yellow for warnings and vermilion for alarms.
   'colorblind-dark': {
     base: '#101010',
     surface: '#2a2a2a',

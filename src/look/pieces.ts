@@ -38,7 +38,7 @@ export function joinText(separator: string, parts: (RichText | undefined)[]): Ri
   return joined;
 }
 
-/** The plain text with single spaces, for where it stands alone. */
+/** Plain text without alignment padding, for use outside the bar. */
 export const withoutPadding = (text: RichText) => plainText(text).trim().replace(/ {2,}/g, ' ');
 
 /** The text without the spaces at its ends. */
@@ -48,7 +48,7 @@ export function trimText(text: RichText): RichText {
   return text.slice(text.findIndex(hasText), text.findLastIndex(hasText) + 1);
 }
 
-/** Cuts as the ruler does, and keeps each piece's paint. */
+/** Truncates like `Ruler.cut`, keeping each piece's style. */
 export function cutText(text: RichText, cells: number, ruler: Ruler): RichText {
   let rest = ruler.cut(plainText(text), cells);
   if (typeof text === 'string') return rest;
@@ -62,7 +62,7 @@ export function cutText(text: RichText, cells: number, ruler: Ruler): RichText {
   return kept;
 }
 
-// Keeps the colours of a command's output, and nothing else of its escapes.
+// The rest of this file parses a user command's output: it keeps SGR styles and drops all other escapes.
 
 const SGR = /\x1b\[([\d;:]*)m/;
 /** A colour with its arguments, or any other single parameter. */
@@ -101,7 +101,8 @@ export function styledPieces(line: string, sanitize: Sanitizer): Piece[] {
     else if (part !== '') pieces.push({ text: sanitize(part), style: [...style.values()].join(';') || undefined });
   }
 
-  // Colours in the middle of a personal value would let it through piece by piece.
+  // A colour change inside a secret splits it into pieces that `sanitize` misses.
+  // So if sanitising the whole line gives different text, drop the styles and use that text.
   const plain = sanitize(line).trim();
   const joined = pieces.map(({ text }) => text).join('');
   return joined.trim() === plain && pieces.length <= MAX_PIECES ? pieces : [{ text: plain }];

@@ -29,7 +29,7 @@ const CONES_TO_RGB: Matrix = [
   [-0.0041960863, -0.7034186147, 1.707614701],
 ];
 
-/** How far a tint's lightness is from the surface's, how much further when raised, and how much colour it has. */
+/** In Oklab units: `step` is a tint's lightness offset from the surface, and `raise` the extra for a raised block. */
 const ON_DARK = { step: 0.075, raise: 0.045, chroma: 0.078 };
 const ON_LIGHT = { step: -0.01, raise: -0.045, chroma: 0.058 };
 /** The 256 fixed colours have no soft dark ones: a weaker tint would come out grey. */
@@ -60,12 +60,12 @@ function tint(color: string, surface: string, isRaised: boolean, depth: Depth): 
   const { step, raise, chroma } = surfaceLightness < 0.6 ? onDark : ON_LIGHT;
   const lightness = surfaceLightness + step + (isRaised ? raise : 0);
   const ownChroma = Math.hypot(greenToRed, blueToYellow);
-  // A muted colour is hardly strengthened, except with 256 colours, where it would otherwise come out grey.
+  // Limit the chroma boost, so that muted colours stay muted. 256 colours need more, or the tint rounds to grey.
   const scale = Math.min(chroma / ownChroma, depth === 8 ? 3 : 1.1);
   return fromOklab([lightness, greenToRed * scale, blueToYellow * scale]);
 }
 
-/** The role that gives a block its colour. Themes colour tones, and know nothing of segments. */
+/** The palette entry that colours a block. Segments pick a role, so that themes need not know about segments. */
 export type ColorRole = Exclude<Role, 'base' | 'surface' | 'raised'>;
 
 export const FILLS = ['tinted', 'solid', 'quiet'] as const;
@@ -101,7 +101,7 @@ const TERMINAL: Palette = {
   alarm: 1,
 };
 
-/** The quiet fill has fewer colours. */
+/** The `quiet` fill uses fewer colours, so it substitutes these roles. */
 const QUIET_ROLES: Partial<Record<ColorRole, ColorRole>> = {
   folder: 'text',
   branch: 'info',
@@ -109,14 +109,14 @@ const QUIET_ROLES: Partial<Record<ColorRole, ColorRole>> = {
   week: 'good',
 };
 const DARK_TERMINAL_COLORS = [0, 1, 4, 5, 8];
-/** How much of the text's colour a meter's full and empty parts have. With all of it, a dark meter looks like a hole. */
+/** Share of the text colour mixed into a meter's filled and empty parts. At 1, a dark meter looks like a hole. */
 const GAUGE_STRENGTH = 0.66;
 const TRACK_STRENGTH = 0.2;
 /** On its own tint, a colour reads better with this much of the ordinary text colour in it. */
 const TEXT_IN_TINT = 0.25;
 
 export function paletteFor(name: ThemeName, own: Partial<Record<Role, string>>, depth: Depth): Palette {
-  // Sixteen colours can't do a fixed palette justice, but the user chose those sixteen.
+  // Sixteen colours can't approximate a theme, so use the terminal's own palette.
   if (depth === 4) return TERMINAL;
   const palette: Palette = { ...(name === 'terminal' ? TERMINAL : PALETTES[name]) };
   for (const role of Object.keys(ROLES) as Role[]) {
@@ -125,7 +125,7 @@ export function paletteFor(name: ThemeName, own: Partial<Record<Role, string>>, 
   return palette;
 }
 
-/** BlockColors for a block that is filled with a colour. */
+/** Colours for a solid background, with text that is readable on it. */
 function filledWith(bg: Color, palette: Palette, depth: Depth): BlockColors {
   if (typeof bg === 'number') return { fg: DARK_TERMINAL_COLORS.includes(bg) ? 15 : 0, bg };
   const fg = typeof palette.base === 'number' ? '#ffffff' : palette.base;
@@ -137,7 +137,7 @@ function plainColor(colorRole: ColorRole, palette: Palette): Color | undefined {
   const color = palette[colorRole];
   if (colorRole === 'text') return undefined;
   if (typeof color === 'string') return colorRole === 'muted' ? MID_GRAY : midTone(color);
-  // The terminal's own colours read best in their darker half.
+  // Use the normal (0 to 7) and not the bright ANSI colours, which can wash out on a light background.
   return colorRole === 'muted' || colorRole === 'accent' ? undefined : color % 8;
 }
 
@@ -146,15 +146,16 @@ interface BlockStyle {
   fill: Fill;
   /** Neighbours alternate between two levels, so that the edge between them shows. */
   isRaised: boolean;
-  /** No backgrounds but an alert's. */
+  /** The plain style, in which only alerts have a background. */
   isPlain: boolean;
-  /** A warning gets a tint, like a calm block. */
+  /** Draw a warning with a tint instead of a solid background. */
   isSoft?: boolean;
   /** The user's own colours for this segment. An alert overrides them. */
   fg?: string;
   bg?: string;
 }
 
+/** Colours for a block without an alert. */
 function calmColors(request: BlockStyle, palette: Palette, depth: Depth): BlockColors {
   const { fill, isRaised, isPlain } = request;
   const colorRole = fill === 'quiet' ? (QUIET_ROLES[request.colorRole] ?? request.colorRole) : request.colorRole;
@@ -183,7 +184,7 @@ export function colorsFor(request: BlockStyle, palette: Palette, depth: Depth): 
   return fg === undefined ? colors : { ...colors, fg: parseColor(fg) };
 }
 
-/** The colours for a meter; undefined unless we know both of the block's own. */
+/** The colours for a meter. Undefined unless both of the block's colours are RGB, since they have to be mixed. */
 export function shadesOf({ fg, bg }: BlockColors): Record<Shade, Color> | undefined {
   if (typeof fg !== 'string' || typeof bg !== 'string') return undefined;
   return { text: fg, background: bg, gauge: mix(bg, fg, GAUGE_STRENGTH), track: mix(bg, fg, TRACK_STRENGTH) };

@@ -2,7 +2,7 @@ import { eastAsianWidth } from 'get-east-asian-width';
 import { type GlyphSet, glyphsFor } from './glyphs';
 
 // string-width and Intl.Segmenter would do this job, but setting them up takes longer than all the rest of a refresh.
-// The tests hold this file to their answers.
+// The tests compare this file's results with theirs.
 
 const ASCII = /^[ -~]*$/;
 /** Letters, punctuation, symbols, kana, ideographs and Hangul syllables that never join a neighbour. */
@@ -11,7 +11,7 @@ const ONLY_STANDALONE =
 
 /** Marks that sit on another letter, and invisible formatting. */
 const ZERO_WIDTH = '\\p{Mn}\\p{Me}\\p{Cf}';
-/** What else belongs to the character before it: marks with a width, Thai and Lao AM, parts of Hangul and kana, skin tones. */
+/** Other cluster continuations: spacing marks, Thai and Lao AM, parts of Hangul and kana, skin tones. */
 const TRAILING = '\\p{Mc}\\u1160-\\u11ff\\u0e33\\u0eb3\\uff9e\\uff9f\\u{1f3fb}-\\u{1f3ff}';
 /** What ties the next character to this one: the joiner of emoji, and the viramas of Indic scripts. */
 const TYING = '\\u200d\\u094d\\u09cd\\u0acd\\u0b4d\\u0c4d\\u0d4d\\u1039\\u17d2';
@@ -19,7 +19,7 @@ const FLAG = '[\\u{1f1e6}-\\u{1f1ff}]{2}';
 
 /** Measures and cuts text in terminal cells. */
 export interface Ruler {
-  /** Terminals disagree on joined emoji, so this is the most that any gives: too wide can't wrap. */
+  /** Terminals disagree on joined emoji, so this takes the widest case: an underestimate would make the row wrap. */
   width(text: string): number;
   /** The text, or as much of it as fits with an ellipsis. Never splits a character. */
   cut(text: string, cells: number): string;
@@ -29,7 +29,7 @@ export interface Ruler {
 let zeroWidth: RegExp | undefined;
 let cluster: RegExp | undefined;
 
-/** The characters as a reader sees them. */
+/** Splits text into grapheme clusters. */
 function clustersOf(text: string): string[] {
   if (ONLY_STANDALONE.test(text)) return [...text];
   cluster ??= new RegExp(`(?:${FLAG}|[^])(?:[${ZERO_WIDTH}${TRAILING}]|(?<=[${TYING}])[^])*`, 'gu');

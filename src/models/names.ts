@@ -1,13 +1,13 @@
-// Turns a label, a slug or a number into a model.
+// Resolves a model from its label (`Gemini 4 Neon (High)`), slug (`gemini-4-neon-high`) or numeric id.
 
 import { memoize } from '../basics/collections';
 import { MODELS, type ModelFacts } from './table';
 
 const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'thinking'];
-/** agy has three names for `xhigh`. */
+/** agy also writes `xhigh` as "Extra" or "Extra High". */
 const EXTRA_HIGH = /^extra( high)?$/;
 
-/** Takes a label such as `Gemini 4 Neon (High)` apart. Any other bracket, as in `Orchestrator (Carbon)`, is part of the name. */
+/** Splits `Gemini 4 Neon (High)` into name and effort. Other brackets, as in `(Carbon)`, stay in the name. */
 export function splitLabel(label: string): { name: string; effort?: string } {
   const [, beforeBracket = label, bracket = ''] = /^(.*) \(([^(]*)\)$/.exec(label) ?? [];
   const effort = EFFORTS.find((word) => word === bracket.toLowerCase().replace(EXTRA_HIGH, 'xhigh'));
@@ -23,7 +23,7 @@ export function modelKey(label: string): string {
 }
 
 const SLUG = /^[a-z][a-z\d.]*(-[a-z\d.]+)+$/;
-/** Words in a slug that name one of Google's routes to the model, and not the model. */
+/** Parts of a slug that describe Google's routing or experiments, and not the model itself. */
 const ROUTE_WORDS = /-(default|agent|preview|tiered|trial|control|[a-z])(?=-|$)/g;
 
 const capitalized = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
@@ -41,7 +41,7 @@ function labelOfSlug(slug: string): string {
 
 const plain = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
-function factsSpelled(text: string): ModelFacts | undefined {
+function findInTable(text: string): ModelFacts | undefined {
   const wanted = plain(splitLabel(text).name);
   return MODELS.find(({ name, spellings = [] }) => [name, ...spellings].some((each) => plain(each) === wanted));
 }
@@ -49,12 +49,12 @@ function factsSpelled(text: string): ModelFacts | undefined {
 export interface NamedModel {
   /** As agy shows it. */
   name: string;
-  /** The same for every spelling and effort of a model. Its price, its drain rate and its cache go by this. */
+  /** The same for every spelling and effort of a model. Prices, drain rates and cache data are keyed by it. */
   key: string;
   effort?: string;
-  /** Its name in the table of models, where it has a row. */
+  /** Its name in `MODELS`, or `name` if it is not listed. */
   usualName: string;
-  /** The name by which `spentBy` finds the quota that its calls draw on. */
+  /** The name to pass to `spentBy` (quota/families.ts) to find the buckets that its calls spend. */
   spendsAs: string;
 }
 
@@ -63,7 +63,7 @@ const UNNAMED = 'Unnamed model';
 /** The model that a label or a slug means. */
 export const modelNamed = memoize((name: string): NamedModel => {
   const label = SLUG.test(name) ? labelOfSlug(name) : name;
-  const facts = factsSpelled(name) ?? factsSpelled(label);
+  const facts = findInTable(name) ?? findInTable(label);
   const usualName = facts?.name ?? name;
   // agy's background models, which have no name, are Gemini's.
   const spendsAs = name.startsWith(UNNAMED) ? 'gemini' : (facts?.runsOn ?? name);
@@ -76,21 +76,22 @@ function modelOfSlug(slug: string): NamedModel {
   return modelNamed(spelled?.name ?? labelOfSlug(slug));
 }
 
-/** A file knows a model by its number. Its label is what the user sees in agy, but not every file has one. */
+/** Resolves the numeric id in a conversation file. A label wins if the file has one, since the user sees it in agy. */
 export function modelNumbered(number: number, { label, slug }: { label?: string; slug?: string } = {}): NamedModel {
   if (label) return modelNamed(label);
   const facts = MODELS.find(({ numbers }) => numbers?.includes(number));
   const byNumber = facts && modelNamed(facts.name);
   const bySlug = slug ? modelOfSlug(slug) : undefined;
-  // A slug can add the effort. But it can also be a mere route, such as `gemini-pro-default`, so the number decides.
+  // Prefer the slug when it agrees with the number, because it may add the effort. Otherwise trust the number:
+  // the slug may be only a routing alias, such as `gemini-pro-default`.
   if (byNumber && bySlug?.key !== byNumber.key) return byNumber;
   return bySlug ?? modelNamed(`${UNNAMED} ${number}`);
 }
 
-/** The words after these tell the model well enough. */
+/** Prefixes that can be dropped without making a model name ambiguous. */
 const BRANDS = ['Gemini', 'Claude'];
 
-/** The name without its brand. A whole number goes too, because `4 Argon` would read as a count. */
+/** The words of a name without its brand. An integer version is dropped too, as `4 Argon` would read as a count. */
 export function wordsWithoutBrand(name: string): string[] {
   const [brand = '', ...rest] = name.split(' ');
   if (!BRANDS.includes(brand) || rest.length < 2) return [brand, ...rest];

@@ -1,5 +1,5 @@
 // Every model that needs more than its own label. To add one, add a row.
-// A model without a row still works: it goes by its label or slug, and takes its price from `list-prices.json` if it is there.
+// A model without a row still works: it goes by its label or slug, with any price in `list-prices.json`.
 
 /** In US dollars for a million tokens. */
 export interface Rates {
@@ -10,9 +10,9 @@ export interface Rates {
 }
 
 export interface ModelFacts {
-  /** agy's label, without the effort. */
+  /** agy's label, without the effort unless the row is for a single effort. */
   name: string;
-  /** The numbers by which conversation files know it. Each effort has its own. */
+  /** Its numeric ids in conversation files, one for each effort. */
   numbers?: number[];
   /** Other labels and slugs that mean this model. */
   spellings?: string[];
@@ -48,7 +48,7 @@ export const MODELS: ModelFacts[] = [
   { name: 'Claude Sonnet 5.6', price: { input: 2, cacheRead: 0.1, cacheWrite: 2.5, output: 10 } },
 ];
 
-/** Every model that is given by URL or API key has this number, so only its label or slug tells which it is. */
+/** The numeric id shared by all models configured by URL or API key. Only a label or slug tells them apart. */
 export const ANY_MODEL = 326;
 
 /** The words after the brand in Gemini's names, such as `flash` and `neon`. People use them for short. */

@@ -10,7 +10,7 @@ export type Input = { kind: 'payload'; payload: RawPayload } | { kind: 'refused'
 
 export function decodePayload(bytes: Buffer): Input {
   if (bytes.length > MAX_PAYLOAD_BYTES) return { kind: 'refused', cause: 'payload over 16 MB' };
-  // Trimming takes a BOM too.
+  // `trim` also removes a BOM.
   const text = bytes.toString().trim();
   if (text === '') return { kind: 'empty' };
   try {
@@ -23,8 +23,8 @@ export function decodePayload(bytes: Buffer): Input {
 }
 
 /**
- * A field that is missing or of the wrong type reads as undefined, so that it costs only itself. `z.catch` would do the
- * same, but it brings all of zod's helpers into the bundle, and every refresh would pay for loading them.
+ * Reads a missing or mistyped field as undefined, so that one bad field doesn't reject the payload.
+ * `z.catch` does the same, but pulls all of zod's helpers into the bundle, which slows every refresh.
  */
 function lenient<Schema extends z.ZodMiniType>(schema: Schema) {
   return z.transform((value) => (value === undefined ? undefined : schema.safeParse(value).data));
@@ -78,8 +78,8 @@ export type Payload = z.infer<typeof PAYLOAD>;
 
 export const knownFields = (raw: JsonObject): Payload => PAYLOAD.parse(raw);
 
-/** Whether an object has any field of a payload. Other JSON would draw an empty bar, with no word of why. */
+/** Whether an object has any payload field. Unrelated JSON would otherwise draw an empty bar with no explanation. */
 export function looksLikePayload(value: object): boolean {
-  // All kinds of files have a version.
+  // `version` is too common in other JSON to count.
   return Object.keys(value).some((key) => key !== 'version' && Object.hasOwn(PAYLOAD.shape, key));
 }

@@ -7,7 +7,7 @@ import { parseQuota } from './quota';
 import type { Activity, AgentState, Session } from './session';
 import { modelFrom } from './session';
 
-/** agy's names for what the agent does. A running tool is `working`: `tool_use` is agy waiting for the user. */
+/** Maps `agent_state`. Despite its name, `tool_use` means waiting for the user; a running tool is `working`. */
 const ACTIVITIES = new Map<string | undefined, Activity>([
   ['authenticating', 'authenticating'],
   ['initializing', 'initializing'],
@@ -32,11 +32,12 @@ const STATES: Record<Activity, AgentState> = {
 
 const UNFINISHED = ['running', 'waiting'];
 
+/** Sanitises and trims a field. Blank text becomes undefined. */
 type Safe = (text: string | undefined) => string | undefined;
-type Doing = Pick<Session, 'state' | 'activity' | 'unfamiliarActivity' | 'runningSubagents'>;
+type ActivityFields = Pick<Session, 'state' | 'activity' | 'unfamiliarActivity' | 'runningSubagents'>;
 
 /** What the agent and its subagents are doing. */
-function parseActivity(payload: Payload, safe: Safe): Doing {
+function parseActivity(payload: Payload, safe: Safe): ActivityFields {
   const runningSubagents = (payload.subagents ?? [])
     .filter((subagent) => UNFINISHED.includes(subagent?.status?.toLowerCase() ?? ''))
     .map((subagent) => ({ name: safe(subagent?.name), role: safe(subagent?.role) }));
@@ -53,12 +54,13 @@ function parseActivity(payload: Payload, safe: Safe): Doing {
 /** What parsing needs to know of the world outside the payload. */
 export interface Surroundings {
   machineTime: number;
+  /** The user has set AGY_CLI_HIDE_ACCOUNT_INFO, which hides both the plan and the account. */
   hidesPlan: boolean;
 }
 
 export interface ParsedPayload {
   session: Session;
-  /** The payload's own clock where it has one, so that a capture draws the same on any day. */
+  /** The time implied by the quota resets, or else the machine's, so that a saved payload always draws the same. */
   now: number;
   /** agy's folder exactly as named, for git and commands to run in. It may hold an email: never show or store it. */
   folder?: string;
@@ -68,8 +70,8 @@ export interface ParsedPayload {
   sanitize: Sanitizer;
 }
 
-/** How far a token count may be from the percentage, as a share of the window. */
-const AGREEMENT = 0.005;
+/** How far the token count may differ from the reported percentage, as a share of the context window. */
+const SHARE_TOLERANCE = 0.005;
 
 function folderOf({ cwd, workspace }: Payload): string | undefined {
   const folder = cwd || workspace?.current_dir || workspace?.project_dir;
@@ -87,7 +89,7 @@ function contextOf(window: Payload['context_window']): Session['context'] {
   const share = reported ?? (counted ?? 0) / size;
   if (share === 0) return { size };
   // Where the count and the percentage disagree, the percentage is right.
-  const agrees = counted !== undefined && Math.abs(counted / size - share) < AGREEMENT;
+  const agrees = counted !== undefined && Math.abs(counted / size - share) < SHARE_TOLERANCE;
   return { share, size, tokens: agrees ? counted : share * size };
 }
 

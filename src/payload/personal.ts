@@ -44,7 +44,7 @@ export function withoutPersonalFields(payload: RawPayload, hidesPlan: boolean): 
 }
 
 const ONE_WORD = /^[a-z][a-z_-]{0,31}$/i;
-/** A model or a plan can be any custom text, so each word of one is judged on its own. */
+/** Model and plan labels can be custom text, so they are redacted word by word against `FAMILIAR_WORD`. */
 const LABEL_FIELD = /^model\.(id|display_name)$|^subagents\.\.model$|^plan_tier$/;
 const FAMILIAR_WORD =
   /^(\d{1,3}(\.\d\d?|b)?|gemini|lite|orchestrator|claude|opus|sonnet|haiku|gpt|oss|low|medium|high|max|thinking|google|ai|ultra|free|antigravity|starter|quota|enterprise)$/i;
@@ -67,7 +67,7 @@ function redactLabel(label: string): string {
   return label.replace(/[^ ()-]+/g, (word) => (isFamiliar(word) ? word : 'redacted'));
 }
 
-/** The payload made safe for a public issue. It keeps its shape, so that new fields show and it still replays. */
+/** The payload made safe for a public bug report. It keeps its shape, so new fields show and it can still be drawn. */
 export function redact(payload: RawPayload, hidesPlan: boolean): string {
   const hide = hiderFor(secretsOf(payload));
   const holdsSecret = (text: string) => hide(text) !== text;

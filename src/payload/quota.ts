@@ -3,7 +3,7 @@ import { DAY, SECOND } from '../basics/time';
 import type { Payload } from './decode';
 import type { Bucket } from './session';
 
-/** Enterprise plans send 32. */
+/** A sanity limit, far above the 32 buckets that enterprise plans send. */
 const MAX_BUCKETS = 512;
 const MAX_NAME_LENGTH = 100;
 const MAX_WAIT = 400 * DAY;
@@ -32,8 +32,8 @@ function sentBucketOf(name: string, raw: RawBucket): SentBucket {
   };
 }
 
-/** The time that the resets imply. It is their median, so that one odd bucket can't move it. */
-function clockOf(entries: SentBucket[]): number | undefined {
+/** When the payload was made: reset time minus time left. The median keeps one odd bucket from skewing it. */
+function impliedTimeOf(entries: SentBucket[]): number | undefined {
   const clocks = entries.flatMap(({ resetTime, timeLeft }) => (resetTime && timeLeft ? [resetTime - timeLeft] : []));
   return clocks.sort((a, b) => a - b)[Math.floor(clocks.length / 2)];
 }
@@ -51,8 +51,8 @@ export function parseQuota(quota: Payload['quota'], machineTime: number, safe: (
       const name = safe(key.slice(0, MAX_NAME_LENGTH))?.toLowerCase();
       return raw && name ? [sentBucketOf(name, raw)] : [];
     });
-  const now = clockOf(entries) ?? machineTime;
-  // A derived reset moves with the clock, so only what agy sent may count.
+  const now = impliedTimeOf(entries) ?? machineTime;
+  // Hash only the values that agy sent. A reset derived from `now` would change the key on every refresh.
   const figures = entries.map(({ name, fraction, resetTime, disabled }) =>
     [name, fraction, resetTime, disabled].join(),
   );

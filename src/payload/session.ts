@@ -7,7 +7,7 @@ export const NO_ACCOUNT = hashOf('');
 export const AGENT_STATES = ['starting', 'idle', 'working', 'approval', 'review', 'error', 'unknown'] as const;
 export type AgentState = (typeof AGENT_STATES)[number];
 
-/** The state, told more finely. `needsYou` is a wait for the user where agy doesn't say what for. */
+/** A finer-grained `AgentState`. `needsYou` means that agy is waiting for the user but doesn't say why. */
 export type Activity =
   'authenticating' | 'initializing' | 'idle' | 'working' | 'needsYou' | 'needsApproval' | 'reviewing' | 'error';
 
@@ -42,7 +42,7 @@ export interface Session {
   /** `approval` is any wait for the user, and `working` includes the work of subagents. */
   state: AgentState;
   activity?: Activity;
-  /** agy's own word, for a state that we don't know. */
+  /** The raw `agent_state`, when we don't recognise it. */
   unfamiliarActivity?: string;
   model?: Model;
   cwd?: string;
@@ -64,7 +64,7 @@ export interface Session {
   artifacts: number;
   queuedInputs: number;
   buckets: Bucket[];
-  /** Changes when agy fetches: a key for every bucket's figure and reset time. */
+  /** A hash of every bucket's figure and reset time. A change shows that agy has fetched. */
   bucketsKey: string;
 }
 
@@ -73,10 +73,10 @@ export function modelFrom(label: string, id = label, effort?: string): Model {
   return { id, label, name: parts.name, effort: effort?.toLowerCase() ?? parts.effort };
 }
 
-/** The billed input is within a third of agy's count. Beyond this it is from before a compaction. */
-const MOST_TIMES_COUNT = 2;
+/** Billed input is normally within a third of agy's count. Above this ratio, it predates a compaction. */
+const MAX_BILLED_RATIO = 2;
 
-/** What meets the compaction limit: the larger of agy's count and the last request's billed input. */
+/** The context size to compare with the compaction limit: the larger of agy's count and the last billed input. */
 export function contextTokensOf({
   context,
   lastRequest,
@@ -84,5 +84,5 @@ export function contextTokensOf({
   const { tokens } = context;
   if (tokens === undefined || !lastRequest) return tokens;
   const billed = lastRequest.uncached + lastRequest.cacheRead + lastRequest.cacheWritten;
-  return billed > MOST_TIMES_COUNT * tokens ? tokens : Math.max(tokens, billed);
+  return billed > MAX_BILLED_RATIO * tokens ? tokens : Math.max(tokens, billed);
 }

@@ -24,14 +24,14 @@ function valuesIn(text: string): unknown[] | undefined {
     try {
       return parts.filter((part) => part.trim() !== '').map((part) => JSON.parse(part));
     } catch {
-      // It may be the other kind.
+      // Not a single JSON value: try one value per line next.
     }
   }
   return undefined;
 }
 
 export function parseUsageAnswer(bytes: Buffer, now: number): UsageAnswer {
-  // Trimming takes a BOM too.
+  // `trim` also removes a BOM.
   const text = bytes.toString().trim();
   if (text === '') return refuse('it is empty');
   if (text.includes('\0')) return refuse('it is not UTF-8');

@@ -32,7 +32,7 @@ export interface Bar {
   shown: Shown;
 }
 
-/** A segment that fails costs only itself. */
+/** Catches a segment's error, so that the rest of the bar still draws. */
 function drawSegment(item: RowItem, config: Config, context: SegmentContext<FactName>): DrawnSegment {
   try {
     return { type: typeOf(item), blocks: blocksOf(item, config, context) };
@@ -62,7 +62,7 @@ export function renderBar(session: Session, config: Config, facts: Facts, depth:
   visible[0]?.at(-1)?.push(...configHint(config, context));
 
   const canvas: Canvas = {
-    // Whether the last column is safe is unknown.
+    // Leave the last column empty, in case filling it wraps the line.
     room: Math.min(session.width ?? DEFAULT_WIDTH, MAX_WIDTH) - 1,
     frame: frameFor(config.style, config.glyphs, depth),
     palette: paletteFor(config.theme, config.colors, depth),
@@ -78,7 +78,7 @@ export function renderBar(session: Session, config: Config, facts: Facts, depth:
   };
 }
 
-/** One plain line for the window title. The mark leads, because a tab shows only the start. */
+/** One plain line for the window title. The state symbol comes first, because a tab shows only the start. */
 export function renderTitle({ state, activity, cwd, title = '' }: Session, config: Config, home: string): string {
   const glyphs = glyphsFor(config.glyphs);
   const { cut } = rulerFor(config);

@@ -51,7 +51,7 @@ function prefixOf(segment: Segment, options: GivenOptions, config: Config, tools
   return joinText(' ', [own(options.icon) ?? usualIcon, own(options.label) ?? usualLabel]);
 }
 
-/** A variant's whole text, padded to its reserve. An alert is never told by colour alone, so it gets a mark. */
+/** A variant's full text, padded to its reserved width. Alerts get a symbol, since colour alone may not show. */
 function textOf(
   { text, reserve = [], canAlert }: Variant,
   level: Level,
@@ -66,6 +66,7 @@ function textOf(
     0,
     ...reserve.map((each) => cellsOf(withMark(canAlert ? tools.glyphs.alarm : undefined, each))),
   );
+  // Drop the space after the symbol if the text would otherwise exceed its reserved width.
   const isTight = reserved > 0 && cellsOf(withMark(mark, text)) > reserved;
   const whole = withMark(mark, text, isTight ? '' : ' ');
   if (cellsOf(whole) === 0) return whole;
@@ -127,7 +128,7 @@ export function styleBlocks(
   return styled.filter(({ variants }) => plainText(variants[0].text) !== '');
 }
 
-/** Points to `config check`. It is muted, so that it doesn't nag, but has a high priority, so that a narrow bar keeps it. */
+/** Points to `config check`. Muted so that it doesn't nag, but with a high priority so that a narrow bar keeps it. */
 export function configHint({ problems }: Config, { glyphs, words, list }: DrawingTools): StyledBlock[] {
   const [first] = problems;
   if (!first) return [];

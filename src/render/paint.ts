@@ -42,20 +42,20 @@ function edgeOf(
   colors: BlockColors,
   neighbour: BlockColors | undefined,
   frame: Extract<Frame, { kind: 'joined' }>,
-  isPushed: boolean,
+  isAfterSpacer: boolean,
 ): Span {
   if (neighbour?.bg === colors.bg)
-    return { text: isPushed ? frame.thinBefore : frame.thinAfter, fg: colors.fg, bg: colors.bg };
-  return { text: isPushed ? frame.before : frame.after, fg: colors.bg, bg: neighbour?.bg };
+    return { text: isAfterSpacer ? frame.thinBefore : frame.thinAfter, fg: colors.fg, bg: colors.bg };
+  return { text: isAfterSpacer ? frame.before : frame.after, fg: colors.bg, bg: neighbour?.bg };
 }
 
-/** The blocks between two spacers, with their frame. A group pushed right points left. */
-export function frameGroup(blocks: ColoredBlock[], frame: Frame, isPushed: boolean): Span[] {
+/** Adds separators and padding to a group of blocks. Arrows point left in a group that follows a spacer. */
+export function frameGroup(blocks: ColoredBlock[], frame: Frame, isAfterSpacer: boolean): Span[] {
   return blocks.flatMap((block, position): Span[] => {
     if (frame.kind === 'joined') {
-      const neighbour = blocks[position + (isPushed ? -1 : 1)];
-      const edge = edgeOf(block.colors, neighbour?.colors, frame, isPushed);
-      return isPushed ? [edge, ...padded(block)] : [...padded(block), edge];
+      const neighbour = blocks[position + (isAfterSpacer ? -1 : 1)];
+      const edge = edgeOf(block.colors, neighbour?.colors, frame, isAfterSpacer);
+      return isAfterSpacer ? [edge, ...padded(block)] : [...padded(block), edge];
     }
     const between = frame.kind === 'plain' ? { text: frame.between, fg: MID_GRAY } : { text: ' ' };
     const spans = frame.kind === 'plain' ? spansOf(block) : framePill(block, frame);
@@ -73,7 +73,7 @@ function escapeFor({ fg, bg, bold, style }: Span, depth: Depth): string {
   return `\x1b[${parameters.join(';')}m`;
 }
 
-/** OSC 8. */
+/** Wraps a span's text in an OSC 8 hyperlink, if it has a link. */
 function linked({ text, link }: Span): string {
   return link ? `\x1b]8;;${link}\x1b\\${text}\x1b]8;;\x1b\\` : text;
 }

@@ -14,7 +14,7 @@ interface SizedVariant {
 
 /**
  * Takes the variants of all blocks from the highest priority down, until the next one doesn't fit.
- * Gives the position of each block's variant, or undefined where even its shortest was not reached.
+ * Returns the index of each block's chosen variant, or undefined for a block that was dropped.
  */
 export function fit(blocks: SizedVariant[][], room: number): (number | undefined)[] {
   const steps = blocks.flatMap((variants, block) =>
@@ -25,7 +25,7 @@ export function fit(blocks: SizedVariant[][], room: number): (number | undefined
       extra: width - (variants[variant - 1]?.width ?? 0),
     })),
   );
-  // Among equal priorities, a block's shorter variant goes before any block's wider one, and then left goes before right.
+  // On equal priority, shorter variants go first. The sort is stable, so then left goes before right.
   steps.sort((a, b) => b.priority - a.priority || a.variant - b.variant);
 
   const chosen: (number | undefined)[] = blocks.map(() => undefined);
@@ -86,7 +86,7 @@ function colored(blocks: StyledBlock[], shown: Shown, { frame, palette, fill, de
     });
 }
 
-/** Too narrow for even one framed block: the most important one goes bare, and is cut if need be. */
+/** For a row too narrow for any framed block: draws the highest-priority block without a frame, truncated to fit. */
 function drawBare(blocks: StyledBlock[], canvas: Canvas): DrawnRow {
   const top = blocks.reduce((best, block) => (block.variants[0].priority > best.variants[0].priority ? block : best));
   const shown: Shown = new Map([[top, cutText(trimText(top.variants[0].text), canvas.room, canvas.ruler)]]);

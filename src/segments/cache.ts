@@ -7,8 +7,8 @@ import { quota } from './quota';
 import { LONGEST_TIME_OF_DAY } from './quota-window';
 import { defineSegment, type SegmentContext } from './segment';
 
-/** A conversation's first request is some 20,000 tokens, and is never cached. Only a larger one has really missed. */
-const FIRST_REQUEST = 50_000;
+/** A smaller uncached request isn't shown as a miss: it may be a chat's first (about 20,000 tokens, never cached). */
+const MIN_MISS_TOKENS = 50_000;
 
 /** The price of a miss in quota, or else in dollars, or else in tokens. */
 export function describeMiss({ shares, dollars, tokens }: NextPrompt, words: Words): string {
@@ -26,7 +26,7 @@ function briefPriceOf({ shares, dollars, tokens }: NextPrompt): string {
 function describeHit({ session: { lastRequest }, words }: SegmentContext): string {
   const { uncached = 0, cacheRead = 0, cacheWritten = 0 } = lastRequest ?? {};
   const input = uncached + cacheRead + cacheWritten;
-  if (cacheRead === 0 && input < FIRST_REQUEST) return '-';
+  if (cacheRead === 0 && input < MIN_MISS_TOKENS) return '-';
   return words('cacheHit', { share: formatPercent(cacheRead / input) });
 }
 
@@ -48,6 +48,7 @@ export const cache = defineSegment({
     const cold = (price: string) => `${words('cold')} ${price}`.trim();
     const coldInFull = (cost: string) => list(words('cold'), words('nextPrompt', { cost }));
 
+    // Passing the time itself as `now` leaves out the date.
     const warm = prompt && till(clockTime(prompt.warmUntil, { ...wording, now: prompt.warmUntil }));
     const brief = prompt?.isCold ? cold(briefPriceOf(prompt)) : (warm ?? describeHit(context));
     const longestTime = clockTime(LONGEST_TIME_OF_DAY, { ...wording, now: LONGEST_TIME_OF_DAY });

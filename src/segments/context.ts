@@ -44,7 +44,7 @@ export const context = defineSegment({
     const { tokens, limit, share, level } = contextLevel(tools, options);
     if (!session.model && share === undefined && tokens === undefined) return undefined;
 
-    // A share of the whole window would look calm at a size where agy is about to compact.
+    // Prefer tokens to a percentage: a share of the whole window looks safe even when agy is about to compact.
     const hasOnlyShare = tokens === undefined && share !== undefined;
     const count = hasOnlyShare
       ? formatPercent(share)

@@ -39,6 +39,7 @@ export interface Status {
   lines?: Lines;
 }
 
+/** The last `git status` result, which may be cached. */
 export interface KnownStatus {
   /** Undefined while git has not answered. */
   status?: Status;
@@ -50,11 +51,12 @@ export interface GitFacts extends KnownStatus {
   head: Head;
 }
 
+/** Another agy session that needs the user's attention. */
 interface SessionInNeed {
   need: Need;
   cwd?: string;
   waitedFor: number;
-  /** `jump` can take the user there. */
+  /** It runs in tmux, so `agy-glance jump` can switch to it. */
   isInTmux: boolean;
 }
 
@@ -63,7 +65,7 @@ interface BaseFacts {
   now: number;
   home: string;
   quota: QuotaWindow[];
-  /** When each family that ran out comes back, or came back not long ago. */
+  /** For each family that ran out of quota, when it resets. The time may be in the recent past. */
   lockOuts: LockOuts;
   turn?: Turn;
 }
@@ -75,9 +77,9 @@ export interface UserCommand {
   timeout: number;
 }
 
-/** The facts that cost something, and so are fetched only for a segment that asks: how it asks, and what it gets. */
+/** Facts that are expensive, and so fetched only on demand. A segment's `needs` gives `request` and gets `value`. */
 interface FactTypes {
-  /** `head` comes from files alone. The other two ask git itself. */
+  /** `head` only reads files in `.git`. `files` and `lines` also run git, to count changed files and lines. */
   git: { request: 'head' | 'files' | 'lines'; value: GitFacts };
   /** The URL of the current branch on its remote's web site. */
   branchPage: { request: true; value: string };

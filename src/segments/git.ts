@@ -25,7 +25,7 @@ function changeMark({ status, isOutdated }: KnownStatus, glyphs: Glyphs): string
   if (!status) return '';
   const changedFiles = status.staged + status.modified + status.untracked + status.conflicted;
   if (changedFiles > 0) return '*';
-  // A tick that is wrong does more harm than a star that is late.
+  // Never claim a clean tree from an outdated status. An outdated `*` does less harm.
   return isOutdated ? '' : ` ${glyphs.clean}`;
 }
 
@@ -83,8 +83,8 @@ export const git = defineSegment({
     const detailed = list(cut(name, 48) + mark + distance + files, lines, progress, conflicts);
 
     const star = mark === '*' ? mark : '';
-    // Commits and edits come all day, so their marks have room from the start.
-    const roomyName = (cells: number, ...rest: (RichText | undefined)[]) => [
+    // Reserve room for the clean and ahead markers, so that edits and commits don't shift the bar.
+    const reserveFor = (cells: number, ...rest: (RichText | undefined)[]) => [
       list(`${cut(name, cells)} ${glyphs.clean} ${glyphs.ahead}9`, ...rest),
     ];
     // The last part of `feature/login` says more than its first.
@@ -100,13 +100,13 @@ export const git = defineSegment({
         {
           priority: PRIORITY.extra,
           text: list(cut(name, 28) + mark + distance, progress),
-          reserve: roomyName(28, progress),
+          reserve: reserveFor(28, progress),
         },
-        { priority: PRIORITY.detail, text: detailed, reserve: roomyName(48) },
+        { priority: PRIORITY.detail, text: detailed, reserve: reserveFor(48) },
         {
           priority: PRIORITY.fullDetail,
           text: list(detailed, describeWorktree(head, context)),
-          reserve: roomyName(48),
+          reserve: reserveFor(48),
         },
       ],
     };

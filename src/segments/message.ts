@@ -1,4 +1,4 @@
-// The one message: a plain sentence for what needs the user, or would change their next move. The first in the list wins.
+// The `message` segment: one sentence about what needs the user's attention. The first match in `MESSAGES` wins.
 
 import { MINUTE } from '../basics/time';
 import { describeAction } from '../guard/describe';
@@ -30,9 +30,9 @@ interface Message {
 type Context = SegmentContext<'usage' | 'guard' | 'otherSessions'> & { verdict: Verdict; isBetweenTurns: boolean };
 type Finder = (context: Context) => Message | undefined;
 
-/** A cold cache that costs less than this, and about which nothing can be done, stays in its own block. */
+/** A cold cache gets a message if the miss costs this much, or if the chat is long enough that a new one is cheaper. */
 const COSTLY_MISS = { share: 0.03, dollars: 1 };
-/** Another session's finish is a message for this long. */
+/** How long to announce that another session has finished. */
 const FINISH_IS_NEWS_FOR = MINUTE;
 
 const say = (level: Level, ...wordings: string[]): Message => ({ level, wordings });
@@ -49,7 +49,7 @@ const error: Finder = ({ session, words }) => (session.state === 'error' ? say('
 const guard: Finder = ({ facts, verdict, words, optionsOf }) => {
   if (!facts.guard) return undefined;
   const { kind } = facts.guard;
-  // A lock-out has its own advice, and after a reset the note is history.
+  // Show the guard's quota warning only while quota is low. Spent quota has its own message, and a reset ends it.
   const isLow = verdict.limit?.status === 'running' && verdict.limit.level !== 'calm';
   if (kind === 'quota' && !isLow) return undefined;
   const wording = { words, clock: optionsOf(quota)[0].time, now: facts.now };
@@ -119,12 +119,12 @@ const coldCache: Finder = ({ facts, words }) => {
   return say('calm', ...(isLong ? [news, brief].map((each) => `${each} ${words('newChatIsCheaper')}`) : [news]), brief);
 };
 
-/** A family that the user has left, because it ran out, can be used again. */
+/** Announces the reset of a family that ran out, if the current model belongs to another family. */
 const familyIsBack: Finder = ({ facts, verdict, words, isBetweenTurns }) => {
-  const isElsewhere = (family: string) =>
+  const isOtherFamily = (family: string) =>
     isKnownFamily(family) && !verdict.own.some((window) => window.family === family);
   const [family] =
-    Object.entries(facts.lockOuts).find(([name, until]) => until <= facts.now && isElsewhere(name)) ?? [];
+    Object.entries(facts.lockOuts).find(([name, until]) => until <= facts.now && isOtherFamily(name)) ?? [];
   if (!family || !isBetweenTurns) return undefined;
   return say('calm', words('sentence', { news: words('noticeBack', { family: familyLabel(family) }) }));
 };

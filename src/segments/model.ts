@@ -19,10 +19,10 @@ export const model = defineSegment({
   render({ session: { model }, cut }, options) {
     if (!model) return undefined;
     const name = cut(model.name, 40);
-    const telling = wordsWithoutBrand(name);
-    const short = cut(telling.join(' '), 20);
+    const nameWords = wordsWithoutBrand(name);
+    const short = cut(nameWords.join(' '), 20);
     const effort = options.effort ? cut(model.effort ?? '', 10) : '';
-    const oneWord = cut(telling.find((word) => !/^[\d.]+$/.test(word)) ?? short, 10);
+    const oneWord = cut(nameWords.find((word) => !/^[\d.]+$/.test(word)) ?? short, 10);
     return {
       colorRole: 'accent',
       text: oneWord,

@@ -10,7 +10,7 @@ export const mode = defineSegment({
   render({ session: { mode }, cut }) {
     if (!mode) return undefined;
     const lastWord = mode.split('-').at(-1) || mode;
-    // `auto` is agy's default since 1.5.7, so it is no news.
+    // `auto` is agy's default since 1.5.7, so it gets a lower priority.
     const priority = mode === 'auto' ? PRIORITY.extra : undefined;
     return {
       colorRole: 'special',

@@ -10,7 +10,7 @@ export interface Option<Value = unknown> {
   expects: string;
   /** The names that it takes, matched in any letter case. */
   names?: readonly string[];
-  /** What it takes besides those names, for the message about an unknown one. */
+  /** What it accepts besides `names`, such as "a hex colour". Shown in the error for an unknown name. */
   otherwise?: string;
   /** Every value that it takes, when those are few. */
   choices?: readonly Value[];
@@ -67,7 +67,7 @@ export function text(summary: string): Option<string | undefined> {
   return { summary, fallback: undefined, expects: 'text', schema: () => z.string() };
 }
 
-/** Text in place of one of our words. A misspelt name in braces would take a figure off the bar, so it is a mistake. */
+/** An override for a UI string. Unknown `{placeholders}` are rejected, because a typo would silently hide a value. */
 export function template(english: string): Option<string | undefined> {
   const values = english.match(/\{\w+\}/g) ?? [];
   const allowed = ['[^{]', ...values.map((value) => value.replace(/[{}]/g, '\\$&'))];

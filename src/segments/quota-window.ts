@@ -1,4 +1,4 @@
-// The block of one quota window. Each wording keeps room for the widest that it can become, so the block holds still.
+// The block of one quota window. Each variant reserves room for its widest text, so that the layout stays stable.
 
 import { DAY, HOUR } from '../basics/time';
 import { joinText, plainText, type RichText } from '../look/pieces';
@@ -42,18 +42,18 @@ export type QuotaOptions = Values<typeof QUOTA_OPTIONS> & { label?: string };
 
 /** A local time whose hour has two digits on either clock. */
 export const LONGEST_TIME_OF_DAY = new Date(2026, 11, 23, 22, 59).getTime();
-/** Spending within this many points of the even pace counts as on it. */
+/** Percentage points below and above even spending that still count as on pace. */
 const OFF_PACE = { under: 5, over: 10 };
 
-/** A bare figure has room for this much, as in `~40%?`. */
-const MOST_BARE_CELLS = 5;
+/** The width available to `Parts.bare`, enough for `~40%?`. */
+const MAX_BARE_CELLS = 5;
 
 type Pace = 'under' | 'on' | 'over';
 
-/** `isBesideAlert`: another of the model's windows is in an alert, so this one's room is no comfort. */
+/** `isBesideAlert`: one of the model's windows has an alert, so a reassuring pace here would mislead. */
 type ShownWindow = KnownWindow & { level: Level; isBesideAlert?: boolean };
 
-/** Praise has to hold for the low end too, and for the forecast. */
+/** Gives `under` or `on` only if that also holds for the lowest estimate, with no alert and no imminent reset. */
 function paceIn(window: ShownWindow): Pace | undefined {
   const points = paceOf(window);
   if (points === undefined) return undefined;
@@ -90,13 +90,19 @@ function formatUsed(window: KnownWindow): string {
   return window.rough === undefined ? used : formatRough(1 - window.rough);
 }
 
-/** The parts of a block, each as it is now and at its widest. */
+/** The parts from which variants are composed. Built twice: with the present values, and with the widest possible. */
 interface Parts {
+  /** `62%` */
   bare: string;
+  /** `62% left` */
   figure: string;
+  /** `till 14:30` */
   till?: string;
+  /** `resets 14:30` */
   reset?: string;
+  /** `plenty` */
   briefPace?: string;
+  /** `20% to spare` */
   pace?: string;
   meter?: RichText;
 }
@@ -112,7 +118,7 @@ function presentParts(window: ShownWindow, options: QuotaOptions, now: number, t
   if (status === 'expired' && !doubt)
     return { ...parts, bare: isUsed ? words('used', { share: '0%' }) : '100%', figure: words('hasReset') };
 
-  // A bare figure always means left.
+  // A percentage without a word always means the share left, so "used" is never omitted.
   const left = { bare: formatLeft(window), figure: words('left', { share: formatLeft(window) }) };
   const figures = isUsed ? figureOf(words('used', { share: formatUsed(window) })) : left;
   const time =
@@ -120,13 +126,13 @@ function presentParts(window: ShownWindow, options: QuotaOptions, now: number, t
   const isUntouched = status === 'untouched' && !doubt;
   const pace = options.pace && rough === undefined ? paceIn(window) : undefined;
   const spent = words('spent') || '0%';
-  const fitsBare = isUsed || tools.width(spent) <= MOST_BARE_CELLS;
+  const fitsBare = isUsed || tools.width(spent) <= MAX_BARE_CELLS;
   return {
     ...parts,
     ...(status === 'spent' ? { bare: fitsBare ? spent : '0%', figure: spent } : figures),
     till: time && words(options.time === 'countdown' ? 'resets' : 'till', { time }),
     reset: time ? words('resets', { time }) : (isUntouched && words('untouched')) || undefined,
-    // The mark of an alert takes this word's room, and says more.
+    // Omitted during an alert, whose symbol takes its room.
     briefPace: pace && window.level === 'calm' ? words(BRIEF_PACES[pace]) : undefined,
     pace: pace && describePace(window, words),
   };
@@ -185,12 +191,12 @@ export function windowVariants(
 ): Variant[] {
   const present = presentParts(window, options, tools.now, tools);
   const widest = widestParts(window.period !== '5h' || options.window === 'binding', options, tools);
-  // The reset stays where it is, however long the figure before it.
+  // Pad before the reset time, so that it doesn't move when the figure's width changes.
   const gap = present.till ? Math.max(0, tools.width(widest.figure) - tools.width(present.figure)) : 0;
   const aligned = { ...present, till: present.till && ' '.repeat(gap) + present.till };
   return wordingsWith(tools, name).flatMap(([first, other, write]) => {
     const priority = isFirst ? first : other;
-    // A mark needs room of its own only where it can't take that of the brief pace.
+    // Reserve room for an alert's symbol only in variants without `briefPace`. The others reuse that word's room.
     const canAlert = plainText(write(widest)) === plainText(write({ ...widest, briefPace: undefined }));
     return priority === undefined ? [] : [{ priority, text: write(aligned), reserve: [write(widest)], canAlert }];
   });

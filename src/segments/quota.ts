@@ -6,19 +6,19 @@ import { PRIORITY } from './priorities';
 import { QUOTA_OPTIONS, type QuotaOptions, windowVariants } from './quota-window';
 import { type Block, type DrawingTools, defineSegment } from './segment';
 
-/** With no bucket that we can tie to the model, the tightest few of the others stand in, by name. */
-const STAND_INS = 2;
+/** How many windows to show when no bucket matches the model. Those with the least left are shown, with their names. */
+const MAX_FALLBACK_WINDOWS = 2;
 
 function windowsOfFamily(judgement: Judgement, family: QuotaOptions['family'], hasModel: boolean): JudgedWindow[] {
   const { windows, own, hasBuckets } = judgement;
   if (family === 'all') return windows;
   if (family === 'others') return windows.filter((window) => !own.includes(window));
-  // Argon spends Gemini's quota where it has none of its own, and that must not show under a second name.
+  // Not `spentBy`: without an Argon bucket it falls back to Gemini's, which would then show twice.
   if (family === 'argon') return windows.filter((window) => window.family === family);
   if (family !== 'active') return spentBy(family, windows);
   if (hasBuckets) return own;
-  const unplaced = windows.filter((window) => !hasModel || !isKnownFamily(window.family));
-  return unplaced.sort((a, b) => a.remaining - b.remaining).slice(0, STAND_INS);
+  const candidates = windows.filter((window) => !hasModel || !isKnownFamily(window.family));
+  return candidates.sort((a, b) => a.remaining - b.remaining).slice(0, MAX_FALLBACK_WINDOWS);
 }
 
 function pickWindows(family: JudgedWindow[], which: QuotaOptions['window']): JudgedWindow[] {
@@ -27,7 +27,7 @@ function pickWindows(family: JudgedWindow[], which: QuotaOptions['window']): Jud
   return family.filter(({ period }) => period === (which === 'weekly' ? '7d' : '5h'));
 }
 
-/** A window has its own colour only if we can vouch for it. Otherwise it is grey. */
+/** Grey if the figure is uncertain, or low without raising an alert: green would be falsely reassuring. */
 function colorRoleOf({ status, period, doubt, rough, remaining }: JudgedWindow, { warn }: QuotaOptions): ColorRole {
   const isUncertain = status === 'expired' || doubt !== undefined || rough !== undefined;
   if (isUncertain || percentLeft(remaining) <= warn) return 'muted';
@@ -49,7 +49,7 @@ export function quotaBlocks(
     .flatMap((family) => pickWindows(family, options.window));
 
   function nameOf(window: JudgedWindow): string {
-    // One label can't tell several windows apart, so those keep their names.
+    // The user's label replaces the name only for a single window, since it can't tell several apart.
     if (options.label !== undefined && shown.length === 1) return '';
     const isOnlyFamily = options.family === 'active' && shown.every(({ family }) => family === window.family);
     const family = isOnlyFamily && own.includes(window) ? '' : tools.cut(familyLabel(window.family), 24);
@@ -58,7 +58,7 @@ export function quotaBlocks(
   }
 
   return shown.flatMap((window, position): Block[] => {
-    // Only what the model spends can lock the user out.
+    // Only the current model's windows raise alerts, since no other can block the user.
     const isInUse = own.includes(window);
     const level = isInUse ? window.level : 'calm';
     const place = { name: nameOf(window), isFirst: position === 0 && (isInUse || !hasBuckets) };

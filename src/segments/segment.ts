@@ -13,43 +13,43 @@ import type { CommonOptions, Options, Values } from './option';
 export interface DrawingTools extends Ruler {
   glyphs: Glyphs;
   words: Words;
-  /** `mark` is where even spending would be. */
+  /** A progress bar filled to `share`, with an optional pace marker at `mark`. Both are from 0 to 1. */
   meter(share: number, mark?: number): Piece[];
-  /** The parts that are there, with a dot between them. */
+  /** Joins the non-empty parts with a dot. */
   list(...parts: (RichText | undefined)[]): RichText;
 }
 
-/** What a segment draws from, and with. */
+/** The data and the drawing tools that a segment's `render` receives. */
 export interface SegmentContext<Names extends FactName = never> extends DrawingTools {
   session: Session;
   facts: Facts<Names>;
   /** The user's name for the session's account. */
   accountName?: string;
-  /** The options of each segment of a type on the bar, or else those that one would have. */
+  /** The options of each instance of a segment on the bar. With none, one entry: its type's options. */
   optionsOf<Own extends Options>(segment: Pick<Segment<Own>, 'id' | 'options'>): [Values<Own>, ...Values<Own>[]];
 }
 
 /** One way to word a block. */
 export interface Variant {
-  /** When room runs out, the lowest goes first: see `priorities.ts`. */
+  /** When room runs out, the lowest priority is dropped first: see `priorities.ts`. */
   priority: number;
   text: RichText;
-  /** Its reserve includes room for the mark of an alert. */
+  /** Also reserve room for an alert's symbol, such as `▲`. */
   canAlert?: boolean;
-  /** The widest texts that it can come to hold. It is padded to their width, so that nothing beside it ever moves. */
+  /** Samples of the widest text that it can hold. It is padded to their width, so that its neighbours never move. */
   reserve?: RichText[];
 }
 
 /** One coloured piece of the bar. `text` is its shortest variant. */
 export interface Block extends Omit<Variant, 'priority'> {
   colorRole: ColorRole;
-  /** An alert takes its own colour and a mark. */
+  /** `warn` and `alarm` override `colorRole` and add a symbol. */
   level?: Level;
-  /** In place of the segment's priority. */
+  /** Overrides the segment's priority. */
   priority?: number;
   /** Variants that say more, each on a lower priority than the one before. */
   wider?: Variant[];
-  /** It has nothing to show for now, but keeps its room, so that the other blocks stay as they are when it does. */
+  /** Not drawn, but its width still counts in fitting, so that other blocks keep their variants when it appears. */
   isAbsent?: boolean;
   /** A warning gets a tint and not a full colour, because a whole sentence in amber would be too loud. */
   isSoft?: boolean;
@@ -62,7 +62,7 @@ export interface Segment<Own extends Options = Options, Names extends FactName =
   summary: string;
   /** Completes "Hidden when …". */
   hiddenWhen: string;
-  /** The priority of its shortest variant, from 0 to 100. When room runs out, the lowest goes first. */
+  /** The priority of its shortest variant, from 0 to 100. When room runs out, the lowest is dropped first. */
   priority: number;
   label?: Word;
   /** From a Nerd Font. */

@@ -10,9 +10,9 @@ const WORDS = {
   review: 'sessionAwaitsReview',
   finished: 'sessionFinished',
 } satisfies Record<Need, Word>;
-const MOST_NAMED = 3;
+const MAX_LISTED = 3;
 
-/** What a session needs, by the name of its folder. */
+/** A phrase such as "shop session waits for you", where `shop` is the session's folder. */
 export function describeNeed(
   { need, cwd }: { need: Need; cwd?: string },
   home: string,
@@ -21,7 +21,7 @@ export function describeNeed(
   return words(WORDS[need], { name: cwd ? cut(folderName(cwd, home), 20) : 'agy' });
 }
 
-/** A phrase for each session in need, the most urgent first. Several that wait for the user share one. */
+/** A phrase for each session. Those awaiting approval must come first in `inNeed`; several merge into one phrase. */
 export function describeNeeds(inNeed: { need: Need; cwd?: string }[], home: string, tools: DrawingTools): string[] {
   const waiting = inNeed.filter(({ need }) => need === 'approval').length;
   const described = inNeed.map((session) => describeNeed(session, home, tools));
@@ -44,7 +44,7 @@ export const sessions = defineSegment({
     const [text] = phrases;
     if (text === undefined) return undefined;
 
-    const wider = [{ priority: PRIORITY.fullDetail, text: list(...phrases.slice(0, MOST_NAMED)) }];
+    const wider = [{ priority: PRIORITY.fullDetail, text: list(...phrases.slice(0, MAX_LISTED)) }];
     return { colorRole: 'special', level: waiting > 0 ? 'warn' : 'calm', text, wider };
   },
 });

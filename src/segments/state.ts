@@ -11,7 +11,7 @@ const COLOR_ROLES: Partial<Record<AgentState, ColorRole>> = {
   error: 'alarm',
 };
 
-/** The states that come and go all day. */
+/** The frequent states. Room is reserved for the widest, so that a change of state doesn't shift the bar. */
 const USUAL_WORDS = ['idle', 'working', 'approve', 'needsYou', 'reviewing', 'error'] as const;
 
 export const state = defineSegment({

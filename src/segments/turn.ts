@@ -17,17 +17,17 @@ export const turn = defineSegment({
     const time = formatDuration((turn?.endedAt ?? now) - (turn?.startedAt ?? now), words);
     const isOver = turn?.endedAt !== undefined;
     const duration = isOver ? words('took', { time }) : time;
-    const namesFamily = turn?.model !== undefined && turn.model !== session.model?.label;
-    const cost = describeShare(facts.usage?.turn?.shares ?? {}, words, namesFamily);
+    const hasModelChanged = turn?.model !== undefined && turn.model !== session.model?.label;
+    const cost = describeShare(facts.usage?.turn?.shares ?? {}, words, hasModelChanged);
 
-    const longDuration = words('took', { time: formatDuration(59 * MINUTE, words) });
-    const highCost = describeShare({ 'gemini-5h': { least: 0.5, likely: 0.9, most: 1 } }, words);
+    const widestDuration = words('took', { time: formatDuration(59 * MINUTE, words) });
+    const widestCost = describeShare({ 'gemini-5h': { least: 0.5, likely: 0.9, most: 1 } }, words);
     return {
       colorRole: isOver ? 'muted' : 'text',
       isAbsent: !turn,
       text: duration,
-      reserve: [longDuration],
-      wider: [{ priority: PRIORITY.detail, text: list(duration, cost), reserve: [list(longDuration, highCost)] }],
+      reserve: [widestDuration],
+      wider: [{ priority: PRIORITY.detail, text: list(duration, cost), reserve: [list(widestDuration, widestCost)] }],
     };
   },
 });

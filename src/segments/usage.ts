@@ -29,7 +29,7 @@ function costIn({ session, facts }: SegmentContext<'usage'>): (Session['cost'] &
   );
 }
 
-const HIGH_COST = '~$99.99';
+const WIDEST_COST = '~$99.99';
 const COST_OPTIONS = { warn: number('Warn from this many dollars', 0, 1_000_000) };
 
 function costBlock(context: SegmentContext<'usage'>, warn = Infinity): Block | undefined {
@@ -73,8 +73,8 @@ export const dollars = defineSegment({
     const canAlert = warn !== undefined;
     const ofChat = (cost: string) => words('thisChat', { cost });
     const text = plainText(block?.text ?? '');
-    const wider = [{ priority: PRIORITY.usual, text: ofChat(text), reserve: [ofChat(HIGH_COST)], canAlert }];
-    return { colorRole: 'text', level: block?.level, isAbsent: !block, text, reserve: [HIGH_COST], canAlert, wider };
+    const wider = [{ priority: PRIORITY.usual, text: ofChat(text), reserve: [ofChat(WIDEST_COST)], canAlert }];
+    return { colorRole: 'text', level: block?.level, isAbsent: !block, text, reserve: [WIDEST_COST], canAlert, wider };
   },
 });
 
@@ -97,8 +97,8 @@ export const usage = defineSegment({
     if (!quarterHours) return undefined;
     const { budget, warn } = options;
     const { used, text, budgetText, isOver } = useInPeriod(options, quarterHours, facts.now, words);
-    const longText = useInPeriod(options, [[facts.now, 99_900_000, 99.99, 0]], facts.now, words).text;
-    if (budget === undefined) return { colorRole: 'cache', text, reserve: [longText] };
+    const widestText = useInPeriod(options, [[facts.now, 99_900_000, 99.99, 0]], facts.now, words).text;
+    if (budget === undefined) return { colorRole: 'cache', text, reserve: [widestText] };
 
     const withShare = (amount: string, share: string) => list(amount, words('shareOf', { share, window: budgetText }));
     const share = isOver ? `${Math.floor((used / budget) * 100)}%` : formatPercent(used / budget);
@@ -108,13 +108,13 @@ export const usage = defineSegment({
       level: isOver ? 'alarm' : level,
       priority: PRIORITY.usual,
       text,
-      reserve: [longText],
+      reserve: [widestText],
       canAlert: true,
       wider: [
         {
           priority: PRIORITY.next,
           text: withShare(text, share),
-          reserve: [withShare(longText, '100%')],
+          reserve: [withShare(widestText, '100%')],
           canAlert: true,
         },
       ],

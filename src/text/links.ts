@@ -1,15 +1,15 @@
-// The URLs behind the folder and the branch. Every part is percent-encoded, so none can end the escape that carries it.
+// Hyperlink URLs for the folder and the branch. Parts are percent-encoded, so none can end the OSC 8 escape early.
 
-/** Where a hosting service keeps a branch, by a word in its host name. Most follow GitHub. */
+/** The URL path before a branch name, by host. Other hosts get GitHub's `tree`. */
 const BRANCH_PATHS: [host: RegExp, path: string][] = [
   [/gitlab/, '-/tree'],
   [/bitbucket/, 'branch'],
   [/codeberg|gitea|forgejo/, 'src/branch'],
 ];
 
-/** These serve SSH under other names too, as `ssh.github.com`, and people's aliases add to them, as `github.com-work`. */
+/** Finds the web host in an SSH host (`ssh.github.com`) or in a user's alias for one (`github.com-work`). */
 const SERVICE = /(?:^|[.-])(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)(?:-[\w-]+)?$/;
-/** A name that doesn't end in letters is an alias from the SSH config, and `ssh.` names a host without web pages. */
+/** Hosts likely to serve web pages. Excludes SSH config aliases (no top-level domain) and `ssh.` subdomains. */
 const WEB_HOST = /^(?!\w*ssh\.)([\w-]+\.)+[a-z]{2,}$/;
 const AZURE = /(^|\.)(dev\.azure|visualstudio)\.com$/;
 const AZURE_SSH_PATH = /^\/v3\/([^/]+)\/([^/]+)\/([^/]+)$/;
@@ -32,13 +32,13 @@ function pageOfSshRemote(hostname: string, path: string): string | undefined {
   return WEB_HOST.test(host) ? `https://${host}${path}` : undefined;
 }
 
-/** A remote's web page. It is built from the host and the path alone, so it can hold no user name, password or token. */
+/** A remote's web page. It is built from the host and path alone, so it can't leak credentials. */
 export function remotePage(remote: string): string | undefined {
   // `git@host:path` is short for an SSH address.
   const address = remote.includes('://') ? remote : `ssh://${remote.replace(/:(?!.*@)/, '/')}`;
   if (!URL.canParse(address)) return undefined;
   const { protocol, host, hostname, pathname } = new URL(address);
-  // An @ in the path is a password that had a slash in it.
+  // Reject unusual paths: a password that contains a slash would leak into the path, as in `/rest@host/repo`.
   if (!/^(\/+[\w.~%+-]+)+\/*$/.test(pathname)) return undefined;
   const path = pathname.replace(/(\.git)?\/*$/, '');
   if (/^(ssh|git):$/.test(protocol)) return pageOfSshRemote(hostname.toLowerCase(), path);

@@ -1,4 +1,4 @@
-/** A share of 0 to 1. Only nothing is 0% and only everything is 100%. */
+/** Formats a share from 0 to 1. It never rounds to 0% or 100%: 0.001 is `<1%` and 0.999 is `99%`. */
 export function formatPercent(share: number): string {
   if (share <= 0) return '0%';
   if (share >= 1) return '100%';
@@ -18,7 +18,7 @@ export function plural(count: number, noun: string): string {
 
 export const formatDollars = (amount: number) => (amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`);
 
-/** A sum that lacks the price of some calls ends in a plus. */
+/** Appends `+` when the total omits calls that have no price. */
 export const formatCost = ({ dollars, isPartial }: { dollars: number; isPartial: boolean }) =>
   formatDollars(dollars) + (isPartial ? '+' : '');
 

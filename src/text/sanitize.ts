@@ -1,4 +1,4 @@
-// The one way in for outside text: from the payload, git, the machine and the user's commands.
+// All untrusted text passes through here: from the payload, git, the machine and the user's commands.
 
 import stripAnsi from 'strip-ansi';
 
@@ -17,7 +17,7 @@ export function clean(text: string): string {
   return stripAnsi(bounded).replace(LINE_BREAKS, ' ').replace(UNSAFE, '');
 }
 
-/** For the user's own text, of which nothing may be dropped: writes each unsafe character as JSON would. Lines and tabs stay. */
+/** Like `clean`, but lossless: writes unsafe characters as `\uXXXX`, and keeps newlines and tabs. */
 export function escapeUnsafe(text: string): string {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return text.replace(UNSAFE, (character) => ('\t\n'.includes(character) ? character : escaped(character)));
@@ -36,7 +36,7 @@ function patternFor(secret: string): string {
   });
 }
 
-/** The longest stretch of a value that no encoding changes. */
+/** The longest alphanumeric run in a secret. Percent-encoding leaves it intact, so it works as a quick pre-check. */
 function plainPartOf(secret: string): string {
   const parts = secret.toLowerCase().split(/[^a-z\d]+/);
   return parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
@@ -45,17 +45,17 @@ function plainPartOf(secret: string): string {
 /** Returns a function that hides these personal values in any text. */
 export function hiderFor(secrets: string[]): Sanitizer {
   const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
-  const clues = longestFirst.map(plainPartOf);
+  const plainParts = longestFirst.map(plainPartOf);
   return (text) => {
-    // Compiling the pattern takes time, and nearly all text has no trace of any value.
+    // Compiling the regex is slow, so skip it when no secret can be in the text, which is nearly always.
     const lowered = text.toLowerCase();
-    const suspected = longestFirst.filter((_, position) => lowered.includes(clues[position] ?? ''));
+    const suspected = longestFirst.filter((_, position) => lowered.includes(plainParts[position] ?? ''));
     if (suspected.length === 0) return text;
     return text.replace(new RegExp(suspected.map(patternFor).join('|'), 'gi'), HIDDEN);
   };
 }
 
-/** Returns a function that makes text safe to print and to store: one line, with no escapes and none of these values. */
+/** Returns a function that makes text safe to print and store: one line, with no escapes or secrets. */
 export function sanitizerFor(secrets: string[]): Sanitizer {
   const hide = hiderFor(secrets);
   return (text) => hide(clean(text));
@@ -63,7 +63,7 @@ export function sanitizerFor(secrets: string[]): Sanitizer {
 
 const EMAIL_OR_ID = /[\w.+-]{1,64}(@|%40)[\w-]+(\.[\w-]+)*\.[a-z]{2,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
 
-/** For text that comes without a payload to name the personal values: hides whatever looks like one. */
+/** For text with no payload to supply the secrets: hides anything that looks like an email address or a UUID. */
 export function hideLookalikes(text: string): string {
   return clean(text).replace(EMAIL_OR_ID, HIDDEN);
 }

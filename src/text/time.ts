@@ -4,7 +4,7 @@ import { ENGLISH_WORDS, type Words } from './words';
 export const CLOCK_STYLES = ['24h', '12h', 'countdown'] as const;
 export type ClockStyle = (typeof CLOCK_STYLES)[number];
 
-// Spelt out because Intl.DateTimeFormat would add two thirds to every refresh.
+// Listed here because loading Intl.DateTimeFormat would make every refresh about two thirds slower.
 const MONTHS = [
   'january',
   'february',
@@ -59,5 +59,5 @@ export function formatIso(moment: number): string {
   return `${new Date(moment).toISOString().slice(0, -'.000Z'.length)}Z`;
 }
 
-/** As in `5m ago`, for the commands. */
+/** `5m ago`. Always English, for CLI output. */
 export const formatAge = (moment: number, now: number) => `${formatDuration(Math.abs(now - moment))} ago`;

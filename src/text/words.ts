@@ -28,7 +28,7 @@ const TRANSLATIONS = {
 type Language = keyof typeof TRANSLATIONS;
 export const LANGUAGES = Object.keys(TRANSLATIONS) as Language[];
 
-/** Gives a word of the catalogue, with its values filled in. */
+/** Looks up a UI string (a "word", see `languages/en.ts`) and fills in its `{placeholders}`. */
 export type Words = (word: Word, values?: Record<string, string | number>) => string;
 
 const PLACEHOLDER = /\{(\w+)\}/g;
@@ -48,7 +48,10 @@ export const catalogueFor = memoize((locale: string): Catalogue => {
   return { ...ENGLISH, ...translation };
 });
 
-/** The user's text for a word. Unless it places the values itself, they stay on the side where the language has them. */
+/**
+ * The template for a word that the user overrides. An override without placeholders inherits the usual ones:
+ * "free" in place of "{share} left" gives "{share} free".
+ */
 function ownTemplate(own: string, usual: string): string {
   const text = clean(own).slice(0, MAX_WORD_LENGTH);
   if (text.match(PLACEHOLDER)) return text;

@@ -1,4 +1,5 @@
-// Every word of the bar, the title and notifications. A name in braces stands for a value.
+// Every string of the bar, the title and notifications. `{name}` is a placeholder.
+// The keys are public: users override these strings under `words` in their config.
 export const ENGLISH = {
   // What the agent is doing
   authenticating: 'authenticating',

@@ -9,7 +9,7 @@ import { parseArgs } from 'node:util';
 import { SECOND } from '../../src/basics/time';
 import { PRESETS } from '../../src/config/presets';
 import { samplePayload } from '../../src/payload/samples';
-import { ownJob, runningReader } from '../../src/sources/usage/reader-job';
+import { claimReaderJob, runningReader } from '../../src/sources/usage/reader-job';
 import { readSummary } from '../../src/sources/usage/summary';
 import { mayBeRunning } from '../../src/system/processes';
 import {
@@ -112,7 +112,7 @@ async function standInForReader(subject: Case): Promise<void> {
   run(subject, 0, scratch);
   await until(() => (subject.before ? readSummary()?.guarded?.conversations : readSummary()) !== undefined);
   const reader = runningReader()?.owner;
-  ownJob({ kind: 'reader', askedAt: Date.now(), timeout: 0 });
+  claimReaderJob({ kind: 'reader', askedAt: Date.now(), timeout: 0 });
   await until(() => !reader || !mayBeRunning(reader));
 }
 

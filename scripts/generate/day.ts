@@ -44,6 +44,8 @@ class Day {
     '3p-weekly': { remaining: 1, resetsAt: MORNING + 7 * DAY },
   };
   private figures = structuredClone(this.truth);
+  /** The other session fetches only when it starts, and repeats those figures. */
+  private readonly firstFigures = this.figures;
   private context = { input: 0, cacheRead: 0, output: 0 };
   private unread: Batch[] = [];
   private hasEdits = false;
@@ -107,6 +109,7 @@ class Day {
       agent_state: state,
       cwd: '/code/api',
       context_window: undefined,
+      quota: quotaField(this.firstFigures, this.now),
       tool_confirmation_pending: state === 'tool_use',
     });
   }

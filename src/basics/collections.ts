@@ -11,7 +11,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 /** Counts the leading items that pass, by binary search. All passing items must come before the failing ones. */
-export function countWhile<Item>(sorted: Item[], passes: (item: Item) => boolean): number {
+export function partitionPoint<Item>(sorted: Item[], passes: (item: Item) => boolean): number {
   let low = 0;
   let high = sorted.length;
   while (low < high) {

@@ -1,5 +1,5 @@
 /** The exit code for wrong command-line usage. */
-export const USAGE = 2;
+export const EXIT_USAGE = 2;
 
 /** An error for the user: its message gives the cause and the remedy. */
 export class Failure extends Error {

@@ -1,6 +1,6 @@
 import { emitKeypressEvents } from 'node:readline';
 import type { Command } from 'commander';
-import { Failure, USAGE } from '../basics/failure';
+import { EXIT_USAGE, Failure } from '../basics/failure';
 import { parseConfig } from '../config/config';
 import { refuseFaultyRows } from '../config/rows';
 import { guardOnSince } from '../install/guard-plugin';
@@ -66,7 +66,7 @@ async function saveDraft(draft: string, original: string): Promise<void> {
 
 async function configure(): Promise<void> {
   if (!isInteractive()) {
-    throw new Failure('configure needs a terminal.\nFrom a script, use `agy-glance config set KEY VALUE`.', USAGE);
+    throw new Failure('configure needs a terminal.\nFrom a script, use `agy-glance config set KEY VALUE`.', EXIT_USAGE);
   }
   const original = readEditableConfig();
   refuseFaultyRows(parseConfig(original), configFile());

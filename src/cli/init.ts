@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { Failure, USAGE } from '../basics/failure';
+import { EXIT_USAGE, Failure } from '../basics/failure';
 import type { Config } from '../config/config';
 import { withValue } from '../config/edit';
-import { type AgySettings, defaultSettingsFile, readSettings, type SettingName } from '../install/agy-settings';
+import { type AgySettings, defaultSettingsFile, readSettings, type SlotName } from '../install/agy-settings';
 import { refuseWindowsNodeInWsl } from '../install/command';
 import { guardOnSince, turnGuardOn } from '../install/guard-plugin';
 import { install, reachesLauncher } from '../install/install';
+import { readInstallations } from '../install/installations';
 import { isOurs } from '../install/recognize';
-import { readInstallations } from '../install/record';
 import { installedWorker } from '../install/runtime';
 import type { ThemeName } from '../look/palettes';
 import { awaitsReset } from '../notify/lock-outs';
@@ -53,7 +53,7 @@ function matchingTheme({ colorScheme = '' }: AgySettings): ThemeName | undefined
 }
 
 /** Prints each of agy's commands that `init` would replace, and asks for confirmation unless `--yes` was given. */
-async function confirmReplacements(settings: AgySettings, slots: SettingName[], options: InitFlags): Promise<void> {
+async function confirmReplacements(settings: AgySettings, slots: SlotName[], options: InitFlags): Promise<void> {
   let isReplacing = false;
   for (const name of slots) {
     const { command } = settings.slots[name];
@@ -63,7 +63,7 @@ async function confirmReplacements(settings: AgySettings, slots: SettingName[], 
     isReplacing = true;
   }
   if (options.yes) return;
-  if (!isInteractive()) throw new Failure('There is no terminal to ask on. Pass --yes to go ahead.', USAGE);
+  if (!isInteractive()) throw new Failure('There is no terminal to ask on. Pass --yes to go ahead.', EXIT_USAGE);
   if (isReplacing && !(await ask('Replace it?'))) throw new Failure('Nothing was changed.');
 }
 
@@ -103,7 +103,7 @@ async function init(options: InitFlags): Promise<void> {
   const file = resolve(options.settings ?? latest?.file ?? defaultSettingsFile());
   const settings = readSettings(file);
   const isUpdate = showsOurBar(settings.slots.statusLine.command);
-  const slots: SettingName[] = ['statusLine'];
+  const slots: SlotName[] = ['statusLine'];
   if (options.title || showsOurBar(settings.slots.title.command)) slots.push('title');
 
   const theme = isFirst ? matchingTheme(settings) : undefined;

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { Failure, USAGE } from '../basics/failure';
+import { EXIT_USAGE, Failure } from '../basics/failure';
 import { errorCode } from '../system/files';
 import { clean } from '../text/sanitize';
 import { addCompletion } from './completion';
@@ -55,7 +55,7 @@ function messageFor(error: unknown): string {
 function fail(error: unknown): void {
   // Commander has already printed its own message.
   if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : USAGE;
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
     return;
   }
   const [cause = '', ...rest] = messageFor(error).split('\n').map(clean);

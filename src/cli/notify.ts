@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { SECOND } from '../basics/time';
 import { originOf, type Route, showOnDesktop } from '../notify/desktop';
-import { hasRoute, runNotifyCommand } from '../notify/notify';
+import { hasDelivery, runNotifyCommand } from '../notify/notify';
 import { loadConfig } from '../sources/config-file';
 import { examples } from './arguments';
 import { colors, say, warnIfRuntimeIsOutdated } from './terminal';
@@ -59,7 +59,7 @@ async function sendTestNotice(): Promise<void> {
     }
   }
   warnIfRuntimeIsOutdated();
-  if (!hasRoute(options)) say('Notifications are off. To turn them on: agy-glance config set notify.desktop true');
+  if (!hasDelivery(options)) say('Notifications are off. To turn them on: agy-glance config set notify.desktop true');
 }
 
 export function addNotify(program: Command): void {

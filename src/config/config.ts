@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import type { Needs } from '../segments/facts';
-import { COMMON, fallbacksOf, type Options, type Values } from '../segments/option';
+import { COMMON, defaultsOf, type Options, type Values } from '../segments/option';
 import { quota } from '../segments/quota';
 import type { QuotaOptions } from '../segments/quota-window';
 import { SEGMENTS } from '../segments/registry';
@@ -34,7 +34,7 @@ import {
 } from './general-options';
 import { type Problem, propertiesOf } from './json';
 import { PRESETS, type RowItem } from './presets';
-import { childKey, Reader } from './reader';
+import { ConfigReader, childKey } from './reader';
 
 export const MAX_CONFIG_BYTES = 256_000;
 export const SPACER = 'spacer';
@@ -69,7 +69,7 @@ export interface Config extends Values<typeof META>, Look, Values<typeof HISTORY
   notify: NotifyOptions;
   guard: Values<typeof GUARD>;
   /** Where the file has mistakes, in the order of its lines. */
-  problems: Reader['problems'];
+  problems: ConfigReader['problems'];
 }
 
 export const segmentById = (id: string): Segment | undefined => SEGMENTS.find((segment) => segment.id === id);
@@ -85,14 +85,14 @@ export function givenOptions(config: Config, item: RowItem): Record<string, unkn
 
 /** An item's options as its segment gets them: the segment's own defaults, and over them the user's. */
 export function optionsFor(config: Config, item: RowItem, segment: Segment): Record<string, unknown> {
-  return { ...fallbacksOf(segment.options ?? {}), ...givenOptions(config, item) };
+  return { ...defaultsOf(segment.options ?? {}), ...givenOptions(config, item) };
 }
 
 /** Builds `SegmentContext.optionsOf` for a config. */
 export function optionsFinder(config: Config): SegmentContext['optionsOf'] {
   return <Own extends Options>({ id, options }: Pick<Segment<Own>, 'id' | 'options'>) => {
     const optionsOfItem = (item: RowItem) =>
-      ({ ...fallbacksOf(options ?? {}), ...givenOptions(config, item) }) as Values<Own>;
+      ({ ...defaultsOf(options ?? {}), ...givenOptions(config, item) }) as Values<Own>;
     const [first = id, ...others] = rowsOf(config)
       .flat()
       .filter((item) => typeOf(item) === id);
@@ -119,21 +119,21 @@ export function accountNameIn({ accounts }: Config, id: string): string | undefi
 
 export function defaultConfig(): Config {
   return {
-    ...fallbacksOf(META),
-    ...fallbacksOf(LOOK),
-    ...fallbacksOf(HISTORY),
+    ...defaultsOf(META),
+    ...defaultsOf(LOOK),
+    ...defaultsOf(HISTORY),
     segments: {},
     colors: {},
     words: {},
     accounts: {},
     prices: {},
-    notify: fallbacksOf(NOTIFY),
-    guard: fallbacksOf(GUARD),
+    notify: defaultsOf(NOTIFY),
+    guard: defaultsOf(GUARD),
     problems: [],
   };
 }
 
-function readItem(reader: Reader, node: Node, key: string): RowItem | undefined {
+function readItem(reader: ConfigReader, node: Node, key: string): RowItem | undefined {
   const typeNode = propertiesOf(node).find(({ name }) => findName(name, ['type']))?.value ?? node;
   if (typeNode.type !== 'string') {
     return reader.complain(node, key, () => 'expected a segment: "git" or { "type": "git" }.');
@@ -147,12 +147,12 @@ function readItem(reader: Reader, node: Node, key: string): RowItem | undefined 
   return { type, ...reader.values(fields, key, options) };
 }
 
-function readRow(reader: Reader, node: Node, key: string): RowItem[] {
+function readRow(reader: ConfigReader, node: Node, key: string): RowItem[] {
   const items = reader.items(node, key) ?? [];
   return items.flatMap((item, position) => readItem(reader, item, childKey(key, position)) ?? []);
 }
 
-function readRows(reader: Reader, node: Node): RowItem[][] | undefined {
+function readRows(reader: ConfigReader, node: Node): RowItem[][] | undefined {
   const items = reader.items(node, 'rows');
   if (!items) return undefined;
   // A flat list of segments is shorthand for one row.
@@ -165,7 +165,7 @@ function readRows(reader: Reader, node: Node): RowItem[][] | undefined {
   return isAlreadyReported ? undefined : reader.complain(node, 'rows', () => 'no segment to show.');
 }
 
-function readSegments(reader: Reader, node: Node | undefined): Config['segments'] {
+function readSegments(reader: ConfigReader, node: Node | undefined): Config['segments'] {
   const fields = reader.fields(node, 'segments', SEGMENT_IDS, 'segment');
   const configured = SEGMENTS.filter(({ id }) => fields.has(id));
   return Object.fromEntries(
@@ -176,13 +176,13 @@ function readSegments(reader: Reader, node: Node | undefined): Config['segments'
   );
 }
 
-function readWords(reader: Reader, node: Node | undefined): OwnWords {
+function readWords(reader: ConfigReader, node: Node | undefined): OwnWords {
   if (!node) return {};
   const options = wordOptions();
   return reader.values(reader.fields(node, 'words', [...Object.keys(options), ...RETIRED_WORDS]), 'words', options);
 }
 
-function readAccounts(reader: Reader, node: Node | undefined): Config['accounts'] {
+function readAccounts(reader: ConfigReader, node: Node | undefined): Config['accounts'] {
   if (node && node.type !== 'object') reader.complain(node, 'accounts', () => 'expected an object in { }.');
   const fields = new Map<string, Node>();
   for (const { name, property, value } of propertiesOf(node)) {
@@ -198,7 +198,7 @@ function readAccounts(reader: Reader, node: Node | undefined): Config['accounts'
   return reader.values(fields, 'accounts', options) as Config['accounts'];
 }
 
-function readPrices(reader: Reader, node: Node | undefined): OwnPrices {
+function readPrices(reader: ConfigReader, node: Node | undefined): OwnPrices {
   if (node && node.type !== 'object') reader.complain(node, 'prices', () => 'expected an object in { }.');
   const models = propertiesOf(node).map(({ name, value }) => [
     name,
@@ -224,15 +224,15 @@ function withMessageRow(config: Config): Config {
 
 export function parseConfig(stored: string): Config {
   const { text, root, problem } = parseMigrated(stored);
-  const reader = new Reader(text);
+  const reader = new ConfigReader(text);
   const fields = reader.fields(root, '', TOP_KEYS);
   const rows = fields.get('rows');
   const settings = {
-    ...fallbacksOf(META),
+    ...defaultsOf(META),
     ...reader.values(fields, '', META),
-    ...fallbacksOf(LOOK),
+    ...defaultsOf(LOOK),
     ...reader.values(fields, '', LOOK),
-    ...fallbacksOf(HISTORY),
+    ...defaultsOf(HISTORY),
     ...reader.values(fields, '', HISTORY),
     rows: rows && readRows(reader, rows),
     segments: readSegments(reader, fields.get('segments')),
@@ -240,8 +240,8 @@ export function parseConfig(stored: string): Config {
     words: readWords(reader, fields.get('words')),
     accounts: readAccounts(reader, fields.get('accounts')),
     prices: readPrices(reader, fields.get('prices')),
-    notify: { ...fallbacksOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
-    guard: { ...fallbacksOf(GUARD), ...reader.group(fields.get('guard'), 'guard', GUARD) },
+    notify: { ...defaultsOf(NOTIFY), ...reader.group(fields.get('notify'), 'notify', NOTIFY) },
+    guard: { ...defaultsOf(GUARD), ...reader.group(fields.get('guard'), 'guard', GUARD) },
   };
   const mistakes = isForeignConfig(root)
     ? [fileProblem({ line: 1, key: '', message: FOREIGN_CONFIG })]

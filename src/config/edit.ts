@@ -1,5 +1,5 @@
 import { getNodeValue } from 'jsonc-parser';
-import { Failure, USAGE } from '../basics/failure';
+import { EXIT_USAGE, Failure } from '../basics/failure';
 import { isObject } from '../basics/shapes';
 import { parseAmount } from '../text/numbers';
 import { type Config, parseConfig } from './config';
@@ -60,7 +60,8 @@ function mistakesAfter(text: string, edited: string, key: string): string[] {
 export function firstValid(text: string, path: string[], edits: string[]): string {
   const mistakes = edits.map((edited) => mistakesAfter(text, edited, path.join('.')));
   const valid = edits[mistakes.findIndex((found) => found.length === 0)];
-  if (valid === undefined) throw new Failure([...(mistakes.at(-1) ?? []), 'Nothing was changed.'].join('\n'), USAGE);
+  if (valid === undefined)
+    throw new Failure([...(mistakes.at(-1) ?? []), 'Nothing was changed.'].join('\n'), EXIT_USAGE);
   return valid;
 }
 

@@ -1,7 +1,7 @@
-import { Failure, USAGE } from '../basics/failure';
+import { EXIT_USAGE, Failure } from '../basics/failure';
 import { isObject } from '../basics/shapes';
 import type { Rates } from '../models/table';
-import { fallbacksOf } from '../segments/option';
+import { defaultsOf } from '../segments/option';
 import { SEGMENTS } from '../segments/registry';
 import { findName, suggest } from '../text/names';
 import { plural } from '../text/numbers';
@@ -16,7 +16,7 @@ export function optionsInEffect(config: Config, item: RowItem): Record<string, u
   const segment = segmentById(typeOf(item));
   if (!segment) return {};
   const label = segment.label && wordsOf(config)(segment.label);
-  const defaults = { ...fallbacksOf(optionsOf(segment)), priority: segment.priority, label };
+  const defaults = { ...defaultsOf(optionsOf(segment)), priority: segment.priority, label };
   return { ...defaults, ...givenOptions(config, item) };
 }
 
@@ -26,7 +26,7 @@ function inEffect(config: Config): Record<string, unknown> {
     ...values,
     rows: rowsOf(config),
     segments: Object.fromEntries(SEGMENTS.map(({ id }) => [id, optionsInEffect(config, id)])),
-    colors: { ...fallbacksOf(COLORS), ...config.colors },
+    colors: { ...defaultsOf(COLORS), ...config.colors },
     words: { ...catalogueFor(config.language), ...config.words },
   };
 }
@@ -57,7 +57,7 @@ function lookUpPrice({ prices }: Config, parts: string[]): Setting {
 function noSuchPlace(path: string[], typed: string, length: number): Failure {
   const count = plural(length, path.length === 1 ? 'row' : 'segment');
   const cause = `There is no ${[...path, typed].join('.')}: ${path.join('.')} has ${count}, counted from 0.`;
-  return new Failure(`${cause}\nTo add a segment: agy-glance config add SEGMENT --row N`, USAGE);
+  return new Failure(`${cause}\nTo add a segment: agy-glance config add SEGMENT --row N`, EXIT_USAGE);
 }
 
 /** Resolves a dotted key, such as `segments.git.maxWidth` or `rows.0.2`, to its canonical path and effective value. */
@@ -69,7 +69,7 @@ export function lookUp(config: Config, key: string): Setting {
   if (findName(first, ['accounts']) && id !== '') {
     // Any id may get a name, so these keys are no fixed list.
     if (!ACCOUNT_ID.test(id) || deeper.length > 0) {
-      throw new Failure(`"${id}" is no account's id. \`agy-glance quota\` shows them.`, USAGE);
+      throw new Failure(`"${id}" is no account's id. \`agy-glance quota\` shows them.`, EXIT_USAGE);
     }
     return { path: ['accounts', id.toLowerCase()], value: config.accounts[id.toLowerCase()] };
   }
@@ -85,7 +85,7 @@ export function lookUp(config: Config, key: string): Setting {
     if (name === undefined && Array.isArray(group) && hasKeys) throw noSuchPlace(path, typed, group.length);
     if (name === undefined) {
       const remedy = names.length > 0 ? suggest(typed, names) : `${path.join('.')} has no keys of its own.`;
-      throw new Failure(`Unknown key "${[...path, typed].join('.')}". ${remedy}`, USAGE);
+      throw new Failure(`Unknown key "${[...path, typed].join('.')}". ${remedy}`, EXIT_USAGE);
     }
     path.push(name);
     value = (group as Record<string, unknown>)[name];

@@ -20,7 +20,7 @@ function describeMismatch(value: unknown, option: Option): string {
 }
 
 /** Reads and validates options from a JSON syntax tree. An invalid option is added to `problems` and skipped. */
-export class Reader {
+export class ConfigReader {
   /** Messages are worked out on demand: the bar only needs to know where the first problem is. */
   readonly problems: (Omit<Problem, 'message'> & { describe(): string })[] = [];
   private readonly lineAt: (offset: number) => number;
@@ -50,7 +50,8 @@ export class Reader {
       const name = this.name(property, key, typed, names, noun);
       if (!name) continue;
       if (fields.has(name)) this.complain(property, childKey(key, name), () => 'set twice; the last one counts.');
-      if (value.type !== 'null') fields.set(name, value);
+      if (value.type === 'null') fields.delete(name);
+      else fields.set(name, value);
     }
     return fields;
   }

@@ -1,7 +1,7 @@
 // Adds, moves and removes segments in the config's text. Each segment keeps its own text and the comments beside it.
 
 import type { Node } from 'jsonc-parser';
-import { Failure, USAGE } from '../basics/failure';
+import { EXIT_USAGE, Failure } from '../basics/failure';
 import { plural } from '../text/numbers';
 import { type Config, parseConfig, rowsOf, SPACER, typeOf } from './config';
 import { withValue } from './edit';
@@ -61,12 +61,15 @@ const isRegularRow = (row: RowItem[]) => row.some((item) => typeOf(item) !== 'me
 
 function rowFor(rows: RowItem[][], { row, after }: Placement): number {
   if (row !== undefined && row > rows.length + 1) {
-    throw new Failure(`The bar has ${plural(rows.length, 'row')}, so --row can be at most ${rows.length + 1}.`, USAGE);
+    throw new Failure(
+      `The bar has ${plural(rows.length, 'row')}, so --row can be at most ${rows.length + 1}.`,
+      EXIT_USAGE,
+    );
   }
   if (after === undefined) return row === undefined ? Math.max(0, rows.findLastIndex(isRegularRow)) : row - 1;
   const found = rows.findIndex((items, position) => hasType(items, after) && (row ?? position + 1) === position + 1);
   if (found === -1)
-    throw new Failure(`There is no ${after} ${row ? `in row ${row}` : 'on the bar'} to put it after.`, USAGE);
+    throw new Failure(`There is no ${after} ${row ? `in row ${row}` : 'on the bar'} to put it after.`, EXIT_USAGE);
   return found;
 }
 
@@ -88,7 +91,8 @@ export function withSegment(rows: Arrangement, type: string, place: Placement): 
 export function withoutSegment(rows: Arrangement, type: string): Arrangement {
   if (!hasType(rows.flat(), type)) return rows;
   const rest = withoutEmptyRows(without(rows, type));
-  if (!rest.some(isRegularRow)) throw new Failure(`That would leave the bar empty. Add another segment first.`, USAGE);
+  if (!rest.some(isRegularRow))
+    throw new Failure(`That would leave the bar empty. Add another segment first.`, EXIT_USAGE);
   return rest;
 }
 

@@ -85,7 +85,7 @@ export const EVENTS = {
     about: 'quota',
     isOnByDefault: true,
     isAnnouncedByAgy: false,
-    // No refresh runs at that moment, so the reader finds this one, with `findReturns`.
+    // No refresh runs at that moment, so the reader finds this one, with `findEndedLockOuts`.
     find: () => [],
   },
 } satisfies Record<string, Definition>;

@@ -172,7 +172,13 @@ export function findForecast(context: EventContext): Occurrence[] {
 }
 
 /** A `reset` event for each awaited lock-out that has ended. */
-export function findReturns(account: Account, awaited: LockOuts, now: number, words: Words, accountName?: string) {
+export function findEndedLockOuts(
+  account: Account,
+  awaited: LockOuts,
+  now: number,
+  words: Words,
+  accountName?: string,
+) {
   return Object.entries(awaited)
     .filter(([family]) => isBack(family, account.histories, now))
     .map(

@@ -24,7 +24,7 @@ export const OLDEST_AGY_THAT_STOPS = '1.4.11';
 
 export function canStopTurns(agyVersion: string | undefined): boolean {
   const numbered = (version: string) =>
-    version.split('.', 3).reduce((total, part) => 1000 * total + Number.parseInt(part, 10), 0);
+    `${version}.0.0`.split('.', 3).reduce((total, part) => 1000 * total + Number.parseInt(part, 10), 0);
   // An unknown version gets the benefit of the doubt, since the reply does no harm to an old one.
   return !(numbered(agyVersion ?? '') < numbered(OLDEST_AGY_THAT_STOPS));
 }

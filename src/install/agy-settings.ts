@@ -14,7 +14,7 @@ const MAX_SETTINGS_BYTES = 5_000_000;
 
 /** The two settings of agy that take a command. Each is called a slot. */
 export const COMMAND_SETTINGS = ['statusLine', 'title'] as const;
-export type SettingName = (typeof COMMAND_SETTINGS)[number];
+export type SlotName = (typeof COMMAND_SETTINGS)[number];
 
 export interface CommandSetting {
   /** The value exactly as the file has it; undefined without the key. */
@@ -27,7 +27,7 @@ export interface CommandSetting {
 export interface AgySettings {
   /** Undefined without a file. */
   text?: string;
-  slots: Record<SettingName, CommandSetting>;
+  slots: Record<SlotName, CommandSetting>;
   colorScheme?: string;
   /** agy itself announces approvals, questions and the end of a turn. */
   notifications: boolean;
@@ -55,12 +55,7 @@ function commandIn(value: unknown): string | undefined {
 /** The command in a slot's value, given as JSON text. */
 export const commandInSource = (source: string) => commandIn(parse(source));
 
-function readCommandSetting(
-  file: string,
-  text: string,
-  properties: Properties,
-  settingName: SettingName,
-): CommandSetting {
+function readCommandSetting(file: string, text: string, properties: Properties, settingName: SlotName): CommandSetting {
   const matches = properties.filter(({ name }) => findName(name, [settingName]));
   // Which of two spellings agy would follow is unknown.
   const stray = matches[1] ?? matches.find(({ name }) => name !== settingName);
@@ -106,7 +101,7 @@ export function readSettings(file: string): AgySettings {
 }
 
 /** Sets a slot's command in the settings text, keeping the user's `padding` and `stack_with_default`. */
-export function withCommand(text: string, name: SettingName, slot: CommandSetting, command: string): string {
+export function withCommand(text: string, name: SlotName, slot: CommandSetting, command: string): string {
   const { type, enabled, padding, stack_with_default } = slot.fields;
   if (slot.command === command && type === 'command' && enabled !== false) return text;
 
@@ -118,7 +113,7 @@ export function withCommand(text: string, name: SettingName, slot: CommandSettin
 }
 
 /** Sets a slot to `source`, which is raw JSON text. Without a `source`, removes the slot's key. */
-export function withSource(text: string, name: SettingName, source: string | null | undefined): string {
+export function withSource(text: string, name: SlotName, source: string | null | undefined): string {
   return typeof source === 'string' ? setValue(text, [name], () => source) : removeValue(text, [name]);
 }
 

@@ -3,8 +3,8 @@ import { COMPLAINT_PREFIX, Failure } from '../basics/failure';
 import { samplePayload } from '../payload/samples';
 import { errorCode } from '../system/files';
 import { homeFolder } from '../system/paths';
-import { type Answer, runAndWait, systemShell } from '../system/programs';
-import { defaultSettingsFile, type SettingName } from './agy-settings';
+import { runAndWait, type SyncRunResult, systemShell } from '../system/programs';
+import { defaultSettingsFile, type SlotName } from './agy-settings';
 import { shellQuote } from './launcher';
 import { isSameFile } from './recognize';
 import { launcherFile } from './runtime';
@@ -49,7 +49,7 @@ export function refuseWindowsNodeInWsl(platform: string, env: NodeJS.ProcessEnv,
 const isWindows = process.platform === 'win32';
 const AGY_TIMEOUT_MS = 5000;
 
-const argumentFor = (slot: SettingName) => (slot === 'title' ? ' title' : '');
+const argumentFor = (slot: SlotName) => (slot === 'title' ? ' title' : '');
 
 /** Without `exec`, Debian's sh stays as our parent, so agy would kill only the shell when it cancels a run. */
 const absoluteCommand = () => `exec ${shellQuote(launcherFile())}`;
@@ -61,7 +61,7 @@ function portableCommand(): string {
 }
 
 /** The command that `init` registers in a slot of a settings file. */
-export function commandFor(slot: SettingName, settingsFile: string): string {
+export function commandFor(slot: SlotName, settingsFile: string): string {
   if (isWindows) return windowsCommand(launcherFile()) + argumentFor(slot);
   // Any other settings file may belong to an agy that runs with another HOME.
   const sharesOurHome = isSameFile(settingsFile, defaultSettingsFile());
@@ -69,7 +69,7 @@ export function commandFor(slot: SettingName, settingsFile: string): string {
 }
 
 /** Whether a command is just the launcher's absolute path, with no additions by the user, and so safe to rewrite. */
-export function isPlainCommand(command: string, slot: SettingName): boolean {
+export function isPlainCommand(command: string, slot: SlotName): boolean {
   return command === absoluteCommand() + argumentFor(slot);
 }
 
@@ -80,7 +80,7 @@ export interface Trial {
   failure?: string;
 }
 
-function failureOf({ status, stdout, error }: Answer): string | undefined {
+function failureOf({ status, stdout, error }: SyncRunResult): string | undefined {
   if (status === null) return `did not finish (${errorCode(error) ?? 'killed'})`;
   if (status !== 0) return `exited with code ${status}`;
   if (stdout === '') return 'printed nothing';

@@ -11,7 +11,7 @@ import { dataPath } from '../system/paths';
 import { defineStore } from '../system/store';
 import { writeUserFile } from '../system/user-file';
 import { commandFor, tryCommand } from './command';
-import { settingsFiles } from './record';
+import { settingsFiles } from './installations';
 import { runtimeState } from './runtime';
 import { settingsFileInUse } from './this-agy';
 

@@ -3,23 +3,29 @@ import { remove } from '../system/files';
 import { lastErrorFile } from '../system/last-error';
 import { dataPath } from '../system/paths';
 import { withLock, writeUserFile } from '../system/user-file';
-import { backUp, type CommandSetting, readSettings, type SettingName, withCommand } from './agy-settings';
+import { backUp, type CommandSetting, readSettings, type SlotName, withCommand } from './agy-settings';
 import { commandFor, isPlainCommand, tryCommand } from './command';
+import {
+  findRegistration,
+  type Installation,
+  installationsFile,
+  recordInstallation,
+  refuseNewerInstallation,
+} from './installations';
 import { isOurs, isWrapperScript, namesCurrentLauncher } from './recognize';
-import { findRegistration, type Installation, recordFile, recordInstallation, refuseNewerRecord } from './record';
 import { installRuntime } from './runtime';
 
 /** Whether a command already shows the current bar, directly or through the user's script. */
 export const reachesLauncher = (command?: string) => namesCurrentLauncher(command) || isWrapperScript(command);
 
 /** Keeps a command that the user has customized, as long as it still runs the current launcher. */
-function commandToRegister(file: string, name: SettingName, { command }: CommandSetting): string {
+function commandToRegister(file: string, name: SlotName, { command }: CommandSetting): string {
   if (command && reachesLauncher(command) && !isPlainCommand(command, name)) return command;
   return commandFor(name, file);
 }
 
 /** What `uninstall` will restore: the value that we replace now, or else the one that an earlier `init` replaced. */
-function valueToRestore(file: string, name: SettingName, { command, source }: CommandSetting): string | null {
+function valueToRestore(file: string, name: SlotName, { command, source }: CommandSetting): string | null {
   const earlier = findRegistration(file, name, command);
   if (isOurs(command) || isWrapperScript(command)) return earlier?.previous ?? null;
   if (earlier && command === undefined) return earlier.previous;
@@ -35,7 +41,7 @@ function refuseBrokenLauncher(file: string): void {
   );
 }
 
-function register(file: string, settingNames: SettingName[]): string | undefined {
+function register(file: string, settingNames: SlotName[]): string | undefined {
   const settings = readSettings(file);
   const installation: Installation = { file, slots: {} };
   let text = settings.text ?? '';
@@ -54,9 +60,9 @@ function register(file: string, settingNames: SettingName[]): string | undefined
 }
 
 /** Installs or updates the runtime, and registers it in those slots of a settings file. Returns the backup, if any. */
-export function install(file: string, settingNames: SettingName[]): Promise<string | undefined> {
-  return withLock(recordFile(), () => {
-    refuseNewerRecord();
+export function install(file: string, settingNames: SlotName[]): Promise<string | undefined> {
+  return withLock(installationsFile(), () => {
+    refuseNewerInstallation();
     installRuntime();
     refuseBrokenLauncher(file);
     remove(lastErrorFile());

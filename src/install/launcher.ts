@@ -1,5 +1,5 @@
 import { COMPLAINT_PREFIX } from '../basics/failure';
-import { SET_ASIDE, SET_ASIDE_PREFIX } from '../system/environment';
+import { SAVED_NODE_VARIABLES, SET_ASIDE_PREFIX } from '../system/environment';
 
 // The oldest supported Node. The checks below express it for TypeScript, sh and cmd.exe; keep them in sync.
 const MAJOR = 20;
@@ -40,8 +40,8 @@ const OTHER_NODES = [
 export function posixLauncher(node: string, start: string): string {
   return `#!/bin/sh
 # Written by agy-glance init, which replaces it on every update.
-${SET_ASIDE.map((name) => `export ${SET_ASIDE_PREFIX}${name}="$${name}"`).join('\n')}
-unset ${SET_ASIDE.join(' ')}
+${SAVED_NODE_VARIABLES.map((name) => `export ${SET_ASIDE_PREFIX}${name}="$${name}"`).join('\n')}
+unset ${SAVED_NODE_VARIABLES.join(' ')}
 start=${shellQuote(start)}
 mode=\${1:-render}
 # The guard's hook may print nothing but JSON.
@@ -78,7 +78,7 @@ export function windowsLauncher(node: string, env: NodeJS.ProcessEnv): string {
     '@echo off',
     'rem Written by agy-glance init, which replaces it on every update.',
     'setlocal DisableDelayedExpansion',
-    ...SET_ASIDE.flatMap((name) => [`set "${SET_ASIDE_PREFIX}${name}=%${name}%"`, `set "${name}="`]),
+    ...SAVED_NODE_VARIABLES.flatMap((name) => [`set "${SET_ASIDE_PREFIX}${name}=%${name}%"`, `set "${name}="`]),
     `set "AGY_GLANCE_NODE=${asciiSpelling(node, env)}"`,
     'if exist "%AGY_GLANCE_NODE%" goto run',
     'rem Through PATH alone: a bare name would be looked for in the project folder first.',

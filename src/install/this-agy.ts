@@ -1,9 +1,9 @@
 // What the agy under this home tells us through its settings.
 
 import type { Config } from '../config/config';
-import { foldersBeside } from '../sources/conversations/folders';
+import { conversationFoldersFor } from '../sources/conversations/folders';
 import { type AgySettings, defaultSettingsFile, readSettings } from './agy-settings';
-import { readInstallations, settingsFiles } from './record';
+import { readInstallations, settingsFiles } from './installations';
 
 /** The settings file that `init` last used. */
 export const settingsFileInUse = () => readInstallations()[0]?.file ?? defaultSettingsFile();
@@ -19,7 +19,7 @@ function isOn(name: keyof Pick<AgySettings, 'notifications' | 'usesCredits'>): b
 
 export const agyNotifiesItself = () => isOn('notifications');
 
-export const conversationFolders = () => foldersBeside(settingsFiles());
+export const conversationFolders = () => conversationFoldersFor(settingsFiles());
 
 /** What a scan of agy's files needs to know. */
 export function scanSettings({ prices, keepDays, problems }: Config) {

@@ -17,18 +17,24 @@ import {
   COMMAND_SETTINGS,
   defaultSettingsFile,
   readSettings,
-  type SettingName,
+  type SlotName,
   withSource,
 } from './agy-settings';
 import { isPlainCommand } from './command';
 import { turnGuardOff } from './guard-plugin';
+import {
+  findRegistration,
+  installationsFile,
+  type Registration,
+  readInstallations,
+  refuseNewerInstallation,
+} from './installations';
 import { isOurs, isWrapperScript } from './recognize';
-import { findRegistration, type Registration, readInstallations, recordFile, refuseNewerRecord } from './record';
 import { removeRuntime } from './runtime';
 
 export interface SettingResult {
   file: string;
-  slot: SettingName;
+  slot: SlotName;
   outcome: 'restored' | 'removed' | 'unrecorded' | 'left' | 'leftWrapper';
   /** The command that was taken out, if the user had changed it, and the backup that still holds it. */
   customized?: { command: string; backup?: string };
@@ -111,14 +117,14 @@ function purgeFiles(results: SettingResult[]): void {
 
 /** Restores each slot that is still ours, then removes the guard and runtime. Throws on unreadable settings. */
 export async function uninstall(purge: boolean): Promise<SettingResult[]> {
-  const results = await withLock(recordFile(), () => {
-    refuseNewerRecord();
+  const results = await withLock(installationsFile(), () => {
+    refuseNewerInstallation();
     const recorded = readInstallations().map(({ file }) => file);
     const files = recorded.length > 0 ? recorded : [defaultSettingsFile()];
     const restored = files.flatMap(restore);
     turnGuardOff();
     removeRuntime();
-    remove(recordFile());
+    remove(installationsFile());
     return restored;
   });
   stopReader();

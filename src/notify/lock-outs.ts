@@ -2,15 +2,15 @@
 
 import { accountNameIn, type Config, wordsOf } from '../config/config';
 import type { NotifyOptions } from '../config/general-options';
-import { findReturns } from '../events/find';
+import { findEndedLockOuts } from '../events/find';
 import type { Account } from '../quota/account';
 import type { BucketHistory } from '../quota/history';
 import { type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
 import { tryToLock } from '../system/jobs';
 import type { Origin } from './desktop';
-import { deliver, hasRoute, markerOf } from './notify';
+import { deliver, hasDelivery, markerOf } from './notify';
 
-const wantsResets = (options: NotifyOptions) => hasRoute(options) && options.on.includes('reset');
+const wantsResets = (options: NotifyOptions) => hasDelivery(options) && options.on.includes('reset');
 
 /** Whether an account is locked out, and the user wants to hear when it is back. */
 export function awaitsReset(histories: BucketHistory[], options: NotifyOptions): boolean {
@@ -18,7 +18,7 @@ export function awaitsReset(histories: BucketHistory[], options: NotifyOptions):
 }
 
 /** Sends a notice for each lock-out in `awaited` that has ended. Returns the lock-outs to keep waiting for. */
-export async function tellOfReturns(
+export async function notifyOfResets(
   account: Account,
   awaited: LockOuts,
   now: number,
@@ -27,7 +27,7 @@ export async function tellOfReturns(
 ): Promise<LockOuts> {
   const isWanted = wantsResets(config.notify);
   const name = accountNameIn(config, account.id);
-  const returns = isWanted ? findReturns(account, awaited, now, wordsOf(config), name) : [];
+  const returns = isWanted ? findEndedLockOuts(account, awaited, now, wordsOf(config), name) : [];
   for (const { identity, text } of returns) {
     if (!tryToLock(markerOf({ kind: 'reset', identity, text }), '')) continue;
     const notice = { kind: 'reset', text, project: 'agy', session: '', account: name ?? account.id };

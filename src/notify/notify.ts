@@ -82,7 +82,7 @@ export interface NotifyJob extends Job {
   hostPid?: number;
 }
 
-export const hasRoute = ({ run, desktop }: Delivery) => Boolean(run) || desktop;
+export const hasDelivery = ({ run, desktop }: Delivery) => Boolean(run) || desktop;
 
 /**
  * The marker file that deduplicates an event: only the process that creates it sends the notice. Its extension tells
@@ -101,7 +101,7 @@ function noticeOf({ kind, text }: Event, session: SessionView, config: Config): 
 
 /** The events whose conditions a session now meets, each with its notice. Some may have been sent already. */
 function noticesFor(record: SessionRecord, standing: Standing, config: Config): { event: Event; notice: Notice }[] {
-  if (!hasRoute(config.notify)) return [];
+  if (!hasDelivery(config.notify)) return [];
   const context: EventContext = {
     ...standing,
     record,
@@ -146,7 +146,7 @@ export function notifyOfGuard(
   config: Config,
   hostPid: number,
 ): void {
-  if (!hasRoute(config.notify) || !config.notify.on.includes('guard')) return;
+  if (!hasDelivery(config.notify) || !config.notify.on.includes('guard')) return;
   const event: Event = { kind: 'guard', identity, text: `${projectOf(session)}: ${text}` };
   startSending(event, noticeOf(event, session, config), config, hostPid);
 }

@@ -109,6 +109,7 @@ export function historiesForRepeat(session: Session, sent: SentQuota, stored: Ac
 
   const storedAt = fetchedAt(stored) ?? -Infinity;
   // The fetch that was stored last is taken for the newest, unless its date or this session's is more than a day off.
+  // The second happens when the stored fetch was dated by a clock that was far behind.
   const isInDoubt = isFromTheFuture(storedAt, now) || isFromTheFuture(sent.at, storedAt);
   if (!isInDoubt) return stored.histories;
   return withFetch(stored, { at: Math.min(sent.at, now), buckets: session.buckets }).histories;
@@ -122,7 +123,7 @@ export function historiesFromPayload({ account, buckets }: Session, now: number)
 // The saved output of agy's `/usage` command (an "answer") has no timestamp, so its age has to be inferred.
 
 /** An answer is as old as its file, and older still if one of its windows had ended by then. */
-export function timeOfAnswer(listed: Bucket[], savedAt: number, now: number): number {
+export function timeOfUsageOutput(listed: Bucket[], savedAt: number, now: number): number {
   const receivedAt = Math.min(now, Math.floor(savedAt));
   const buckets = listed.filter(({ disabled }) => !disabled);
   const resets = buckets.map(({ resetsAt = Infinity }) => resetsAt);

@@ -4,7 +4,7 @@ import { clamp } from '../basics/numbers';
 import { startOfDay, WEEKDAYS } from '../basics/time';
 import type { Reading, Timeline } from './forecast';
 import type { WorkHabits } from './working-time';
-import { DEFAULT_WORK_DAYS, isAmong, workClock } from './working-time';
+import { DEFAULT_WORK_DAYS, includesDay, workClock } from './working-time';
 
 /** Both are shares of the whole week. */
 export interface Budget {
@@ -13,7 +13,7 @@ export interface Budget {
 }
 
 function isWorkDay(day: number, { workDays = DEFAULT_WORK_DAYS }: WorkHabits): boolean {
-  return isAmong(workDays, WEEKDAYS[new Date(day).getDay()] ?? 'sunday');
+  return includesDay(workDays, WEEKDAYS[new Date(day).getDay()] ?? 'sunday');
 }
 
 /** Today counts as a whole day. The day of the reset counts only for its working time before the reset. */

@@ -51,7 +51,7 @@ export interface Estimate {
 export type Doubt = 'no report' | 'missing calls';
 
 /** The uncertainty of a bucket's figure. The high end of the range is the bucket's `remaining`. */
-export interface Range {
+export interface Uncertainty {
   /** The low end, if it is below the high end. */
   low?: number;
   /** Only while the rates are guesses: the middle of the range, to show in place of the high end. */
@@ -61,7 +61,7 @@ export interface Range {
 }
 
 /** A bucket's history up to now: agy's own, or an estimate that continues it. `remaining` is the high end. */
-export interface CurrentHistory extends BucketHistory, Range {
+export interface CurrentHistory extends BucketHistory, Uncertainty {
   /** Only on an estimate: agy's own history. */
   fetched?: BucketHistory;
   /** The likely share left after the calls since, even where it is too near agy's figure to replace it. */

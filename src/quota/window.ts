@@ -4,7 +4,7 @@ import type { Bucket } from '../payload/session';
 import { formatPercent } from '../text/numbers';
 import type { Budget } from './budget';
 import { budgetOf } from './budget';
-import type { CurrentHistory, Range } from './estimate';
+import type { CurrentHistory, Uncertainty } from './estimate';
 import { type BucketKind, kindOf } from './families';
 import { type Cap, evenShare, forecast, methodFor } from './forecast';
 import { capOn } from './history';
@@ -16,7 +16,7 @@ export type Level = 'calm' | 'warn' | 'alarm';
  * A bucket and what follows from it at one moment. `remaining` is the high end of what may be left. `resetsAt` is set
  * only while the window runs, or once it has expired.
  */
-export interface QuotaWindow extends Bucket, BucketKind, Range {
+export interface QuotaWindow extends Bucket, BucketKind, Uncertainty {
   /** `expired`: the window has reset since this reading. */
   status: 'running' | 'spent' | 'untouched' | 'expired' | 'disabled' | 'unknown';
   /** When agy fetched the figure. */

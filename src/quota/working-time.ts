@@ -39,7 +39,7 @@ const USUAL_HOUR = 0.4;
 /** 1970 began on a Thursday, and `WEEKDAYS` begins on a Sunday. */
 const HOURS_SINCE_SUNDAY = 4 * 24;
 
-export const isAmong = (workDays: readonly string[], day: Weekday) => workDays.some((name) => day.startsWith(name));
+export const includesDay = (workDays: readonly string[], day: Weekday) => workDays.some((name) => day.startsWith(name));
 
 export function withWorkAt(workedHours: number[], at: number): number[] {
   const hour = Math.floor(at / HOUR);
@@ -79,7 +79,7 @@ function expectedWork({ workDays = DEFAULT_WORK_DAYS, workedHours = [] }: WorkHa
     timesWorked[slot] = (timesWorked[slot] ?? 0) + 1;
   }
   const chances = usualDay(worked, watchedFrom, end);
-  const workingDays = WEEKDAYS.map((day) => isAmong(workDays, day));
+  const workingDays = WEEKDAYS.map((day) => includesDay(workDays, day));
   const isOnWorkingDay = (hour: number) => workingDays[Math.floor(hour / 24) % 7];
   const dayOff = worked.every(isOnWorkingDay) ? DAY_PRIOR.dayOff : 1;
   const totals = new Float64Array(HOURS_IN_WEEK + 1);

@@ -5,7 +5,7 @@ export const account = defineSegment({
   id: 'account',
   summary: 'The account, by the name that you gave it under `accounts`, or else by its id',
   hiddenWhen: 'you are not signed in, or AGY_CLI_HIDE_ACCOUNT_INFO is set',
-  priority: PRIORITY.wide,
+  priority: PRIORITY.at120Columns,
   icon: '\uf2bd',
   render({ session, accountName, cut }) {
     if (!session.isSignedIn || session.hidesAccount) return undefined;

@@ -35,7 +35,7 @@ export const cache = defineSegment({
   summary:
     'During a turn, the share of the last request that came from the prompt cache. Between turns, until when the cache is probably warm, and after that what the next prompt will cost',
   hiddenWhen: 'no model is chosen yet',
-  priority: PRIORITY.wide,
+  priority: PRIORITY.at120Columns,
   label: 'cache',
   icon: '\uf1c0',
   needs: () => ({ usage: true as const }),
@@ -46,6 +46,7 @@ export const cache = defineSegment({
     const wording = { words, clock: context.optionsOf(quota)[0].time, now: facts.now };
     const till = (time: string) => words('till', { time: `~${time}` });
     const cold = (price: string) => `${words('cold')} ${price}`.trim();
+    const coldWithVerb = (cost: string) => words('coldCosts', { cost });
     const coldInFull = (cost: string) => list(words('cold'), words('nextPrompt', { cost }));
 
     // Passing the time itself as `now` leaves out the date.
@@ -53,11 +54,16 @@ export const cache = defineSegment({
     const brief = prompt?.isCold ? cold(briefPriceOf(prompt)) : (warm ?? describeHit(context));
     const longestTime = clockTime(LONGEST_TIME_OF_DAY, { ...wording, now: LONGEST_TIME_OF_DAY });
     const reserve = [till(longestTime), cold('~$0.00'), words('cacheHit', { share: '100%' })];
+    const clearer = {
+      priority: PRIORITY.longerNames,
+      text: prompt?.isCold ? coldWithVerb(briefPriceOf(prompt)) : brief,
+      reserve: [...reserve, coldWithVerb('~$0.00')],
+    };
     const inFull = {
       priority: PRIORITY.fullDetail,
       text: prompt?.isCold ? coldInFull(describeMiss(prompt, words)) : brief,
-      reserve: [...reserve, coldInFull(words('shareOf', { share: '~99%?', window: words('fiveHours') }))],
+      reserve: [...clearer.reserve, coldInFull(words('shareOf', { share: '~99%?', window: words('fiveHours') }))],
     };
-    return { colorRole: 'cache', text: brief, reserve, wider: [inFull] };
+    return { colorRole: 'cache', text: brief, reserve, wider: [clearer, inFull] };
   },
 });

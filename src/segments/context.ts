@@ -62,7 +62,7 @@ export const context = defineSegment({
       reserve: [longest],
       canAlert: true,
       wider: [
-        { priority: PRIORITY.names, text: withGauge(count), reserve: [withGauge(longest)], canAlert: true },
+        { priority: PRIORITY.longerNames, text: withGauge(count), reserve: [withGauge(longest)], canAlert: true },
         {
           priority: PRIORITY.fullDetail,
           text: withCompactions(count, compactions),

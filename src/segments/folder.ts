@@ -14,7 +14,7 @@ export const project = defineSegment({
   id: 'project',
   summary: 'The name of the folder that agy runs in',
   hiddenWhen: 'agy names no folder',
-  priority: PRIORITY.usual,
+  priority: PRIORITY.at80Columns,
   icon: '\uf07b',
   needs: (_, { links }) => ({ machine: links || undefined }),
   render(context) {
@@ -22,7 +22,7 @@ export const project = defineSegment({
     if (!session.cwd) return undefined;
     const name = folderName(session.cwd, facts.home);
     const wider = [
-      { priority: PRIORITY.names, text: cut(name, 16) },
+      { priority: PRIORITY.longerNames, text: cut(name, 16) },
       { priority: PRIORITY.detail, text: cut(name, 40) },
     ];
     return { colorRole: 'folder', link: folderLink(context), text: cut(name, 8), wider };
@@ -33,7 +33,7 @@ export const path = defineSegment({
   id: 'path',
   summary: 'The whole path of the folder, with your home as ~',
   hiddenWhen: 'agy names no folder',
-  priority: PRIORITY.usual,
+  priority: PRIORITY.at80Columns,
   icon: '\uf07c',
   needs: (_, { links }) => ({ machine: links || undefined }),
   render(context) {

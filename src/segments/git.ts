@@ -54,7 +54,7 @@ export const git = defineSegment({
   summary:
     'The branch, with * for changes, ✓ for none and neither while unknown; commits ahead and behind; a rebase or merge under way; the worktree',
   hiddenWhen: 'the folder is not in a git repository',
-  priority: PRIORITY.next,
+  priority: PRIORITY.at100Columns,
   icon: '\ue0a0',
   options: {
     status: flag('Ask git for changes and for ahead and behind; without it no git process runs', true),
@@ -96,7 +96,7 @@ export const git = defineSegment({
       text: shortName + star,
       reserve: [`${shortName}*`],
       wider: [
-        { priority: PRIORITY.names, text: cut(name, 14) + star, reserve: [`${cut(name, 14)}*`] },
+        { priority: PRIORITY.longerNames, text: cut(name, 14) + star, reserve: [`${cut(name, 14)}*`] },
         {
           priority: PRIORITY.extra,
           text: list(cut(name, 28) + mark + distance, progress),

@@ -6,7 +6,7 @@ export const host = defineSegment({
   id: 'host',
   summary: 'The name of this machine, when you reach it over SSH',
   hiddenWhen: 'the session is local',
-  priority: PRIORITY.names,
+  priority: PRIORITY.longerNames,
   icon: '\uf233',
   options: { always: flag('Show it in local sessions too', false) },
   needs: () => ({ machine: true }),

@@ -7,10 +7,10 @@ import { isOld, type Level } from '../quota/window';
 import { isUnderWay } from '../sessions/turn';
 import { formatCost } from '../text/numbers';
 import { formatDuration } from '../text/time';
-import { FRESH_PAYS_FROM } from '../usage/cache';
+import { LONG_CONTEXT_TOKENS } from '../usage/cache';
 import { describeOverrun, useInPeriod } from '../usage/own-budget';
 import { sizeOfSpending } from '../usage/session-usage';
-import { BURNS_FROM, type Verdict, verdictOn } from '../usage/verdict';
+import { STOP_ADVICE_SHARE, type Verdict, verdictOn } from '../usage/verdict';
 import { describeShare, describeVerdict, inShortestWindow } from '../usage/verdict-words';
 import { describeMiss } from './cache';
 import { contextLevel, context as contextSegment } from './context';
@@ -22,20 +22,20 @@ import { describeNeeds } from './sessions';
 import { usage } from './usage';
 
 /** The wordings go from the fullest to the shortest. */
-interface Message {
+interface BarMessage {
   level: Level;
   wordings: string[];
 }
 
 type Context = SegmentContext<'usage' | 'guard' | 'otherSessions'> & { verdict: Verdict; isBetweenTurns: boolean };
-type Finder = (context: Context) => Message | undefined;
+type Finder = (context: Context) => BarMessage | undefined;
 
 /** A cold cache gets a message if the miss costs this much, or if the chat is long enough that a new one is cheaper. */
 const COSTLY_MISS = { share: 0.03, dollars: 1 };
 /** How long to announce that another session has finished. */
 const FINISH_IS_NEWS_FOR = MINUTE;
 
-const say = (level: Level, ...wordings: string[]): Message => ({ level, wordings });
+const say = (level: Level, ...wordings: string[]): BarMessage => ({ level, wordings });
 
 const WAITS = { needsApproval: 'awaitsApproval', needsYou: 'awaitsAnswer', reviewing: 'awaitsReview' } as const;
 
@@ -91,7 +91,8 @@ const uncountedCalls: Finder = ({ verdict, words }) => {
 
 const costlyTurn: Finder = ({ facts, words, optionsOf }) => {
   const { turn, isTurnCostly } = facts.usage ?? {};
-  if (!turn || !isTurnCostly || sizeOfSpending(turn) < BURNS_FROM || !optionsOf(quota)[0].costlyTurn) return undefined;
+  if (!turn || !isTurnCostly || sizeOfSpending(turn) < STOP_ADVICE_SHARE || !optionsOf(quota)[0].costlyTurn)
+    return undefined;
   return say('warn', words('adviceStop', { cost: describeShare(turn.shares, words) ?? `~${formatCost(turn)}` }));
 };
 
@@ -99,7 +100,7 @@ const fullContext: Finder = (context) => {
   const { words, isBetweenTurns, optionsOf } = context;
   const { level, limit } = contextLevel(context, optionsOf(contextSegment)[0]);
   if (level !== 'alarm' || !limit || !isBetweenTurns) return undefined;
-  return say('warn', `${words('willCompact')} ${words('wrapUp')}`, words('willCompact'));
+  return say(level, `${words('willCompact')} ${words('wrapUp')}`, words('willCompact'));
 };
 
 const compacted: Finder = ({ facts, words, isBetweenTurns }) => {
@@ -111,7 +112,7 @@ const coldCache: Finder = ({ facts, words }) => {
   const prompt = facts.usage?.nextPrompt;
   if (!prompt?.isCold) return undefined;
   const share = inShortestWindow(prompt.shares)?.share.likely ?? 0;
-  const isLong = prompt.tokens > FRESH_PAYS_FROM;
+  const isLong = prompt.tokens > LONG_CONTEXT_TOKENS;
   if (share < COSTLY_MISS.share && (prompt.dollars ?? 0) < COSTLY_MISS.dollars && !isLong) return undefined;
   const cost = describeMiss(prompt, words);
   const news = words(prompt.warmUntil === 0 ? 'cacheLostBySwitch' : 'cacheExpired', { cost });
@@ -183,7 +184,7 @@ export const message = defineSegment({
         found.wordings.slice(0, position).every((fuller) => width(fuller) > width(text));
       const [text = '', ...fuller] = found.wordings.filter(isNeeded).reverse();
       const wider = fuller.map((each, position) => ({
-        priority: position === 0 ? PRIORITY.main : PRIORITY.names,
+        priority: position === 0 ? PRIORITY.main : PRIORITY.longerNames,
         text: each,
       }));
       return { colorRole: 'text', level: found.level, isSoft: true, text, wider };

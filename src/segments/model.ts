@@ -27,8 +27,8 @@ export const model = defineSegment({
       colorRole: 'accent',
       text: oneWord,
       wider: [
-        { priority: PRIORITY.usual, text: `${oneWord} ${SHORT_EFFORTS.get(effort) ?? effort}`.trim() },
-        { priority: PRIORITY.names, text: `${short} ${effort}`.trim() },
+        { priority: PRIORITY.at80Columns, text: `${oneWord} ${SHORT_EFFORTS.get(effort) ?? effort}`.trim() },
+        { priority: PRIORITY.longerNames, text: `${short} ${effort}`.trim() },
         { priority: PRIORITY.detail, text: `${name} ${effort}`.trim() },
       ],
     };

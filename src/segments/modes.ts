@@ -5,7 +5,7 @@ export const mode = defineSegment({
   id: 'mode',
   summary: 'The approval mode: accept-edits, plan or auto',
   hiddenWhen: 'agy is in its default mode',
-  priority: PRIORITY.usual,
+  priority: PRIORITY.at80Columns,
   icon: '\uf0e7',
   render({ session: { mode }, cut }) {
     if (!mode) return undefined;
@@ -25,7 +25,7 @@ export const vim = defineSegment({
   id: 'vim',
   summary: 'The Vim mode of the prompt',
   hiddenWhen: 'Vim keys are off',
-  priority: PRIORITY.usual,
+  priority: PRIORITY.at80Columns,
   icon: '\ue62b',
   render({ session: { vim }, cut }) {
     if (!vim) return undefined;

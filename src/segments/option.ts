@@ -98,7 +98,7 @@ export function language(summary: string): Option<string> {
   return { summary, fallback: 'en', names, choices: names, expects: names.join(', '), schema };
 }
 
-export function fallbacksOf<Group extends Options>(group: Group): Values<Group> {
+export function defaultsOf<Group extends Options>(group: Group): Values<Group> {
   const entries = Object.entries(group).map(([key, option]) => [key, option.fallback]);
   return Object.fromEntries(entries);
 }

@@ -13,14 +13,14 @@ export const PRIORITY = {
   /** The model and the context. */
   main: 75,
   /** The rest of what 80 columns hold: the effort, the mode and the folder. */
-  usual: 65,
+  at80Columns: 65,
   /** The branch and the quota's reset time. */
-  next: 60,
+  at100Columns: 60,
   /** What 120 columns add: the cache, and then the quota's pace. */
-  wide: 55,
+  at120Columns: 55,
   pace: 54,
   /** More of a name that was cut. */
-  names: 50,
+  longerNames: 50,
   /** Blocks that show only at times, and segments that the default bar lacks. */
   extra: 40,
   detail: 30,

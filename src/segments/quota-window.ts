@@ -86,7 +86,7 @@ export function describePace(window: ShownWindow, words: Words): string | undefi
 
 function formatUsed(window: KnownWindow): string {
   const used = formatFigure(1 - window.remaining, window);
-  if (window.doubt) return `>${used}`;
+  if (window.doubt) return `>${used.replace('<1%', '0%')}`;
   return window.rough === undefined ? used : formatRough(1 - window.rough);
 }
 
@@ -96,8 +96,6 @@ interface Parts {
   bare: string;
   /** `62% left` */
   figure: string;
-  /** `till 14:30` */
-  till?: string;
   /** `resets 14:30` */
   reset?: string;
   /** `plenty` */
@@ -130,7 +128,6 @@ function presentParts(window: ShownWindow, options: QuotaOptions, now: number, t
   return {
     ...parts,
     ...(status === 'spent' ? { bare: fitsBare ? spent : '0%', figure: spent } : figures),
-    till: time && words(options.time === 'countdown' ? 'resets' : 'till', { time }),
     reset: time ? words('resets', { time }) : (isUntouched && words('untouched')) || undefined,
     // Omitted during an alert, whose symbol takes its room.
     briefPace: pace && window.level === 'calm' ? words(BRIEF_PACES[pace]) : undefined,
@@ -150,7 +147,6 @@ function widestParts(isLong: boolean, options: QuotaOptions, { words, meter, wid
   return {
     bare: isUsed ? widest(used, words('spent')) : '~99%',
     figure: widest(isUsed ? used : words('left', { share: '~99%' }), words('spent'), words('hasReset')),
-    till: words(options.time === 'countdown' ? 'resets' : 'till', { time }),
     reset: widest(words('resets', { time }), words('untouched')),
     briefPace: options.pace ? widest(...Object.values(BRIEF_PACES).map((word) => words(word))) : undefined,
     pace: options.pace
@@ -161,16 +157,19 @@ function widestParts(isLong: boolean, options: QuotaOptions, { words, meter, wid
 }
 
 /** Each wording of a block, with its priority for the first window and for any other. */
-function wordingsWith({ list }: DrawingTools, name: string) {
+function wordingsWith({ list, width }: DrawingTools, name: string, figureCells: number) {
+  // Pad before the reset time, so that it doesn't move when the figure's width changes.
+  const reset = (parts: Parts) =>
+    parts.reset && ' '.repeat(Math.max(0, figureCells - width(parts.figure))) + parts.reset;
   const spaced = (...parts: (RichText | undefined)[]) => joinText(' ', [name, ...parts]);
-  const { essential, usual, next, pace, extra, detail, fullDetail } = PRIORITY;
+  const { essential, at80Columns, at100Columns, pace, extra, detail, fullDetail } = PRIORITY;
   type Wording = [first: number, other: number | undefined, write: (parts: Parts) => RichText];
   const wordings: Wording[] = [
     [essential, essential - 1, (parts) => spaced(parts.bare)],
-    [usual - 1, extra, (parts) => spaced(parts.figure)],
-    [next, extra, (parts) => spaced(parts.figure, parts.till)],
-    [pace, detail, (parts) => list(spaced(parts.figure, parts.till), parts.briefPace)],
-    [extra, undefined, (parts) => list(spaced(parts.meter, parts.figure, parts.till), parts.briefPace)],
+    [at80Columns - 1, extra, (parts) => spaced(parts.figure)],
+    [at100Columns, extra, (parts) => spaced(parts.figure, reset(parts))],
+    [pace, detail, (parts) => list(spaced(parts.figure, reset(parts)), parts.briefPace)],
+    [extra, undefined, (parts) => list(spaced(parts.meter, parts.figure, reset(parts)), parts.briefPace)],
     [detail, fullDetail, (parts) => list(spaced(parts.meter, parts.figure), parts.reset, parts.pace)],
   ];
   return wordings;
@@ -191,13 +190,10 @@ export function windowVariants(
 ): Variant[] {
   const present = presentParts(window, options, tools.now, tools);
   const widest = widestParts(window.period !== '5h' || options.window === 'binding', options, tools);
-  // Pad before the reset time, so that it doesn't move when the figure's width changes.
-  const gap = present.till ? Math.max(0, tools.width(widest.figure) - tools.width(present.figure)) : 0;
-  const aligned = { ...present, till: present.till && ' '.repeat(gap) + present.till };
-  return wordingsWith(tools, name).flatMap(([first, other, write]) => {
+  return wordingsWith(tools, name, tools.width(widest.figure)).flatMap(([first, other, write]) => {
     const priority = isFirst ? first : other;
     // Reserve room for an alert's symbol only in variants without `briefPace`. The others reuse that word's room.
     const canAlert = plainText(write(widest)) === plainText(write({ ...widest, briefPace: undefined }));
-    return priority === undefined ? [] : [{ priority, text: write(aligned), reserve: [write(widest)], canAlert }];
+    return priority === undefined ? [] : [{ priority, text: write(present), reserve: [write(widest)], canAlert }];
   });
 }

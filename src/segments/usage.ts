@@ -73,7 +73,7 @@ export const dollars = defineSegment({
     const canAlert = warn !== undefined;
     const ofChat = (cost: string) => words('thisChat', { cost });
     const text = plainText(block?.text ?? '');
-    const wider = [{ priority: PRIORITY.usual, text: ofChat(text), reserve: [ofChat(WIDEST_COST)], canAlert }];
+    const wider = [{ priority: PRIORITY.at80Columns, text: ofChat(text), reserve: [ofChat(WIDEST_COST)], canAlert }];
     return { colorRole: 'text', level: block?.level, isAbsent: !block, text, reserve: [WIDEST_COST], canAlert, wider };
   },
 });
@@ -83,7 +83,7 @@ export const usage = defineSegment({
   summary:
     'The tokens or dollars that all your conversations used today, this week or this month. Passing your budget is an alarm',
   hiddenWhen: "agy's conversation files have not been read yet",
-  priority: PRIORITY.wide,
+  priority: PRIORITY.at120Columns,
   icon: '\uf080',
   options: {
     period: choice('Since midnight, since Monday, or since the first of the month', PERIOD_NAMES, 'today'),
@@ -106,13 +106,13 @@ export const usage = defineSegment({
     return {
       colorRole: 'cache',
       level: isOver ? 'alarm' : level,
-      priority: PRIORITY.usual,
+      priority: PRIORITY.at80Columns,
       text,
       reserve: [widestText],
       canAlert: true,
       wider: [
         {
-          priority: PRIORITY.next,
+          priority: PRIORITY.at100Columns,
           text: withShare(text, share),
           reserve: [withShare(widestText, '100%')],
           canAlert: true,

@@ -1,6 +1,6 @@
 // Changes to the config file. Only the CLI makes them.
 
-import { Failure, USAGE } from '../basics/failure';
+import { EXIT_USAGE, Failure } from '../basics/failure';
 import { MAX_CONFIG_BYTES } from '../config/config';
 import { FOREIGN_CONFIG, isForeignConfig, isFromNewerRelease, parseMigrated } from '../config/format';
 import { withRowsMigrated } from '../config/rows';
@@ -40,7 +40,7 @@ export function editConfig(change: (text: string) => string): Promise<string> {
     const original = readEditableConfig();
     const edited = change(original);
     if (Buffer.byteLength(edited) > MAX_CONFIG_BYTES) {
-      throw new Failure(`That would take the config over ${MAX_CONFIG_BYTES / 1000} kB.`, USAGE);
+      throw new Failure(`That would take the config over ${MAX_CONFIG_BYTES / 1000} kB.`, EXIT_USAGE);
     }
     if (edited !== original) writeUserFile(configFile(), edited);
     return edited;

@@ -4,7 +4,7 @@
 import { isAbsentOr, isListOf, isText, isTime } from '../basics/shapes';
 import { listFolder, readText, remove } from '../system/files';
 import { homeId } from '../system/home-state';
-import { homeKey, statePath } from '../system/paths';
+import { homePathHash, statePath } from '../system/paths';
 import { defineStore } from '../system/store';
 
 type SignIn = [at: number, account: string];
@@ -31,7 +31,7 @@ const records = defineStore<Home>({
     isText(account) && isAbsentOr(isText, model) && isAbsentOr(isText, agyVersion) && isListOf(isSignIn, signIns),
 });
 
-const recordFile = (key = homeKey()) => statePath('quota', `seen-${key}.json`);
+const recordFile = (key = homePathHash()) => statePath('quota', `seen-${key}.json`);
 
 function keysOfSeenHomes(): string[] {
   return listFolder(statePath('quota')).flatMap((name) => /^seen-(\w+)\.json$/.exec(name)?.[1] ?? []);
@@ -47,7 +47,7 @@ function sharedLastSeen(): Home | undefined {
 /** The key of this home's record. It is that of a former path, if the home has moved since it was written. */
 function ownKey(): string {
   const isOwn = (key: string) => records.read(recordFile(key))?.keyInState === homeId();
-  return keysOfSeenHomes().find(isOwn) ?? homeKey();
+  return keysOfSeenHomes().find(isOwn) ?? homePathHash();
 }
 
 export function lastSeen(): Home | undefined {
@@ -57,7 +57,7 @@ export function lastSeen(): Home | undefined {
 const signInsOf = (home: Home | undefined): SignIn[] => (home ? (home.signIns ?? [[0, home.account]]) : []);
 
 /** A placeholder account id, used until we learn the email. Where agy only runs headless, we never do. */
-export const standInAccount = () => homeKey();
+export const standInAccount = () => homePathHash();
 
 /** Notes what is in use under this home. `signedInAt` is given when a session has only just shown this account. */
 export function markSeen(account: string, inUse: Pick<Home, 'model' | 'agyVersion'> = {}, signedInAt?: number): void {
@@ -71,14 +71,14 @@ export function markSeen(account: string, inUse: Pick<Home, 'model' | 'agyVersio
   const formerKey = ownKey();
   const signIns: SignIn[] = isNew ? [...earlier, [signedInAt ?? 0, account]] : earlier;
   records.write(recordFile(), { account, model, agyVersion, signIns: signIns.slice(-KEPT_SIGN_INS), keyInState });
-  if (formerKey !== homeKey()) remove(recordFile(formerKey));
+  if (formerKey !== homePathHash()) remove(recordFile(formerKey));
 }
 
 /**
  * Returns a lookup of the account that was signed in under a home at a given time. Times before the first known sign-in
  * get that first account. An unknown home uses this home's sign-ins.
  */
-export function accountFinder(key = homeKey()): (at: number) => string | undefined {
+export function accountFinder(key = homePathHash()): (at: number) => string | undefined {
   const signIns = signInsOf(records.read(recordFile(key)) ?? lastSeen());
   return (at) => (signIns.findLast(([since]) => since <= at) ?? signIns[0])?.[1];
 }
@@ -89,7 +89,7 @@ function accountsUnder(key: string): string[] {
 }
 
 function keysOfOtherHomes(): string[] {
-  const own = [homeKey(), ownKey()];
+  const own = [homePathHash(), ownKey()];
   return keysOfSeenHomes().filter((key) => !own.includes(key));
 }
 

@@ -10,7 +10,7 @@ import { attempt } from '../system/last-error';
 import type { SessionView } from '../usage/session-usage';
 import { type Standing, type StandingSources, standingOf } from '../usage/standing';
 import { isSavedPayload, observeQuota } from './quota-history';
-import { type Identity, liveSessionsBeside, observeSession } from './sessions';
+import { type Identity, observeSession, otherLiveSessions } from './sessions';
 import { readSummary } from './usage/summary';
 
 /** Only a refresh that a running agy waits for has this. Without it, nothing may be written or left running. */
@@ -74,7 +74,7 @@ export function recordedContext(
   const { histories } = account;
   const buckets = bucketsSpentBy(session.model, histories);
   const { record, isSaved } = observeSession(identity, parsed, { sent: quota?.sent, histories, buckets });
-  const others = attempt('reading the sessions', () => liveSessionsBeside(record.id)) ?? [];
+  const others = attempt('reading the sessions', () => otherLiveSessions(record.id)) ?? [];
   return {
     parsed,
     lockOuts: record.lockOuts ?? {},

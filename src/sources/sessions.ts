@@ -17,7 +17,7 @@ import { isTurn, isUnderWay, type LoggedTurn, type Turn, turnKey } from '../sess
 import { ownTmuxPane } from '../system/environment';
 import { listFolder, modifiedAt, remove, replaceFile } from '../system/files';
 import { homeId } from '../system/home-state';
-import { appendLine, eraseLines, filesWithLines, isTorn, linesBackFrom } from '../system/journal';
+import { appendLine, dayFilesAndCopies, eraseLines, isTorn, linesBackFrom } from '../system/journal';
 import { attempt } from '../system/last-error';
 import { statePath } from '../system/paths';
 import { isOnOtherMachine, mayBeRunning } from '../system/processes';
@@ -84,7 +84,7 @@ export function liveSessions(): SessionRecord[] {
 /** Those of them that run under this home. */
 export const liveSessionsHere = () => liveSessions().filter(({ home = homeId() }) => home === homeId());
 
-export function liveSessionsBeside(ownId: string): SessionRecord[] {
+export function otherLiveSessions(ownId: string): SessionRecord[] {
   return recordedIds().flatMap((id) => (id === ownId ? [] : (readLiveSession(id) ?? [])));
 }
 
@@ -164,7 +164,7 @@ export function eraseTurns(isToGo: (turn: Omit<LoggedTurn, 'key'>) => boolean): 
     const turn = journalLines.parse(line);
     return turn ? isToGo(turn) : isTorn(line);
   };
-  for (const file of filesWithLines(journalFolder())) eraseLines(file, isLineToGo);
+  for (const file of dayFilesAndCopies(journalFolder())) eraseLines(file, isLineToGo);
 }
 
 /** Removes the record of a session whose agy has exited. An unfinished turn goes into the journal first. */

@@ -6,8 +6,8 @@ import { MINUTE, SECOND } from '../basics/time';
 import type { Config } from '../config/config';
 import { scanSettings } from '../install/this-agy';
 import { type Origin, originOf } from '../notify/desktop';
-import { tellOfReturns } from '../notify/lock-outs';
-import { hasRoute, notifyOfUsage } from '../notify/notify';
+import { notifyOfResets } from '../notify/lock-outs';
+import { hasDelivery, notifyOfUsage } from '../notify/notify';
 import { type LockOuts, lockOutsIn, ongoing } from '../quota/lock-outs';
 import { clockOf, type SessionRecord } from '../sessions/record';
 import { isUnderWay } from '../sessions/turn';
@@ -17,10 +17,10 @@ import { accountsByHome } from '../sources/homes';
 import { accountIds, loadAccount } from '../sources/quota-history';
 import { liveSessions, liveSessionsHere } from '../sources/sessions';
 import {
-  isBackingOff,
-  isStillReader,
+  claimReaderJob,
+  confirmStillReader,
+  isReaderBackingOff,
   oneMoreFailure,
-  ownJob,
   type ReaderJob,
   startReader,
   stopReader,
@@ -57,6 +57,7 @@ class TurnFollower {
   private recorder?: Recorder;
   private scanCount = 0;
   private sessionsSeenAt = new Map<string, number>();
+  private hookRanAt?: number;
   /** The time of the newest call in the last summary. */
   private lastCallAt = 0;
   private notifiedInputsHash?: number;
@@ -67,8 +68,9 @@ class TurnFollower {
     return isWithin(silence, seenAt) || isWithin(silence, this.lastCallAt);
   }
 
-  /** Compares `seenAt` for each session, because a refresh can be saved after a scan that started later than it did. */
-  hasMissedRefresh(): boolean {
+  /** Compares the saved times, because a refresh or a hook can be saved after a scan that started later than it did. */
+  hasMissedActivity(): boolean {
+    if (readLastRun()?.at !== this.hookRanAt) return true;
     return liveSessionsHere().some(({ id, seenAt }) => seenAt !== this.sessionsSeenAt.get(id));
   }
 
@@ -76,7 +78,8 @@ class TurnFollower {
   async step(config: Config): Promise<boolean> {
     const sessions = liveSessionsHere();
     this.sessionsSeenAt = seenAtById(sessions);
-    const isGuarding = isWithin(AFTER_HOOK, readLastRun()?.at);
+    this.hookRanAt = readLastRun()?.at;
+    const isGuarding = isWithin(AFTER_HOOK, this.hookRanAt);
     const allSessionsIdle = !isGuarding && !sessions.some((record) => this.isBusy(record));
     const summaryIsStale = () => sessions.some((record) => isBehind(readSummary()?.at, record, Date.now()));
     if (allSessionsIdle && !this.recorder && !summaryIsStale()) return false;
@@ -103,7 +106,7 @@ class TurnFollower {
     this.scanCount += 1;
     this.recorder ??= new Recorder();
     function onProgress(): void {
-      if (!isStillReader()) throw new LockLost();
+      if (!confirmStillReader()) throw new LockLost();
     }
     const options = { ...scanSettings(config), running, isInBackground: true, onProgress };
     const { scan, summary } = await updateUsage(this.recorder, options, lock);
@@ -119,7 +122,7 @@ class TurnFollower {
 
 /** Skips sessions on other machines. Their own refreshes notify them, where their terminal and desktop are. */
 async function notifyAll(sessions: SessionRecord[], summary: Summary, config: Config): Promise<void> {
-  if (!hasRoute(config.notify)) return;
+  if (!hasDelivery(config.notify)) return;
   const all = liveSessions();
   for (const record of sessions.filter(({ host }) => !host || !isOnOtherMachine(host))) {
     const machineTime = Date.now();
@@ -152,7 +155,7 @@ class LockOutWatcher {
     for (const id of accountIds().filter((each) => !onlyElsewhere.includes(each))) {
       const account = loadAccount(id, Date.now());
       const awaited = this.awaited.get(id) ?? ongoing(lockOutsIn(account.histories), this.job.askedAt);
-      this.awaited.set(id, await tellOfReturns(account, awaited, Date.now(), config, () => this.origin()));
+      this.awaited.set(id, await notifyOfResets(account, awaited, Date.now(), config, () => this.origin()));
     }
     const isWaiting = [...this.awaited.values()].some((lockOuts) => Object.keys(lockOuts).length > 0);
     // Look up the terminal now, because agy may have exited by the time that the quota resets.
@@ -163,7 +166,7 @@ class LockOutWatcher {
 
 /** Runs the follower's step, and keeps the count of its failures in the job. */
 async function followOrBackOff(follower: TurnFollower, job: ReaderJob, config: Config): Promise<boolean> {
-  if (isBackingOff(job.failure)) return false;
+  if (isReaderBackingOff(job.failure)) return false;
   const failureBefore = job.failure;
   let isFollowing = false;
   try {
@@ -172,7 +175,7 @@ async function followOrBackOff(follower: TurnFollower, job: ReaderJob, config: C
   } catch (error) {
     job.failure = oneMoreFailure(job.failure, describeError(error));
   }
-  if (job.failure !== failureBefore && isStillReader()) ownJob(job);
+  if (job.failure !== failureBefore && confirmStillReader()) claimReaderJob(job);
   return isFollowing;
 }
 
@@ -180,20 +183,20 @@ async function followOrBackOff(follower: TurnFollower, job: ReaderJob, config: C
 export async function runReader(job: ReaderJob): Promise<void> {
   // Another reader took the job while this one was starting.
   if (job.owner) return;
-  ownJob(job);
+  claimReaderJob(job);
   const follower = new TurnFollower();
   const watcher = new LockOutWatcher(job);
 
-  while (isStillReader()) {
+  while (confirmStillReader()) {
     const config = localized(loadConfig());
     const isFollowing = await followOrBackOff(follower, job, config);
     const isWaiting = await watcher.step(config).catch((error) => noteError('waiting for a reset', error));
     if (!isFollowing && !isWaiting) break;
     await sleep(NAP);
   }
-  if (!isStillReader()) return;
-  if (job.failure) return ownJob({ ...job, hasEnded: true });
+  if (!confirmStillReader()) return;
+  if (job.failure) return claimReaderJob({ ...job, hasEnded: true });
   stopReader();
-  // A refresh since our last scan saw this reader still running, and so started no other.
-  if (follower.hasMissedRefresh()) startReader(job.hostPid);
+  // A refresh or a hook since our last scan saw this reader still running, and so started no other.
+  if (follower.hasMissedActivity()) startReader(job.hostPid);
 }

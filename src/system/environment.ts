@@ -2,13 +2,13 @@ import { colorSupportIn } from '../look/color';
 import type { TmuxPane } from '../sessions/record';
 
 /** Variables that slow Node's start or can break it. The launcher script renames them with the prefix below. */
-export const SET_ASIDE = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
+export const SAVED_NODE_VARIABLES = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
 export const SET_ASIDE_PREFIX = 'AGY_GLANCE_SAVED_';
 
 /** The environment as agy had it, for the user's own commands. */
 export function userEnvironment(): NodeJS.ProcessEnv {
   const environment = { ...process.env };
-  for (const name of SET_ASIDE) {
+  for (const name of SAVED_NODE_VARIABLES) {
     const saved = environment[SET_ASIDE_PREFIX + name];
     if (saved) environment[name] = saved;
     delete environment[SET_ASIDE_PREFIX + name];

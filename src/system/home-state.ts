@@ -7,7 +7,7 @@ import { hashOf } from '../basics/hash';
 import { isListOf, isText } from '../basics/shapes';
 import { comparablePath } from '../text/folder';
 import { listFolder, realPath } from './files';
-import { homeFolder, homeKey, statePath } from './paths';
+import { homeFolder, homePathHash, statePath } from './paths';
 import { defineStore } from './store';
 import type { WriteLock } from './write-lock';
 
@@ -22,10 +22,10 @@ const relativeKey = () => hashOf(comparablePath(relative(realPath(statePath()), 
 
 /** The argument is only the memoization key: the result depends on the paths of the state folder and the home. */
 const findHome = memoize((_paths: string) => {
-  const keys = [homeKey(), relativeKey()] as const;
+  const keys = [homePathHash(), relativeKey()] as const;
   const hasOurKey = (id: string) => keyLists.read(keysFile(id))?.keys.some((key) => keys.includes(key));
   const listed = listFolder(statePath('homes')).find(hasOurKey);
-  const id = listed ?? signIns.read(statePath('quota', `seen-${homeKey()}.json`))?.keyInState ?? keys[1];
+  const id = listed ?? signIns.read(statePath('quota', `seen-${homePathHash()}.json`))?.keyInState ?? keys[1];
   return { id, keys: [...keys] };
 });
 

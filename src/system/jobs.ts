@@ -34,7 +34,8 @@ export function tryToLock(file: string, content: string): boolean {
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
-    remove(file);
+    // The file is ours only if we got as far as opening it, as on a full disk.
+    if ((error as NodeJS.ErrnoException).syscall !== 'open') remove(file);
     throw error;
   }
 }

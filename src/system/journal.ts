@@ -26,7 +26,7 @@ export function dayFiles(folder: string): string[] {
 }
 
 /** The day files, and the copies of them that a sync tool or an editor has made. Erasing has to reach those too. */
-export function filesWithLines(folder: string): string[] {
+export function dayFilesAndCopies(folder: string): string[] {
   const names = listFolder(folder).filter((name) => /^\d.*\.jsonl/.test(name));
   return names.map((name) => join(folder, name));
 }

@@ -23,4 +23,4 @@ export const dataPath = (...parts: string[]) => ownPath('XDG_DATA_HOME', '.local
 export const statePath = (...parts: string[]) => ownPath('XDG_STATE_HOME', '.local/state', parts);
 
 /** Tells a home from others that share the state folder, by its path. */
-export const homeKey = (home = homeFolder()) => hashOf(resolve(home));
+export const homePathHash = (home = homeFolder()) => hashOf(resolve(home));

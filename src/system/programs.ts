@@ -55,10 +55,10 @@ interface WaitOptions extends Pick<SpawnSyncOptions, 'cwd' | 'input' | 'timeout'
   encoding?: BufferEncoding;
 }
 
-export type Answer = Pick<SpawnSyncReturns<string>, 'status' | 'stdout' | 'stderr' | 'error'>;
+export type SyncRunResult = Pick<SpawnSyncReturns<string>, 'status' | 'stdout' | 'stderr' | 'error'>;
 
 /** Runs a quick program and waits for it. The status is null if it is missing, or did not finish. */
-export function runAndWait(name: string, args: string[], { variables, ...options }: WaitOptions = {}): Answer {
+export function runAndWait(name: string, args: string[], { variables, ...options }: WaitOptions = {}): SyncRunResult {
   const program = findProgram(name);
   if (!program) return { status: null, stdout: '', stderr: '' };
   const { status, stdout, stderr, error } = childProcess().spawnSync(program, args, {

@@ -15,7 +15,7 @@ interface RunOptions extends Pick<SpawnOptions, 'cwd'> {
   limit: number;
 }
 
-export interface Outcome {
+export interface RunResult {
   output: string;
   truncated: boolean;
   exitCode?: number;
@@ -75,7 +75,7 @@ function killWithDescendants(child: ChildProcess): void {
  * Runs a program, and ends it with all that it started at the timeout. The same happens if this process dies, except
  * on Windows, where only the program itself then ends.
  */
-export async function run(name: string, args: string[], request: RunOptions): Promise<Outcome> {
+export async function run(name: string, args: string[], request: RunOptions): Promise<RunResult> {
   const { input, timeout, limit, shell } = request;
   const program = shell ? name : findProgram(name);
   if (!program) return { output: '', truncated: false, failure: 'is not installed' };
@@ -84,7 +84,7 @@ export async function run(name: string, args: string[], request: RunOptions): Pr
     const chunks: Buffer[] = [];
     let size = 0;
 
-    function finish(end: Pick<Outcome, 'exitCode' | 'failure'>): void {
+    function finish(end: Pick<RunResult, 'exitCode' | 'failure'>): void {
       const output = Buffer.concat(chunks).toString('utf8', 0, limit);
       resolve({ output, truncated: size > limit, ...end });
     }
@@ -130,7 +130,7 @@ interface UserCommandRequest {
 export function runUserCommand(
   command: string,
   { timeout, folder, input, variables }: UserCommandRequest,
-): Promise<Outcome> {
+): Promise<RunResult> {
   return run(command, [], {
     shell: true,
     cwd: folder && existsSync(folder) ? folder : homeFolder(),
@@ -142,7 +142,7 @@ export function runUserCommand(
 }
 
 /** What went wrong with a program, in words that are safe for a public report. */
-export function problemWith({ failure, exitCode }: Outcome): string | undefined {
+export function problemWith({ failure, exitCode }: RunResult): string | undefined {
   if (failure) return failure;
   if (exitCode === undefined) return 'was killed';
   return exitCode === 0 ? undefined : `exit code ${exitCode}${EXIT_MEANINGS[exitCode] ?? ''}`;

@@ -1,13 +1,14 @@
-import { accessSync, constants, existsSync, lstatSync, mkdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { Failure } from '../basics/failure';
 import { errorCode } from './files';
 
-/** The target of a dangling symlink, or else the path itself. write-file-atomic follows only links that resolve. */
+/** The end of a dangling chain of symlinks, or else the path itself. write-file-atomic follows only links that resolve. */
 function targetOf(file: string): string {
-  if (!lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() || existsSync(file)) return file;
-  return resolve(realpathSync(dirname(file)), readlinkSync(file));
+  if (!lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() || statSync(file, { throwIfNoEntry: false }))
+    return file;
+  return targetOf(resolve(realpathSync(dirname(file)), readlinkSync(file)));
 }
 
 /** Replaces a file atomically, following a symlink and keeping its mode and owner. `mode` is for a new file. */

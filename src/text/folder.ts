@@ -3,13 +3,14 @@ const isSlash = (character?: string) => character === '/' || character === '\\';
 const isWindowsPath = (path: string) => /^([a-z]:([\\/]|$)|\\\\)/i.test(path);
 
 /** Normalises a path: forward slashes, an upper-case drive letter, and no trailing slash. */
-export function evenPath(path: string): string {
+export function normalizePath(path: string): string {
   const slashed = isWindowsPath(path) ? path.charAt(0).toUpperCase() + path.slice(1).replaceAll('\\', '/') : path;
   return slashed.length > 1 && slashed.endsWith('/') ? slashed.slice(0, -1) : slashed;
 }
 
 /** A key for comparing paths. Windows paths are case-insensitive. */
-export const comparablePath = (path: string) => (isWindowsPath(path) ? evenPath(path).toLowerCase() : evenPath(path));
+export const comparablePath = (path: string) =>
+  isWindowsPath(path) ? normalizePath(path).toLowerCase() : normalizePath(path);
 
 /** Replaces the home folder with `~`, which also hides the user name. Accepts either kind of slash. */
 export function abbreviateHome(folder: string, home: string): string {

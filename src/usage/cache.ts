@@ -29,7 +29,7 @@ const FADING = 0.85;
 const KEPT_PER_LENGTH = 10;
 
 /** Above this many context tokens, starting a new conversation saves more than rereading everything costs. */
-export const FRESH_PAYS_FROM = 200_000;
+export const LONG_CONTEXT_TOKENS = 200_000;
 
 export type Pause = [seconds: number, hasMissed: boolean];
 

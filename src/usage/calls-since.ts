@@ -7,7 +7,7 @@ import type { BucketHistory } from '../quota/history';
 import { shortestFirst } from '../quota/window';
 import { costOf, drawsOnQuota, type Entry, entriesAfter } from './entry';
 import { bucketFinder } from './evidence';
-import { type AccountRates, type Spending, shareTakenBy } from './rates';
+import { type AccountRates, type PricedCalls, shareTakenBy } from './rates';
 
 export interface CallsSince {
   /** By bucket. */
@@ -16,7 +16,7 @@ export interface CallsSince {
   onCredits?: Cost;
 }
 
-export function spendingOf({ model, at, turn, weight, cost }: Entry): Spending {
+export function spendingOf({ model, at, turn, weight, cost }: Entry): PricedCalls {
   return { model, at, agent: turn?.agent, weight, hasPrice: cost !== undefined };
 }
 

@@ -2,7 +2,7 @@
 
 import { clamp } from '../basics/numbers';
 import { SECOND } from '../basics/time';
-import { FRESH_PAYS_FROM } from './cache';
+import { LONG_CONTEXT_TOKENS } from './cache';
 import { type Call, inputOf, isMarked, type Tokens } from './call';
 import { rateOf, withoutAgent } from './drain';
 import type { Entry } from './entry';
@@ -64,8 +64,8 @@ function followsUsersPause(call: Call, turn: Entry['turn']): boolean {
 /** The kind of waste that a part is, and how much of it. */
 export function wasteIn({ cause }: CallPart, call: Call, turn: Entry['turn']): [Waste, portion: number] | undefined {
   if (cause === 'retries' || cause === 'compactions') return [cause, 1];
-  if (cause === 'cached input' && inputOf(call) > FRESH_PAYS_FROM)
-    return ['longContexts', 1 - FRESH_PAYS_FROM / inputOf(call)];
+  if (cause === 'cached input' && inputOf(call) > LONG_CONTEXT_TOKENS)
+    return ['longContexts', 1 - LONG_CONTEXT_TOKENS / inputOf(call)];
   if (cause !== 'cache misses') return undefined;
   if (isMarked(call, 'changesModel')) return ['switches', 1];
   return followsUsersPause(call, turn) ? ['pauses', 1] : undefined;

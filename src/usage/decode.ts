@@ -1,4 +1,5 @@
-// The layout of agy's protobuf blobs. Google doesn't document it: docs/usage.md lists the fields that we rely on.
+// The layout of agy's protobuf blobs, which Google doesn't document. The constants below are the field numbers that we
+// rely on, in `steps.metadata`, `gen_metadata.data` and `trajectory_metadata_blob.data`.
 
 import { longHashOf } from '../basics/hash';
 import { sum } from '../basics/numbers';

@@ -1,6 +1,6 @@
 // The ledger is a list of entries, one for each call. Every report is a grouping of them.
 
-import { countWhile, memoize } from '../basics/collections';
+import { memoize, partitionPoint } from '../basics/collections';
 import { modelNumbered, type NamedModel } from '../models/names';
 import { ANY_MODEL } from '../models/table';
 import type { Cost } from '../quota/estimate';
@@ -103,7 +103,7 @@ export function entriesOf(batches: Batch[], priceOf: Pricer, after = -Infinity):
 }
 
 /** `entries` are oldest first. */
-const countUntil = (entries: Entry[], moment: number) => countWhile(entries, ({ at }) => at <= moment);
+const countUntil = (entries: Entry[], moment: number) => partitionPoint(entries, ({ at }) => at <= moment);
 export const entriesUntil = (entries: Entry[], moment: number) => entries.slice(0, countUntil(entries, moment));
 export const entriesAfter = (entries: Entry[], moment: number) => entries.slice(countUntil(entries, moment));
 

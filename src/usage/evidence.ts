@@ -1,7 +1,7 @@
 // The stored data that drain rates and cache lifetimes are learnt from: the latest quota drops, pauses and turns. It is
 // extended one period at a time, so that learning reads only the newest calls.
 
-import { countWhile, groupBy, memoize } from '../basics/collections';
+import { groupBy, memoize, partitionPoint } from '../basics/collections';
 import { sum } from '../basics/numbers';
 import { DAY, MINUTE, SECOND } from '../basics/time';
 import type { NamedModel } from '../models/names';
@@ -72,7 +72,7 @@ export function bucketFinder(names: string[]): (model: NamedModel) => string[] {
 
 /** `calls` are those that draw on the bucket. */
 function dollarsBehind(from: number, to: number, calls: Entry[]): ObservedFall['dollars'] {
-  const endedBy = (moment: number) => countWhile(calls, ({ at }) => at <= moment + CLOCK_STEP);
+  const endedBy = (moment: number) => partitionPoint(calls, ({ at }) => at <= moment + CLOCK_STEP);
   const candidates = calls.slice(endedBy(from - LONGEST_DELAY), endedBy(to));
   const bySpender = [...groupBy(candidates, spenderOf)].map(([spender, own]) => {
     const byDelay = DELAYS.map(() => 0);

@@ -1,6 +1,6 @@
 // Where the quota went: every call with its price, its turn, and its share of each bucket.
 
-import { countWhile, groupBy } from '../basics/collections';
+import { groupBy, partitionPoint } from '../basics/collections';
 import type { Fetch } from '../quota/account';
 import { kindOf } from '../quota/families';
 import { replay } from '../quota/replay';
@@ -52,7 +52,7 @@ function bucketsOfEntries(fetches: Fetch[]): AccountLedger['bucketsOf'] {
 
 /** Adds the turns that had spending between the same two fetches as other work. `entries` are oldest first. */
 function noteSharedTurns(shared: Set<string>, entries: Entry[], fetches: Fetch[]): void {
-  const fetchesBefore = (moment: number) => countWhile(fetches, ({ at }) => at < moment);
+  const fetchesBefore = (moment: number) => partitionPoint(fetches, ({ at }) => at < moment);
   let previous: Entry | undefined;
   for (const entry of entries.filter(({ shares }) => shares)) {
     if (previous && previous.turn !== entry.turn && fetchesBefore(previous.at) === fetchesBefore(entry.at)) {

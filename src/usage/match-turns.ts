@@ -1,6 +1,6 @@
 // Which turn each call belongs to.
 
-import { countWhile, groupBy, memoize } from '../basics/collections';
+import { groupBy, memoize, partitionPoint } from '../basics/collections';
 import { shortenHash } from '../basics/hash';
 import { MINUTE } from '../basics/time';
 import type { LoggedTurn, Turn } from '../sessions/turn';
@@ -23,7 +23,7 @@ const OVERLAPPING = 50;
 
 /** Of the turns that ran at a moment, the one that began last; or else the nearest. `turns` are oldest first. */
 function turnAt(at: number, turns: LoggedTurn[]): LoggedTurn | undefined {
-  const begun = countWhile(turns, ({ startedAt }) => startedAt <= at + SLACK);
+  const begun = partitionPoint(turns, ({ startedAt }) => startedAt <= at + SLACK);
   let nearest: LoggedTurn | undefined;
   for (const turn of turns.slice(Math.max(0, begun - OVERLAPPING), begun)) {
     if (distance(at, turn) <= (nearest ? distance(at, nearest) : SLACK)) nearest = turn;

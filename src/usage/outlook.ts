@@ -8,7 +8,7 @@ import { isKnown, type QuotaWindow, usableShare } from '../quota/window';
 import type { Tokens } from './call';
 import type { TurnWork } from './evidence';
 import { type Pricer, standInCost } from './prices';
-import { type AccountRates, type Spending, shareTakenBy } from './rates';
+import { type AccountRates, type PricedCalls, shareTakenBy } from './rates';
 
 /** What is known of an account's rates and its user's work. */
 export interface Outlook {
@@ -24,7 +24,7 @@ const USUAL_REPLY = 2000;
 /** Turns vary widely in size, so advice to switch models leaves a margin of this many standard deviations. */
 const CAUTION = 0.7;
 
-function spendingOn(label: string, tokens: Tokens, calls: number, { priceOf, now, agent }: Outlook): Spending {
+function spendingOn(label: string, tokens: Tokens, calls: number, { priceOf, now, agent }: Outlook): PricedCalls {
   const model = modelNamed(label);
   // The size of one call decides the tier of the price.
   const { input, cacheRead, cacheWrite } = tokens;
@@ -34,7 +34,7 @@ function spendingOn(label: string, tokens: Tokens, calls: number, { priceOf, now
 }
 
 /** One call that sends `contextTokens`, of which `cacheRead` are cached. */
-export function oneCall(label: string, contextTokens: number, outlook: Outlook, cacheRead = 0): Spending {
+export function oneCall(label: string, contextTokens: number, outlook: Outlook, cacheRead = 0): PricedCalls {
   return spendingOn(
     label,
     { input: contextTokens - cacheRead, cacheRead, cacheWrite: 0, output: USUAL_REPLY },

@@ -18,7 +18,7 @@ const UNCERTAINTY = {
   price: [0.45, 2.2],
   /** One report has a custom agent draining four times as fast. */
   agent: [1, 4],
-  /** A call without a price counts at $1 for a million input tokens, and list prices run from $0.25 to $5. */
+  /** A call without a price counts at $1 for a million input tokens, and most list prices lie between $0.40 and $5. */
   noPrice: [0.4, 5],
 } as const satisfies Record<string, Factors>;
 
@@ -26,7 +26,7 @@ const UNCERTAINTY = {
 const LEAST_OVERRUN = { confirmed: 1.15, unconfirmed: 1.5 };
 
 /** Calls of one model at one moment. */
-export interface Spending {
+export interface PricedCalls {
   model: NamedModel;
   at: number;
   agent?: string;
@@ -50,7 +50,7 @@ const times = (...all: (Factors | false)[]): Factors =>
   all.reduce<Factors>((total, each) => (each ? [total[0] * each[0], total[1] * each[1]] : total), [1, 1]);
 
 /** The least and the most of a bucket that a dollar may take, for a spender without a learnt rate. */
-function plausibleRates(spender: string, { hasPrice }: Spending, bucket: string, rates: AccountRates): Factors {
+function plausibleRates(spender: string, { hasPrice }: PricedCalls, bucket: string, rates: AccountRates): Factors {
   const lesson = rates.buckets[bucket];
   const model = withoutAgent(spender);
   const ofAgent = spender !== model && UNCERTAINTY.agent;
@@ -71,7 +71,7 @@ function plausibleRates(spender: string, { hasPrice }: Spending, bucket: string,
   return from(undefined, UNCERTAINTY.model, ofAgent, !hasPrice && UNCERTAINTY.noPrice);
 }
 
-export function shareTakenBy(spending: Spending, bucket: string, rates: AccountRates): ShareRange {
+export function shareTakenBy(spending: PricedCalls, bucket: string, rates: AccountRates): ShareRange {
   const { model, at, agent, weight } = spending;
   const spender = spenderKey(model, at, agent);
   const lesson = rates.buckets[bucket];

@@ -3,7 +3,7 @@
 import { memoize } from '../basics/collections';
 import { formatDay, mondayOf } from '../basics/time';
 import type { Project } from '../sessions/turn';
-import { abbreviateHome, evenPath } from '../text/folder';
+import { abbreviateHome, normalizePath } from '../text/folder';
 import type { Conversation } from './call';
 import { type Entry, projectOfEntry } from './entry';
 import { QUARTER_HOUR } from './totals';
@@ -12,7 +12,7 @@ export const GROUPINGS = ['day', 'week', 'month', 'project', 'model', 'conversat
 export type Grouping = (typeof GROUPINGS)[number];
 
 export function projectKey(project: Project | undefined, home: string): string {
-  return project ? abbreviateHome(evenPath(project.name), evenPath(home)) : '(no project)';
+  return project ? abbreviateHome(normalizePath(project.name), normalizePath(home)) : '(no project)';
 }
 
 export const isByTime = (by: Grouping) => by === 'day' || by === 'week' || by === 'month';

@@ -1,6 +1,6 @@
 // Splits each drop in a bucket (a "fall") among the calls that ended between its two fetches, weighted by price.
 
-import { countWhile, groupBy } from '../basics/collections';
+import { groupBy, partitionPoint } from '../basics/collections';
 import { sum } from '../basics/numbers';
 import { kindOf } from '../quota/families';
 import type { Change } from '../quota/replay';
@@ -49,7 +49,7 @@ function noiseIn(changes: Change[]): number {
 
 /** Makes one fall of each change, but merges a change into the next if it is too small to tell from noise. */
 function fallsIn(changes: Change[], spends: Spend[], noise: number): Fall[] {
-  const endedBy = (moment: number) => countWhile(spends, ({ entry }) => entry.at <= moment);
+  const endedBy = (moment: number) => partitionPoint(spends, ({ entry }) => entry.at <= moment);
   const falls: Fall[] = [];
   let growing: Fall | undefined;
 

@@ -1,6 +1,6 @@
 // A turn whose conversation we can't read still spent quota. Its working time stands in for its calls.
 
-import { countWhile } from '../basics/collections';
+import { partitionPoint } from '../basics/collections';
 import { sum } from '../basics/numbers';
 import { MINUTE, SECOND } from '../basics/time';
 import { modelNamed } from '../models/names';
@@ -25,15 +25,15 @@ export function usualPriceOfSecond(entries: Entry[], now: number): number {
 
 /** Cuts a span at each fetch inside it, so that every piece lies between two fetches. */
 function cutAtFetches([from, to]: [number, number], fetches: Fetch[]): [number, number][] {
-  const first = countWhile(fetches, ({ at }) => at <= from);
-  const end = countWhile(fetches, ({ at }) => at < to);
+  const first = partitionPoint(fetches, ({ at }) => at <= from);
+  const end = partitionPoint(fetches, ({ at }) => at < to);
   const edges = [from, ...fetches.slice(first, end).map(({ at }) => at)];
   return edges.map((edge, position) => [edge, edges[position + 1] ?? to]);
 }
 
 export function standInsFor(turn: LoggedTurn, fetches: Fetch[], priceOfSecond: number, now: number): Entry[] {
   const isFetchedSoon = ([, to]: [number, number]) => {
-    const next = fetches[countWhile(fetches, ({ at }) => at < to)];
+    const next = fetches[partitionPoint(fetches, ({ at }) => at < to)];
     return next !== undefined && next.at - to <= MAX_WAIT_FOR_FETCH;
   };
   const spans = workingSpans(turn, now);

@@ -102,6 +102,8 @@ export function describeVerdict({ limit, turnsLeft, advice }: Verdict, wording: 
   const [named, bare] = [sentence(windowLabel(limit, words)), sentence(shortWindowName(limit, words))];
   const terse = describeTersely(limit, wording);
   if (!advice) return [named, bare, terse];
-  const [full, brief] = describeAdvice(advice, words);
+  const [exact, brief] = describeAdvice(advice, words);
+  // Beside a rough figure, the least that the turn has used would be a third number that fits neither of the others.
+  const full = advice.kind === 'stop' && limit.rough !== undefined ? brief : exact;
   return [`${named} ${full}`, `${bare} ${full}`, `${terse} ${full}`, `${terse} ${brief}`, terse];
 }

@@ -29,7 +29,7 @@ export interface Verdict extends Judgement {
 /** A reset this near is worth waiting for. */
 const WORTH_WAITING = 15 * MINUTE;
 /** A running turn that has taken this share of a window is the likely cause of an alert, and worth stopping. */
-export const BURNS_FROM = 0.25;
+export const STOP_ADVICE_SHARE = 0.25;
 /** A switch must buy this many turns, and this many times the turns that are left without it. */
 const WORTH_SWITCHING = { turns: 2, times: 2 };
 /** Some models have been seen to compact a little above this many tokens. */
@@ -84,7 +84,7 @@ function adviceFor(limit: JudgedWindow, model: string, turnsLeft: number | undef
   const isSpent = limit.status === 'spent';
   if (isSpent && (usage.usesCredits || usage.onCredits)) return { kind: 'credits' } as const;
   const share = usage.turn?.shares[limit.name]?.least ?? 0;
-  if (!isSpent && isWorking && share >= BURNS_FROM) return { kind: 'stop', share } as const;
+  if (!isSpent && isWorking && share >= STOP_ADVICE_SHARE) return { kind: 'stop', share } as const;
   if (limit.level !== 'alarm') return undefined;
   if ((limit.resetsAt ?? Infinity) - now <= WORTH_WAITING) return { kind: 'wait' } as const;
   // Without a count for the current model, we can't tell whether another has room for more turns.

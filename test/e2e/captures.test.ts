@@ -15,7 +15,7 @@ const files = folders.flatMap((folder) =>
 );
 
 const EXPECTED: Record<string, RegExp> = {
-  'working.json': /5h .*62% left till 14:00 · plenty/,
+  'working.json': /5h .*62% left resets 14:00 · plenty/,
   'locked-out.json': /▲ 7d .*spent.*\n.*quota is spent and resets Fri 23:20/,
   '1.3.3-title-vim-normal.json': /ctx 33k.*5h .*99% left.*plenty.*7d .*77%.*cache hit 88%/,
   '1.3.3-subagent-running.json': /1 subagent|research/,

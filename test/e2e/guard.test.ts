@@ -83,12 +83,14 @@ describe('once it is on', () => {
     expect(hook(1)).toEqual(NOTE);
     await addCall(1.2);
     const userMessage =
-      'agy-glance: The guard ended this turn at ~$5.20. That is over your cap, guard.turnDollars. Send a prompt to go on.';
+      'agy-glance: This turn passed your cap, and was ended at ~$5.20. The cap is guard.turnDollars. Send a prompt to go on.';
     expect(hook(2)).toEqual({ injectSteps: [{ errorMessage: { userMessage } }], terminationBehavior: 'terminate' });
 
-    expect(refresh(payload({ agent_state: 'idle' }))).toContain('\n▲ The guard ended this turn at ~$5.20.');
+    expect(refresh(payload({ agent_state: 'idle' }))).toContain(
+      '\n▲ This turn passed your cap, and was ended at ~$5.20.',
+    );
     expect(cli(['guard']).stdout.replace(/\s+/g, ' ')).toMatch(
-      /agy last ran it \d+s ago.*1.5.16 is new enough.*\$5.00.*last acted \d+s ago: The guard ended/,
+      /agy last ran it \d+s ago.*1.5.16 is new enough.*\$5.00.*last acted \d+s ago: This turn passed your cap/,
     );
     expect([hook(0), hook(1)]).toEqual([{}, {}]);
     expect(refresh(payload({ agent_state: 'idle' }))).not.toContain('guard');

@@ -102,7 +102,7 @@ describe.runIf(hasTmux)('in tmux', () => {
     tmux('set', '-g', 'status-right', `#(${GLANCE} status --line tmux)`);
     tmux('set', '-g', 'status-right-length', '100');
     const { sees, press, focus } = await attach('one');
-    await sees('▲ api #1 session waits for you │ ▲ blog session failed │ +1 session');
+    await sees('▲ agy in api #1 waits for you │ ▲ agy in blog has failed │ +1 session');
     await press('C-b a', '[three]');
     expect(focus()).toBe(`three ${api}`);
   });
@@ -198,10 +198,10 @@ test('the line is empty without sessions, and other bars hear of one that has fi
   expect(line('plain')).toBe('2 sessions');
   await blog.show(inFolder('<blog>', 'idle'));
   expect(JSON.parse(line('waybar'))).toMatchObject({
-    text: '&lt;blog&gt; session finished │ +1 session',
+    text: 'agy in &lt;blog&gt; has finished │ +1 session',
     class: 'calm',
   });
-  expect(await shop.show(inFolder('shop', 'working'))).toContain('<blog> session finished');
+  expect(await shop.show(inFolder('shop', 'working'))).toContain('agy in <blog> has finished');
 
   const narrow = cli(['status'], { env: { COLUMNS: '40' } }).stdout.split('\n');
   expect(Math.max(...narrow.map((text) => stringWidth(text)))).toBeLessThan(40);

@@ -1,7 +1,7 @@
 /** @module-tag posix */
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/time';
-import { tellOfReturns } from '../../src/notify/lock-outs';
+import { notifyOfResets } from '../../src/notify/lock-outs';
 import type { LockOuts } from '../../src/quota/lock-outs';
 import { loadConfig } from '../../src/sources/config-file';
 import { loadAccount } from '../../src/sources/quota-history';
@@ -44,7 +44,8 @@ describe('the wait for a reset', () => {
   const RESET = NOON + HOUR;
   const record = (readings: Parameters<typeof withQuota>[0], at = NOON) =>
     openSession()(withQuota(readings, {}, at), at);
-  const look = (awaited: LockOuts, at: number) => tellOfReturns(loadAccount('d115290d', at), awaited, at, loadConfig());
+  const look = (awaited: LockOuts, at: number) =>
+    notifyOfResets(loadAccount('d115290d', at), awaited, at, loadConfig());
 
   test('gives no notice while the other window is spent; a refill of that one brings it', async () => {
     const notices = hearResets();

@@ -17,8 +17,8 @@ test.each(calmSessions)('the width goes to what the user came for (%#)', { tags:
   const cwd = repository('shop');
   const at = (width: number) => stripAnsi(refresh({ ...sent, cwd, terminal_width: width }, IN_COLOR));
   expect(at(80)).toMatch(/Flash.*shop.*ctx \d+k.*5h \d+%.*7d 77%/);
-  expect(at(110)).toMatch(/Flash high.*shop.*main.*ctx \d+k.*5h \d+% left till \d\d:\d\d.*7d 77%/);
-  await expect.poll(() => at(200)).toMatch(/main ✓.*5h █.*left till \d\d:\d\d · plenty.*7d 77%.*cache hit \d+%/);
+  expect(at(110)).toMatch(/Flash high.*shop.*main.*ctx \d+k.*5h \d+% left resets \d\d:\d\d.*7d 77%/);
+  await expect.poll(() => at(220)).toMatch(/main ✓.*5h █.*left resets \d\d:\d\d · plenty.*7d 77%.*cache hit \d+%/);
 });
 
 test("auto follows the system's language, on the bar and in a notification", { tags: 'posix' }, async () => {

@@ -154,8 +154,8 @@ describe('--line', () => {
     write(CONFIG, { segments: { quota: { pace: false, label: '#<Q>' } } });
     const readings = { 'gemini-5h': [0.9, Date.now() + HOUR], '3p-5h': [0, Date.now() + HOUR] };
     refresh(withQuota(readings as never, { model: model('Claude Opus 4.6') }, Date.now()));
-    expect(line('plain')).toMatch(/^▲ #<Q> spent till \d\d:\d\d\n$/);
-    expect(line('plain', '--model', 'flash')).toMatch(/^#<Q> 90% left till \d\d:\d\d\n$/);
+    expect(line('plain')).toMatch(/^▲ #<Q> spent resets \d\d:\d\d\n$/);
+    expect(line('plain', '--model', 'flash')).toMatch(/^#<Q> 90% left resets \d\d:\d\d\n$/);
     expect(line('ansi')).toMatch(/^\x1b\[1;31m▲ .*\x1b\[0m\n$/);
     expect(line('tmux')).toMatch(/^#\[fg=brightwhite,bg=red,bold\]▲ ##<Q> spent.*#\[default\]/);
     expect(JSON.parse(line('waybar'))).toMatchObject({

@@ -8,12 +8,13 @@ import { PRO, rewind } from '../../scripts/conversations';
 import { hashOf } from '../../src/basics/hash';
 import { HOUR, MINUTE, SECOND } from '../../src/basics/time';
 import type { SessionRecord } from '../../src/sessions/record';
+import { writeLastRun } from '../../src/sources/guard/state';
 import { writeSession } from '../../src/sources/sessions';
 import * as lock from '../../src/sources/usage/reader-job';
 import {
-  isBackingOff,
-  isStillReader,
-  ownJob,
+  claimReaderJob,
+  confirmStillReader,
+  isReaderBackingOff,
   type ReaderJob,
   readerFailure,
   runningReader,
@@ -152,7 +153,7 @@ describe('the reader', () => {
     await lifeOfReader();
     expect(readerFailure()).toMatchObject({ count: 1, cause: 'a file from a newer release' });
     const isHeldBack = (count: number, seconds: number) =>
-      isBackingOff({ count, at: Date.now() - seconds * SECOND, cause: '' });
+      isReaderBackingOff({ count, at: Date.now() - seconds * SECOND, cause: '' });
     expect([isHeldBack(1, 0), isHeldBack(2, 9), isHeldBack(2, 10), isHeldBack(4, 39), isHeldBack(99, 300)]).toEqual([
       false,
       true,
@@ -178,6 +179,14 @@ describe('the reader', () => {
     expect(start).toHaveBeenCalledOnce();
   });
 
+  test("starts another for a run of the guard's hook that came during its last scan", async () => {
+    writeSession(session({ state: 'idle', turn: undefined, seenAt: Date.now() - SECOND }));
+    const start = vi.spyOn(lock, 'startReader').mockReturnValue();
+    onTestFinished(() => start.mockRestore());
+    await interrupted(() => writeLastRun({ at: Date.now(), subagentAt: 0 }));
+    expect(start).toHaveBeenCalledOnce();
+  });
+
   test('tells of a near compaction without a refresh', { tags: 'posix' }, async () => {
     hearNotices({ on: ['compaction'] });
     writeSession(session({ model: PRO.label, context: { subject: '', startedAt: Date.now(), tokens: 95_000 } }));
@@ -192,10 +201,10 @@ describe('a lock', () => {
   const touch = (moment = Date.now()) => utimesSync(lockFile(), new Date(moment), new Date(moment));
 
   test('counts for as long as its reader shows signs of life', () => {
-    ownJob(job());
+    claimReaderJob(job());
     pass(HOUR);
     expect(runningReader()).toBeUndefined();
-    expect([isStillReader(), runningReader()?.owner.pid]).toEqual([true, process.pid]);
+    expect([confirmStillReader(), runningReader()?.owner.pid]).toEqual([true, process.pid]);
   });
 
   test('whose reader never started counts only for a moment, even after the clock is set back', () => {
@@ -217,7 +226,7 @@ describe('a lock', () => {
   test('that names another process is not kept', () => {
     const taken: ReaderJob = { ...job(), owner: { pid: process.ppid } };
     jobStore.write(lockFile(), taken);
-    expect(isStillReader()).toBe(false);
+    expect(confirmStillReader()).toBe(false);
   });
 });
 

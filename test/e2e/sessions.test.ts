@@ -64,7 +64,7 @@ test('two sessions, through start, work, approval, finish and kill', async () =>
   await shop.show(at('shop', 2, 'approval'));
   await shop.show(at('shop', 2, 'approval', 0.9, { terminal_width: 90 }));
   expect(await approval.done).toMatchObject({ status: 0, stdout: 'approval\n' });
-  expect(await blog.show(at('blog', 2, 'working'))).toContain('△ shop session waits for you');
+  expect(await blog.show(at('blog', 2, 'working'))).toContain('△ agy in shop waits for you');
   expect(states()).toEqual(['shop approval 1', 'blog working 1']);
   expect(cli(['status']).stdout).toMatch(/▲ approval +\d+s +1 +~\/shop +52k +Gemini 3\.8 Flash/);
   await expect.poll(told).toEqual(['approval: shop needs approval']);

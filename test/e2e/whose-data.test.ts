@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { hashOf } from '../../src/basics/hash';
 import { DAY, formatDay, HOUR, MINUTE } from '../../src/basics/time';
-import { foldersBeside } from '../../src/sources/conversations/folders';
+import { conversationFoldersFor } from '../../src/sources/conversations/folders';
 import { markSeen, standInAccount } from '../../src/sources/homes';
 import { CallRecord } from '../../src/sources/usage/record';
 import { Recorder } from '../../src/sources/usage/recorder';
@@ -184,7 +184,7 @@ describe('two homes that share a state folder', () => {
     await underOtherHome(() => markSeen('0000000b'));
     converse([call(1000)], {}, `other/${FOLDER}`);
     const recorder = new Recorder();
-    await recorder.scan({ folders: foldersBeside([inHome('other', SETTINGS)]) });
+    await recorder.scan({ folders: conversationFoldersFor([inHome('other', SETTINGS)]) });
     expect(recorder.record.between(0, Infinity)).toMatchObject([{ conversation: { account: '0000000b' } }]);
   });
 

@@ -6,7 +6,7 @@ import { writeConversation } from '../../scripts/conversations';
 import { addUsage } from '../../src/cli/usage/command';
 import { scanSettings } from '../../src/install/this-agy';
 import { loadConfig } from '../../src/sources/config-file';
-import type { Terms } from '../../src/sources/usage/past-days';
+import type { PricingSettings } from '../../src/sources/usage/past-days';
 import { Recorder, type ScanOptions } from '../../src/sources/usage/recorder';
 import { tryRecordLock, updateUsage } from '../../src/sources/usage/update';
 import { inHome } from './machine';
@@ -55,7 +55,7 @@ export async function report(flags: string[] = [], env?: NodeJS.ProcessEnv) {
 }
 
 /** One step of the reader, in this process. */
-export async function readAgyFiles(recorder = new Recorder(), options: Partial<ScanOptions & Terms> = {}) {
+export async function readAgyFiles(recorder = new Recorder(), options: Partial<ScanOptions & PricingSettings> = {}) {
   const lock = tryRecordLock();
   try {
     return await updateUsage(recorder, { ...scanSettings(loadConfig()), ...options }, lock);

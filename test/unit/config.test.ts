@@ -128,3 +128,7 @@ describe('editing', () => {
     );
   });
 });
+
+test('a key that is set twice is unset if the last one is null', () => {
+  expect(parseConfig('{"theme": "nord", "theme": null}').theme).toBe('glance');
+});

@@ -10,7 +10,7 @@ import {
   standInAccount,
 } from '../../src/sources/homes';
 import { accountIds, isSavedPayload } from '../../src/sources/quota-history';
-import { homeKey } from '../../src/system/paths';
+import { homePathHash } from '../../src/system/paths';
 import { underOtherHome } from '../support/homes';
 import { filesIn, inHome, STATE, write } from '../support/machine';
 import { parse, withQuota } from '../support/payloads';
@@ -39,7 +39,7 @@ test('the stand-in for an account gives way to the first real one', () => {
 
 test('only the latest sign-ins are kept', () => {
   const signIns = Array.from({ length: 200 }, (_, count) => [count + 1, `account ${count + 1}`]);
-  write(`${STATE}/quota/seen-${homeKey()}.json`, { version: 1, account: 'account 200', signIns });
+  write(`${STATE}/quota/seen-${homePathHash()}.json`, { version: 1, account: 'account 200', signIns });
   markSeen('dana', undefined, 300);
   expect(accountsAt([1])).toEqual(['account 2']);
 });
@@ -47,7 +47,7 @@ test('only the latest sign-ins are kept', () => {
 test("another home has its own account, and one under which we never ran has this home's", async () => {
   markSeen('dana', undefined, 10);
   await underOtherHome(() => markSeen('lee', undefined, 20));
-  expect(['other', 'unseen'].flatMap((name) => accountsAt([30], homeKey(inHome(name))))).toEqual(['lee', 'dana']);
+  expect(['other', 'unseen'].flatMap((name) => accountsAt([30], homePathHash(inHome(name))))).toEqual(['lee', 'dana']);
 });
 
 test('an account is of one side only if the other has never used it', async () => {

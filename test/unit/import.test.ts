@@ -48,6 +48,7 @@ test.each<[object, object, string[]?]>([
   [{ layout: 'classic', powerline: { separators: ['E0BC'], startCaps: ['E0BA'] } }, { style: 'plain' }],
   [{ layout: 'pills', powerline: { separators: ['e0b0'] } }, { style: 'arrows' }],
   [{ powerline: { separators: ['E0BC'] } }, { style: 'slants' }],
+  [{ powerline: { enabled: false, separators: ['E0BC'] } }, { style: 'plain' }],
   [{ theme: 'dark-nocturne' }, { theme: 'dracula' }],
   [{ theme: 'dark-metro' }, { theme: 'tokyo-night' }],
   [{ theme: 'light-cream' }, { theme: 'catppuccin-latte' }],

@@ -78,8 +78,8 @@ describe('fitting', () => {
   });
 
   test.each([
-    [120, '● │ Flash high │ edits │ shop │ main │ ctx 52k/? │ 5h 62% left till 14:00 │ 7d 77% │ cache hit 90%'],
-    [100, '● │ Flash high │ edits │ shop │ main │ ctx 52k/? │ 5h 62% left till 14:00 │ 7d 77%'],
+    [120, '● │ Flash high │ edits │ shop │ main │ ctx 52k/? │ 5h 62% left resets 14:00 │ 7d 77% │ cache hit 90%'],
+    [100, '● │ Flash high │ edits │ shop │ main │ ctx 52k/? │ 5h 62% left resets 14:00 │ 7d 77%'],
     [60, '● │ Flash │ edits │ ctx 52k/? │ 5h 62% │ 7d 77%'],
     [30, '● │ 5h 62% │ 7d 77%'],
   ])('at %i columns', (width, expected) => {

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/basics/time';
 import type { Facts } from '../../src/segments/facts';
-import { Afternoon, contextOf } from '../support/afternoon';
+import { Afternoon, contextOf, SONNET } from '../support/afternoon';
 import { draw, messageIn } from '../support/bar';
 import { fixture, model, NOON, payload, withQuota } from '../support/payloads';
 
@@ -20,9 +20,9 @@ test.each<[string, object, Partial<Facts>, string]>([
   ['a review is a warning', payload({ agent_state: 'reviewing' }), {}, '△ The agent is waiting for your review.'],
   ['an error is an alarm', payload({ agent_state: 'error' }), {}, '▲ agy has stopped with an error.'],
   ['an alarm comes before another session', low(), blog('approval'), LOW],
-  ['another session comes before a warning', withQuota({ 'gemini-5h': 0.2 }, idle), blog('approval'), '△ blog session waits for you.'],
-  ['in tmux, it says how to get there', payload(idle), blog('error', { isInTmux: true }), '△ blog session failed. Go there with: agy-glance jump'],
-  ['a finished session is calm news', payload(idle), blog('finished'), 'blog session finished.'],
+  ['another session comes before a warning', withQuota({ 'gemini-5h': 0.2 }, idle), blog('approval'), '△ agy in blog waits for you.'],
+  ['in tmux, it says how to get there', payload(idle), blog('error', { isInTmux: true }), '△ agy in blog has failed. Go there with: agy-glance jump'],
+  ['a finished session is calm news', payload(idle), blog('finished'), 'agy in blog has finished.'],
   ['for a minute', payload(idle), blog('finished', { waitedFor: MINUTE }), ''],
   ['a family that the user left is back', payload(idle), { lockOuts: { '3p': NOON - MINUTE } }, 'Claude/GPT quota is back.'],
   ['but not before its reset', payload(idle), { lockOuts: { '3p': NOON + MINUTE } }, ''],
@@ -69,7 +69,7 @@ describe('the row of facts', () => {
 
   test('has the branch, the reset, the pace and the cache at 120', () => {
     expect(at(120, { cycle_mode: 'auto' })).toMatch(
-      /shop │ check… │ .*5h 62% left till 14:00 · plenty │ 7d 77% │ cache hit 99%/,
+      /shop │ check… │ .*5h 62% left resets 14:00 · plenty │ 7d 77% │ cache hit 99%/,
     );
   });
 
@@ -116,4 +116,22 @@ describe('a budget by API key', () => {
     const afternoon = afterSpending(19);
     expect([afternoon.message(1), await afternoon.notices(1)]).toEqual(['', []]);
   });
+});
+
+test('a rough figure is not put beside a third number for the turn', () => {
+  const afternoon = new Afternoon();
+  afternoon.fields = { ...afternoon.fields, model: model(SONNET) };
+  afternoon.fetch(1, 100, { '3p-5h': [1, NOON + 5 * HOUR], '3p-weekly': [1, NOON + 6 * DAY] } as never);
+  afternoon.show(5, 'working');
+  afternoon.call(6, 1.5, { model: SONNET });
+  expect(afternoon.show(7, 'working')).toMatch(
+    /~40%\? left.*\n.*may be as low as ~17% and resets 17:06\. Esc stops this turn\.$/,
+  );
+});
+
+test('a share used that is in doubt is a lower bound, however small', () => {
+  const afternoon = new Afternoon({ segments: { quota: { show: 'used' } } });
+  afternoon.fetch(1, 99.8);
+  afternoon.show(2, 'working');
+  expect(afternoon.show(5, 'working')).toContain('5h >0% used');
 });

@@ -5,7 +5,7 @@ import { optionsOf, parseConfig } from '../../src/config/config';
 import { COLORS, LOOK, NOTIFY } from '../../src/config/general-options';
 import { redact } from '../../src/payload/personal';
 import { renderTitle } from '../../src/render/bar';
-import { fallbacksOf } from '../../src/segments/option';
+import { defaultsOf } from '../../src/segments/option';
 import { SEGMENTS } from '../../src/segments/registry';
 import { refresh } from '../../src/statusline/refresh';
 import { readLastError } from '../../src/system/last-error';
@@ -86,14 +86,14 @@ test('whatever a payload holds, a real refresh fits, is clean, swallows no error
 
 test('whatever a config holds, the bar fits and is clean', () => {
   const rows = [
-    SEGMENTS.filter(({ options }) => options).map((it) => ({ type: it.id, ...fallbacksOf(optionsOf(it)) })),
+    SEGMENTS.filter(({ options }) => options).map((it) => ({ type: it.id, ...defaultsOf(optionsOf(it)) })),
     ['spacer', 'state'],
   ];
   const config = {
-    ...fallbacksOf(LOOK),
+    ...defaultsOf(LOOK),
     rows,
-    colors: fallbacksOf(COLORS),
-    notify: fallbacksOf(NOTIFY),
+    colors: defaultsOf(COLORS),
+    notify: defaultsOf(NOTIFY),
     segments: { title: { label: 'on' } },
   };
   for (const [position, mutant] of mutantsOf(config, NASTY).entries()) {

@@ -1,6 +1,8 @@
+import { readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { defineStore } from '../../src/system/store';
-import { read, write } from '../support/machine';
+import { writeUserFile } from '../../src/system/user-file';
+import { inHome, read, write } from '../support/machine';
 
 const store = defineStore<{ names: string[] }>({
   version: 3,
@@ -23,4 +25,14 @@ test('a damaged file is replaced, and one from a newer release is left alone', (
   expect(read('damaged.json')).toBe('{"version":3,"names":[]}');
   expect(() => store.write(write('newer.json', '{"version":4}'), { names: [] })).toThrow();
   expect(read('newer.json')).toBe('{"version":4}');
+});
+
+test("a user's file is written through a chain of links whose end is missing", { tags: 'posix' }, () => {
+  symlinkSync('second', inHome('first'));
+  symlinkSync('dotfiles/config.json', inHome('second'));
+  writeUserFile(inHome('first'), 'kept');
+  expect([readlinkSync(inHome('second')), readFileSync(inHome('dotfiles/config.json'), 'utf8')]).toEqual([
+    'dotfiles/config.json',
+    'kept',
+  ]);
 });

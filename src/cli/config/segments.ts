@@ -1,6 +1,6 @@
 // `config add` and `config remove`.
 
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import { parseConfig, SPACER, typeOf } from '../../config/config';
 import {
   type Arrangement,
@@ -23,7 +23,7 @@ export const SEGMENT_NAMES = [...SEGMENTS.map(({ id }) => id), SPACER];
 
 function segmentNamed(typed: string): string {
   const name = findName(typed, SEGMENT_NAMES);
-  if (!name) throw new Failure(`Unknown segment "${clean(typed)}". ${suggest(typed, SEGMENT_NAMES)}`, USAGE);
+  if (!name) throw new Failure(`Unknown segment "${clean(typed)}". ${suggest(typed, SEGMENT_NAMES)}`, EXIT_USAGE);
   return name;
 }
 

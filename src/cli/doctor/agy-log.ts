@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { recordFile } from '../../install/record';
+import { installationsFile } from '../../install/installations';
 import { listFolder, modifiedAt, readBytes } from '../../system/files';
 import { plural } from '../../text/numbers';
 import type { Finding } from './finding';
@@ -52,7 +52,7 @@ export function checkAgyLog(settingsFiles: string[]): Finding {
 
   const text = readTail(log);
   // Failures are stale only if the whole log predates the last `init`. Otherwise that agy may still be running.
-  const isOld = timeOf(log) < timeOf(recordFile());
+  const isOld = timeOf(log) < timeOf(installationsFile());
   const when = isOld ? ', before the last init' : '';
 
   const switchOff = text.match(STATUSLINE_LINES)?.find((line) => SWITCHED_OFF.some((wording) => wording.test(line)));

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { defaultSettingsFile } from '../../install/agy-settings';
+import { readInstallations } from '../../install/installations';
 import { isSameFile } from '../../install/recognize';
-import { readInstallations } from '../../install/record';
 import { describeError } from '../../system/last-error';
 import { examples } from '../arguments';
 import { say } from '../terminal';

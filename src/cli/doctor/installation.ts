@@ -1,9 +1,9 @@
 import { Failure } from '../../basics/failure';
-import { type AgySettings, type CommandSetting, readSettings, type SettingName } from '../../install/agy-settings';
+import { type AgySettings, type CommandSetting, readSettings, type SlotName } from '../../install/agy-settings';
 import { type Trial, tryCommand } from '../../install/command';
+import type { Installation } from '../../install/installations';
 import { isSupportedNode, OLDEST_NODE } from '../../install/launcher';
 import { isOurs, isWrapperScript } from '../../install/recognize';
-import type { Installation } from '../../install/record';
 import { runtimeState } from '../../install/runtime';
 import { loadConfig } from '../../sources/config-file';
 import { colorSupport } from '../../system/environment';
@@ -68,7 +68,7 @@ function tryTwice(command: string): Trial {
   return first.failure ? first : tryCommand(command);
 }
 
-function checkSpeed(name: SettingName, milliseconds: number): Finding {
+function checkSpeed(name: SlotName, milliseconds: number): Finding {
   const text = `The ${name} command answers in ${milliseconds} ms`;
   if (milliseconds < TOO_SLOW_MS) return { verdict: 'ok', text };
   return {
@@ -78,7 +78,7 @@ function checkSpeed(name: SettingName, milliseconds: number): Finding {
   };
 }
 
-function checkCommand(name: SettingName, command: string): Finding[] {
+function checkCommand(name: SlotName, command: string): Finding[] {
   const { failure, milliseconds, output } = tryTwice(command);
   if (failure) {
     const remedy =
@@ -89,11 +89,7 @@ function checkCommand(name: SettingName, command: string): Finding[] {
   return name === 'statusLine' ? [speed, ...checkColors(output)] : [speed];
 }
 
-function checkSetting(
-  name: SettingName,
-  { command, fields }: CommandSetting,
-  { file, slots }: Installation,
-): Finding[] {
+function checkSetting(name: SlotName, { command, fields }: CommandSetting, { file, slots }: Installation): Finding[] {
   const init = name === 'title' ? 'agy-glance init --title' : 'agy-glance init';
   const remedy = `Quit agy, run \`${init}\`, and start agy again.`;
   const fail = (text: string, detail: string): Finding[] => [{ verdict: 'fail', text, detail, remedy }];
@@ -121,6 +117,6 @@ export function checkRegistration(installation: Installation): Finding[] {
     const [detail] = error.message.split('\n');
     return [{ verdict: 'fail', text: "agy's settings don't parse", detail, remedy: 'Mend that line of the file.' }];
   }
-  const names: SettingName[] = installation.slots.title ? ['statusLine', 'title'] : ['statusLine'];
+  const names: SlotName[] = installation.slots.title ? ['statusLine', 'title'] : ['statusLine'];
   return names.flatMap((name) => checkSetting(name, settings.slots[name], installation));
 }

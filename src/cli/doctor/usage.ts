@@ -15,7 +15,7 @@ import { plural } from '../../text/numbers';
 import { clean } from '../../text/sanitize';
 import { formatAge } from '../../text/time';
 import { pricer } from '../../usage/prices';
-import { describeErrors } from '../quota/sentences';
+import { describeEstimateErrors } from '../quota/sentences';
 import { currentSummary, recordNewCalls } from '../read-usage';
 import type { Finding } from './finding';
 
@@ -68,7 +68,7 @@ export async function checkEstimates(): Promise<Finding> {
   const { lessons } = await currentSummary(loadConfig());
   const buckets = Object.entries(lessons.buckets[lastSeen()?.account ?? ''] ?? {});
   const windows = buckets.map(([name, lesson]) => ({ ...kindOf(name), error: lesson?.error }));
-  const [errors] = describeErrors(windows.filter(({ family }) => isKnownFamily(family)));
+  const [errors] = describeEstimateErrors(windows.filter(({ family }) => isKnownFamily(family)));
   return { verdict: 'ok', text: errors?.slice(0, -1) ?? 'No estimate has been checked against a fetch yet' };
 }
 

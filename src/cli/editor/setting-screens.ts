@@ -6,8 +6,8 @@ import { withoutValue, withTypedValue, withValue } from '../../config/edit';
 import { GUARD, LOOK, type Look, NOTIFY } from '../../config/general-options';
 import { nodeAt, restoreValue, sourceOf } from '../../config/json';
 import { EVENTS, type EventKind } from '../../events/events';
-import { hasRoute } from '../../notify/notify';
-import { DEFAULT_WORK_DAYS, isAmong } from '../../quota/working-time';
+import { hasDelivery } from '../../notify/notify';
+import { DEFAULT_WORK_DAYS, includesDay } from '../../quota/working-time';
 import { flag } from '../../segments/option';
 import { localized } from '../../sources/config-file';
 import type { Word } from '../../text/languages/en';
@@ -88,10 +88,10 @@ const workDaysScreen: Screen = (draft) => {
   const { workDays } = parseConfig(draft);
   const entries = FROM_MONDAY.map((day) => {
     const set = (isOn: unknown) => {
-      const days = FROM_MONDAY.filter((each) => (each === day ? isOn : isAmong(workDays, each)));
+      const days = FROM_MONDAY.filter((each) => (each === day ? isOn : includesDay(workDays, each)));
       return withSetting(draft, ['workDays'], days, DEFAULT_WORK_DAYS);
     };
-    return optionEntry(day, WORK_DAY_OPTION, { current: isAmong(workDays, day), set });
+    return optionEntry(day, WORK_DAY_OPTION, { current: includesDay(workDays, day), set });
   });
   return { title: 'Work days', keyHints: 'left/right change, esc back', entries };
 };
@@ -162,7 +162,7 @@ export function homeScreen(guardSwitch: GuardSwitch): Screen {
         },
         {
           label: 'Notifications',
-          value: hasRoute(config.notify) ? 'on' : 'off',
+          value: hasDelivery(config.notify) ? 'on' : 'off',
           help: 'Be told when quota runs low or is back, and when agy needs you',
           keys: keysToOpen(notifyScreen),
         },

@@ -1,6 +1,6 @@
 // `config import`: shows what a config of agy-powerline's becomes, asks, and saves it.
 
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import { parseConfig } from '../../config/config';
 import { withoutValue, withValue } from '../../config/edit';
 import type { RowItem } from '../../config/presets';
@@ -87,7 +87,7 @@ export async function importConfig(source: string | undefined, options: ImportFl
   say('', sampleBarHere('calm', config, terminalWidth(120)).text, '', ...differences(translation));
 
   if (!options.yes) {
-    if (!isInteractive()) throw new Failure('There is no terminal to ask on. Pass --yes to go ahead.', USAGE);
+    if (!isInteractive()) throw new Failure('There is no terminal to ask on. Pass --yes to go ahead.', EXIT_USAGE);
     if (!(await ask('Use this bar?'))) throw new Failure('Nothing was changed.');
   }
   await saveEdit((text) => withTranslation(text, translation), { alwaysBackUp: true });

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { getNodeValue } from 'jsonc-parser';
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import { isObject, type JsonObject } from '../../basics/shapes';
 import { MAX_CONFIG_BYTES } from '../../config/config';
 import { CONFIG_SYNTAX } from '../../config/format';
@@ -18,7 +18,7 @@ export function installedConfigFile(): string {
 }
 
 const UNCHANGED = 'Nothing was changed.';
-export const refusal = (cause: string) => new Failure(`${clean(cause)}\n${UNCHANGED}`, USAGE);
+export const refusal = (cause: string) => new Failure(`${clean(cause)}\n${UNCHANGED}`, EXIT_USAGE);
 
 const isLink = (source: string) => /^https?:|\/configure\/?#/i.test(source);
 
@@ -35,7 +35,7 @@ async function textOfFile(file: string): Promise<string> {
     throw refusal(`There is no file ${file}. Name a config of agy-powerline's, or a share link.`);
   }
   const bytes = await readInput(file, MAX_CONFIG_BYTES, UNCHANGED).catch((error: Error) => {
-    throw new Failure(error.message, USAGE);
+    throw new Failure(error.message, EXIT_USAGE);
   });
   if (bytes.length > MAX_CONFIG_BYTES) throw refusal(`${file} is over ${MAX_CONFIG_BYTES / 1000} kB.`);
   try {

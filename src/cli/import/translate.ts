@@ -121,6 +121,7 @@ function translateSettings(theirs: Map<string, unknown>): Omit<ImportedConfig, '
   // Their separators count only in their default layout, `pills`.
   if (theirs.has('layout')) ignore('powerline.');
   else copy('powerline.separators', 'style', (codes) => entryIn(SEPARATORS, [codes].flat()[0]));
+  if (!theirs.has('layout')) copy('powerline.enabled', 'style', (isOn) => (isOn === false ? 'plain' : undefined));
   copy('layout', 'style', (name) => entryIn(LAYOUTS, name));
 
   copy('ascii', 'glyphs', (isAscii) => (isAscii === true ? 'ascii' : undefined));

@@ -1,6 +1,6 @@
 // Selects the account for a command, and works out its current quota and usage.
 
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import { accountNameIn, type Config, quotaOptionsOf } from '../../config/config';
 import type { Account } from '../../quota/account';
 import { familyLabel } from '../../quota/families';
@@ -26,11 +26,11 @@ export function chooseAccount(typed: string | undefined, config: Config): string
   const ids = [...new Set([...accountIds(), ...Object.keys(config.accounts)])];
   const matches = ids.filter((id) => findName(typed, [id, accountLabel(id, config)]));
   if (matches.length > 1)
-    throw new Failure(`Several accounts are called "${typed}". Give an id: ${matches.join(', ')}.`, USAGE);
+    throw new Failure(`Several accounts are called "${typed}". Give an id: ${matches.join(', ')}.`, EXIT_USAGE);
   if (matches.length === 1) return matches[0];
   const labels = ids.map((id) => accountLabel(id, config));
   const remedy = labels.length > 0 ? suggest(typed, labels) : 'Start agy and sign in, so that the bar sees one.';
-  throw new Failure(`There is no account "${typed}". ${remedy}`, USAGE);
+  throw new Failure(`There is no account "${typed}". ${remedy}`, EXIT_USAGE);
 }
 
 /** An account's quota, usage and verdict for one model, as the bar of its latest session on that model shows them. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import type { Config } from '../../config/config';
-import { readInstallations } from '../../install/record';
+import { readInstallations } from '../../install/installations';
 import { loadConfig } from '../../sources/config-file';
 import { loadAccounts } from '../../sources/quota-history';
 import { hidesPlan } from '../../system/environment';
@@ -11,7 +11,7 @@ import { LINE_FORMATS, type LineFormat } from '../other-bars';
 import { currentSummary } from '../read-usage';
 import { say } from '../terminal';
 import { accountLabel, chooseAccount, fullReport, modelLastUsedOn, standingOn } from './account';
-import { answerIfUnrecorded, type GateOptions, refuseUnknownModel, runGate } from './gate';
+import { type GateOptions, refuseUnknownModel, reportUnwritableState, runGate } from './gate';
 import { importAnswer } from './import';
 import { quotaLine } from './line';
 import { drawReport, quotaJson } from './report';
@@ -28,11 +28,14 @@ interface QuotaFlags extends Partial<GateOptions> {
 function gateIn(options: QuotaFlags): GateOptions | undefined {
   const { model, min, maxAge, wait, timeout, json, line } = options;
   if (line || [model, min, maxAge, wait, timeout].every((value) => value === undefined)) return undefined;
-  if (json) throw new Failure('The check answers by its exit code, and takes no --json.', USAGE);
+  if (json) throw new Failure('The check answers by its exit code, and takes no --json.', EXIT_USAGE);
   if (model === undefined || min === undefined) {
-    throw new Failure('The check takes --model and --min together:\nagy-glance quota --model flash --min 20', USAGE);
+    throw new Failure(
+      'The check takes --model and --min together:\nagy-glance quota --model flash --min 20',
+      EXIT_USAGE,
+    );
   }
-  if (timeout !== undefined && !wait) throw new Failure('--timeout goes with --wait.', USAGE);
+  if (timeout !== undefined && !wait) throw new Failure('--timeout goes with --wait.', EXIT_USAGE);
   return { model, min, maxAge, wait, timeout };
 }
 
@@ -76,7 +79,7 @@ async function quota(options: QuotaFlags): Promise<void> {
   const config = loadConfig();
   if (options.ascii) config.glyphs = 'ascii';
   const gate = gateIn(options);
-  if (gate && answerIfUnrecorded()) return;
+  if (gate && reportUnwritableState()) return;
   let account = chooseAccount(options.account, config);
   if (options.model !== undefined) refuseUnknownModel(options.model, account);
   if (options.import !== undefined) account = await importAnswer(options.import, account, config);

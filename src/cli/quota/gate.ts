@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import { HOUR, MINUTE, SECOND } from '../../basics/time';
 import type { Config } from '../../config/config';
 import { quotaOptionsOf } from '../../config/config';
@@ -34,7 +34,7 @@ export function refuseUnknownModel(model: string, account: string | undefined): 
   if (isKnownModel(model) || findName(model, families)) return;
   throw new Failure(
     `"${model}" is no model or family that we know.\nTry gemini, flash, pro, argon, claude or gpt, or a model's full name.`,
-    USAGE,
+    EXIT_USAGE,
   );
 }
 
@@ -55,7 +55,7 @@ function answerUnknown(reason: string): void {
 }
 
 /** If the state folder is unwritable, no reading can be recorded: prints that, sets exit code 3 and returns true. */
-export function answerIfUnrecorded(): boolean {
+export function reportUnwritableState(): boolean {
   const fault = stateFolderFault();
   if (fault) answerUnknown(`the state folder can't be written (${fault.cause}), so run \`agy-glance doctor\``);
   return fault !== undefined;

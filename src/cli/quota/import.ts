@@ -1,8 +1,8 @@
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import type { Config } from '../../config/config';
 import { awaitsReset } from '../../notify/lock-outs';
 import { parseUsageAnswer } from '../../payload/usage-answer';
-import { hasNewerReading, keepingUnlisted, timeOfAnswer } from '../../quota/account';
+import { hasNewerReading, keepingUnlisted, timeOfUsageOutput } from '../../quota/account';
 import { markSeen, standInAccount } from '../../sources/homes';
 import { accountAfter, loadAccount, saveFetch } from '../../sources/quota-history';
 import { startReader } from '../../sources/usage/reader-job';
@@ -24,11 +24,11 @@ export async function importAnswer(file: string, chosen: string | undefined, con
     bytes.length > MAX_ANSWER_BYTES
       ? ({ kind: 'refused', cause: 'it is over 1 MB' } as const)
       : parseUsageAnswer(bytes, now);
-  if (answer.kind === 'refused') throw new Failure(`Nothing was recorded: ${answer.cause}.\n${REMEDY}`, USAGE);
+  if (answer.kind === 'refused') throw new Failure(`Nothing was recorded: ${answer.cause}.\n${REMEDY}`, EXIT_USAGE);
 
   const id = chosen ?? standInAccount();
   const label = accountLabel(id, config);
-  const at = timeOfAnswer(answer.buckets, savedAt(file) ?? now, now);
+  const at = timeOfUsageOutput(answer.buckets, savedAt(file) ?? now, now);
   const age = formatDuration(now - at);
   const stored = loadAccount(id, now);
   if (hasNewerReading(stored, at, now)) {

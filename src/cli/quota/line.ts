@@ -4,7 +4,7 @@ import { type Config, quotaOptionsOf } from '../../config/config';
 import { withoutPadding } from '../../look/pieces';
 import { isOld, usableShare } from '../../quota/window';
 import { type StyledBlock, styleBlocks, toolsFor } from '../../render/blocks';
-import { fallbacksOf } from '../../segments/option';
+import { defaultsOf } from '../../segments/option';
 import { PRIORITY } from '../../segments/priorities';
 import { quota, quotaBlocks } from '../../segments/quota';
 import { QUOTA_OPTIONS } from '../../segments/quota-window';
@@ -51,7 +51,7 @@ export async function quotaLine(
   const { verdict, now } = standing;
 
   const { warn, alarm, time } = quotaOptionsOf(config);
-  const options = { ...fallbacksOf(QUOTA_OPTIONS), warn, alarm, time, ...config.segments.quota, meter: false };
+  const options = { ...defaultsOf(QUOTA_OPTIONS), warn, alarm, time, ...config.segments.quota, meter: false };
   const blocks = quotaBlocks(model, standing, options, tools);
   const windows = styleBlocks(blocks, quota, { ...options, priority: quota.priority }, config, tools).flatMap(partOf);
   // The blocks have the figure and the reset, so only the forecast, the advice and the age are left to say.

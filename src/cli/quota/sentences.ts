@@ -50,7 +50,7 @@ function hasWarning(family: (ReportedWindow & { level: Level })[]): boolean {
 }
 
 /** How far recent estimates were from the fetches that followed them, for each window that has had estimates. */
-export function describeErrors(windows: Pick<ReportedWindow, 'family' | 'period' | 'error'>[]): string[] {
+export function describeEstimateErrors(windows: Pick<ReportedWindow, 'family' | 'period' | 'error'>[]): string[] {
   const errors = windows.flatMap(({ error, ...kind }) =>
     error
       ? `${(100 * error.median).toFixed(1)} points for ${windowLabel(kind)} (${plural(error.count, 'estimate')})`
@@ -88,6 +88,6 @@ export function outlookSentences(report: AccountReport, windows: (ReportedWindow
     ...describeTurnsLeft(report),
     ...healthy.flat().flatMap(describeWeek),
     ...healthy.flatMap(describeWorth),
-    ...describeErrors(windows),
+    ...describeEstimateErrors(windows),
   ];
 }

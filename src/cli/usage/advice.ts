@@ -1,13 +1,13 @@
 // The sentences under a report by cause: the largest waste, and what to do about it.
 
 import { formatDollars, formatPercent, formatTokens } from '../../text/numbers';
-import { FRESH_PAYS_FROM } from '../../usage/cache';
+import { LONG_CONTEXT_TOKENS } from '../../usage/cache';
 import type { Waste } from '../../usage/causes';
 import type { Report } from '../../usage/report';
 
 /** Less than this share of the cost, or this many dollars, isn't worth a change of habit. */
 const WORTH_ADVICE = { share: 0.05, dollars: 0.25 };
-const LONG_CONTEXT = formatTokens(FRESH_PAYS_FROM);
+const LONG_CONTEXT = formatTokens(LONG_CONTEXT_TOKENS);
 
 const ADVICE: Record<Waste, { subject: string; remedy: string }> = {
   pauses: {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import { sum } from '../../basics/numbers';
 import { DAY, formatDay, mondayOf, startOfDay, startOfMonth } from '../../basics/time';
 import type { Config } from '../../config/config';
@@ -112,7 +112,7 @@ function startOfQuotaWeek(now: number): number {
   const windows = account === undefined ? [] : windowsAt(loadAccount(account, now).histories, now);
   const week = spentBy(modelLastUsedOn(account), windows).find((window) => window.period === '7d' && isKnown(window));
   if (!week) {
-    throw new Failure('--since reset needs a weekly quota, and agy has not reported one. Try --since 7d.', USAGE);
+    throw new Failure('--since reset needs a weekly quota, and agy has not reported one. Try --since 7d.', EXIT_USAGE);
   }
   const { status, resetsAt, readAt } = week;
   if (resetsAt === undefined) return readAt;
@@ -123,7 +123,7 @@ function queryFor(options: UsageFlags, { prices }: Config, now: number): Query {
   const since =
     options.since === 'reset' ? startOfQuotaWeek(now) : (options.since?.start ?? defaultStart(options, now));
   const until = options.until?.end ?? Infinity;
-  if (since >= until) throw new Failure('--since is after --until, so no day is left.', USAGE);
+  if (since >= until) throw new Failure('--since is after --until, so no day is left.', EXIT_USAGE);
   const project = options.project === undefined ? undefined : projectAt(options.project);
   return { by: options.by ?? 'day', since, until, project, home: homeFolder(), priceOf: pricer(prices) };
 }
@@ -214,7 +214,7 @@ async function usage(options: UsageFlags): Promise<void> {
   const config = loadConfig();
   const query = queryFor(options, config, now);
   if (options.forget) return forget(query.project, options.yes ?? false, config);
-  if (options.yes) throw new Failure('--yes goes with --forget.', USAGE);
+  if (options.yes) throw new Failure('--yes goes with --forget.', EXIT_USAGE);
 
   const { record, scan } = await recordNewCalls(config);
   const { since: from, until, priceOf } = query;

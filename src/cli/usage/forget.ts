@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure, USAGE } from '../../basics/failure';
+import { EXIT_USAGE, Failure } from '../../basics/failure';
 import { shortenHash } from '../../basics/hash';
 import { sum } from '../../basics/numbers';
 import { startOfUtcDay } from '../../basics/time';
@@ -148,7 +148,8 @@ async function eraseUnderLock(work: (lock: WriteLock) => Promise<void>): Promise
 
 async function confirm(amount: string): Promise<void> {
   say(`This drops from every report, for good, ${amount}.`);
-  if (!isInteractive()) throw new Failure('Nothing was changed. To go ahead without being asked, add --yes.', USAGE);
+  if (!isInteractive())
+    throw new Failure('Nothing was changed. To go ahead without being asked, add --yes.', EXIT_USAGE);
   if (!(await ask('Forget them?', false))) throw new Failure('Nothing was changed.');
 }
 

@@ -6,7 +6,7 @@ import { groupBy } from '../../basics/collections';
 import { longHashOf } from '../../basics/hash';
 import { fingerprintOfFile } from '../../system/files';
 import { attempt } from '../../system/last-error';
-import { homeKey } from '../../system/paths';
+import { homePathHash } from '../../system/paths';
 import { APPS, type App } from '../../usage/call';
 import { readTitles } from './database';
 import { Sqlite } from './sqlite';
@@ -37,12 +37,12 @@ export interface ListedFile {
  * The conversation folders for some of agy's settings files. The CLI's is beside the settings file, and those of the
  * other Antigravity apps are in sibling folders, such as `~/.gemini/antigravity-ide/conversations`.
  */
-export function foldersBeside(settingsFiles: string[]): ConversationFolder[] {
+export function conversationFoldersFor(settingsFiles: string[]): ConversationFolder[] {
   const folders = settingsFiles.flatMap((file) => {
     const gemini = dirname(dirname(file));
     return Object.entries(APPS).map(([name, app]) => {
       const path = join(app === 'cli' ? dirname(file) : join(gemini, name), 'conversations');
-      return { path, app, home: homeKey(dirname(gemini)) };
+      return { path, app, home: homePathHash(dirname(gemini)) };
     });
   });
   const existing = folders.filter(({ path }) => existsSync(path));

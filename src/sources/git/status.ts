@@ -1,7 +1,7 @@
 import type { Lines, Status } from '../../segments/facts';
 import { elapsed } from '../../system/environment';
 import { homeFolder } from '../../system/paths';
-import { type Outcome, run } from '../../system/run';
+import { type RunResult, run } from '../../system/run';
 
 // A repository's config can name filter programs, which `git status` runs. We block them, as it may be untrusted.
 
@@ -74,7 +74,7 @@ const VARIABLES = {
   LC_ALL: 'C',
 };
 
-function runGit(root: string, args: string[], deadline: number): Promise<Outcome> {
+function runGit(root: string, args: string[], deadline: number): Promise<RunResult> {
   return run('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], {
     // This process's working directory may have been deleted.
     cwd: homeFolder(),

@@ -20,7 +20,7 @@ import { loadCalls } from './load-calls';
 import { type CallRecord, type DayFile, listDayFiles } from './record';
 
 /** The settings that convert calls into dollars and quota. */
-export interface Terms {
+export interface PricingSettings {
   prices: OwnPrices;
   usesCredits: boolean;
 }
@@ -61,7 +61,12 @@ export function fetchesAround({ from, until }: Pick<Period, 'from' | 'until'>): 
   return new Map(accountIds().map((id) => [id, readFetches(id, from - DAY, until).sort(oldestFirst)]));
 }
 
-function withDays(past: PastDays, days: number[], record: CallRecord, { prices, usesCredits }: Terms): PastDays {
+function withDays(
+  past: PastDays,
+  days: number[],
+  record: CallRecord,
+  { prices, usesCredits }: PricingSettings,
+): PastDays {
   const priceOf = pricer(prices);
   const learntFrom = days.at(-DAYS_LEARNT_FROM) ?? days[0] ?? Infinity;
   const turns = days.length > 0 ? turnsSince(learntFrom - DAY) : [];
@@ -87,7 +92,7 @@ function withDays(past: PastDays, days: number[], record: CallRecord, { prices, 
 }
 
 /** Returns the past days up to date, and saves them if they have changed and we hold the lock. */
-export function loadPastDays(record: CallRecord, terms: Terms, lock: WriteLock | undefined): PastDays {
+export function loadPastDays(record: CallRecord, terms: PricingSettings, lock: WriteLock | undefined): PastDays {
   const until = startOfUtcDay(Date.now());
   const files = listDayFiles();
   const sourcesUntil = (moment: number) => [

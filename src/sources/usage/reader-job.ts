@@ -53,7 +53,7 @@ export function oneMoreFailure(before: ReaderFailure | undefined, cause: string,
 }
 
 /** The first failure may be chance, so it is retried at once. After that, each pause is twice as long as the last. */
-export function isBackingOff(failure: ReaderFailure | undefined): boolean {
+export function isReaderBackingOff(failure: ReaderFailure | undefined): boolean {
   if (!failure || failure.count < 2) return false;
   return Math.abs(Date.now() - failure.at) < Math.min(PAUSE.longest, PAUSE.first * 2 ** (failure.count - 2));
 }
@@ -75,7 +75,7 @@ function launch(fields: Partial<ReaderJob>, worker?: string): void {
 export function startReader(hostPid?: number): void {
   if (runningReader()) return;
   const failure = readerFailure();
-  if (!isBackingOff(failure)) launch({ hostPid, failure });
+  if (!isReaderBackingOff(failure)) launch({ hostPid, failure });
 }
 
 /** For `init`: hands a running reader's work to the program that was just installed, and forgets any failure. */
@@ -87,13 +87,13 @@ export function replaceReader(worker: string, isNeeded: boolean): void {
 }
 
 /** For the reader: notes that this process has the job, with any changes to it. */
-export function ownJob(job: ReaderJob): void {
+export function claimReaderJob(job: ReaderJob): void {
   const owned: ReaderJob = { ...job, owner: identifyProcess(process.pid) };
   jobStore.write(jobFile(), owned);
 }
 
 /** Whether this process is still the reader. If it is, the file now shows that it is alive. */
-export function isStillReader(): boolean {
+export function confirmStillReader(): boolean {
   const owner = readReaderJob()?.owner;
   if (owner?.pid !== process.pid || owner.machine !== thisMachine()) return false;
   const now = new Date();

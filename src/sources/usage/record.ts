@@ -9,8 +9,8 @@ import {
   asAppended,
   dayFileFor,
   dayFiles,
+  dayFilesAndCopies,
   eraseLines,
-  filesWithLines,
   isTorn,
   linesIn,
   startOfDayFile,
@@ -193,7 +193,7 @@ function isForgotten(line: string, forgotten: Forgotten): boolean {
 }
 
 /** Erases the forgotten calls from some of this home's files, or else from all of them and their copies. */
-export function eraseForgotten(lock: WriteLock, files = filesWithLines(folderOf())): void {
+export function eraseForgotten(lock: WriteLock, files = dayFilesAndCopies(folderOf())): void {
   const forgotten = readForgotten();
   for (const file of files) {
     lock.confirm();

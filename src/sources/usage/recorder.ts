@@ -145,6 +145,7 @@ export class Recorder {
       const [, , lastCallAt, problem] = marker ?? [0, 0, 0, file.isEncrypted ? 'encrypted' : 'unreadable'];
       if (marker) markers[longHashOf(file.path)] = marker;
       if (problem) problems.push(problem);
+      // One bad row must not put every later figure in doubt. A call that it hides still shows in the payload's counts.
       if (problem && (problem === 'unfamiliar' || !lastCallAt))
         unreadWriteAt = Math.max(unreadWriteAt, writtenAt(file));
     }

@@ -20,7 +20,7 @@ import { liveSessions, turnsSince } from '../sessions';
 import { readForgotten } from './forgotten';
 import { readLimits } from './limits';
 import { loadCalls } from './load-calls';
-import { fetchesAround, hashOfDayFile, loadPastDays, type PastDays, type Terms } from './past-days';
+import { fetchesAround, hashOfDayFile, loadPastDays, type PastDays, type PricingSettings } from './past-days';
 import { type CallRecord, listDayFiles } from './record';
 import type { Recorder, Scan, ScanOptions } from './recorder';
 import { readSummary, type StoredSummary, writeSummary } from './summary';
@@ -53,7 +53,7 @@ function startOfNeededCalls(past: PastDays, accounts: Account[], turnStarts: num
 }
 
 /** The calls from a moment on, each with its turn. A call from the future is no evidence about now. */
-function callsWithTurns(record: CallRecord, { prices }: Terms, from: number) {
+function callsWithTurns(record: CallRecord, { prices }: PricingSettings, from: number) {
   const calls = entriesUntil(loadCalls({ record, priceOf: pricer(prices), from }), Date.now() + CLOCK_SLACK);
   const turns = turnsSince(from);
   matchTurns(calls, turns);
@@ -61,7 +61,7 @@ function callsWithTurns(record: CallRecord, { prices }: Terms, from: number) {
 }
 
 /** Learns from the past days and from today. */
-function learnUpToNow(past: PastDays, record: CallRecord, terms: Terms): Lessons {
+function learnUpToNow(past: PastDays, record: CallRecord, terms: PricingSettings): Lessons {
   const today = { from: past.until, until: Date.now() + CLOCK_SLACK };
   const { calls, turns } = callsWithTurns(record, terms, past.until - DAY);
   const period = { ...today, calls, turns, fetches: fetchesAround(today), usesCredits: terms.usesCredits };
@@ -69,7 +69,7 @@ function learnUpToNow(past: PastDays, record: CallRecord, terms: Terms): Lessons
 }
 
 /** The summary of the record as it stands. If nothing has changed since the stored one, that is used. */
-function summaryOf(record: CallRecord, terms: Terms, stored: StoredSummary | undefined, lock?: WriteLock) {
+function summaryOf(record: CallRecord, terms: PricingSettings, stored: StoredSummary | undefined, lock?: WriteLock) {
   const sessions = attempt('reading the sessions', liveSessions) ?? [];
   const now = latestClockOf(sessions);
   const accounts = accountIds().map((id) => loadAccount(id, now));
@@ -113,7 +113,7 @@ export const tryRecordLock = () => attempt('recording calls', () => WriteLock.ta
 type Findings = Pick<Scan, 'at' | 'skipped' | 'unreadWriteAt' | 'readableCount'>;
 
 /** Makes the summary after a scan. With the lock it is saved too, and `failure` is any error in that. */
-export function updateSummary(record: CallRecord, scan: Findings, terms: Terms, lock: WriteLock | undefined) {
+export function updateSummary(record: CallRecord, scan: Findings, terms: PricingSettings, lock: WriteLock | undefined) {
   const stored = attempt('reading usage', readSummary);
   const ofRecord = summaryOf(record, terms, stored, lock);
   const summary: StoredSummary = {
@@ -135,7 +135,11 @@ export function updateSummary(record: CallRecord, scan: Findings, terms: Terms, 
   }
 }
 
-export async function updateUsage(recorder: Recorder, options: ScanOptions & Terms, lock: WriteLock | undefined) {
+export async function updateUsage(
+  recorder: Recorder,
+  options: ScanOptions & PricingSettings,
+  lock: WriteLock | undefined,
+) {
   const scan = await recorder.scan(options, lock);
   const { prices, usesCredits } = options;
   const { summary, failure } = updateSummary(recorder.record, scan, { prices, usesCredits }, lock);

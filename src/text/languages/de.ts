@@ -36,6 +36,7 @@ export const german = (): Translation => ({
   cache: 'Cache',
   cacheHit: 'Treffer {share}',
   cold: 'kalt',
+  coldCosts: 'kalt, kostet {cost}',
   nextPrompt: 'nächster Prompt {cost}',
   atFullPrice: '{tokens} zum vollen Preis',
   turn: 'Runde',

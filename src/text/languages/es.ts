@@ -36,6 +36,7 @@ export const spanish = (): Translation => ({
   cache: 'caché',
   cacheHit: 'acierto {share}',
   cold: 'fría',
+  coldCosts: 'fría, cuesta {cost}',
   nextPrompt: 'próximo prompt {cost}',
   atFullPrice: '{tokens} a precio completo',
   turn: 'turno',

@@ -36,6 +36,7 @@ export const french = (): Translation => ({
   cache: 'cache',
   cacheHit: 'utile {share}',
   cold: 'froid',
+  coldCosts: 'froid, coûte {cost}',
   nextPrompt: 'prochain prompt {cost}',
   atFullPrice: '{tokens} au prix fort',
   turn: 'tour',

@@ -36,6 +36,7 @@ export const korean = (): Translation => ({
   cache: '캐시',
   cacheHit: '적중 {share}',
   cold: '콜드',
+  coldCosts: '콜드, 비용 {cost}',
   nextPrompt: '다음 프롬프트 {cost}',
   atFullPrice: '{tokens} 정가 적용',
   turn: '턴',

@@ -36,6 +36,7 @@ export const portuguese = (): Translation => ({
   cache: 'cache',
   cacheHit: 'acerto {share}',
   cold: 'frio',
+  coldCosts: 'frio, custa {cost}',
   nextPrompt: 'próximo prompt {cost}',
   atFullPrice: '{tokens} a preço cheio',
   turn: 'turno',

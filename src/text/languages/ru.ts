@@ -36,6 +36,7 @@ export const russian = (): Translation => ({
   cache: 'кэш',
   cacheHit: 'попал {share}',
   cold: 'холодный',
+  coldCosts: 'холодный, цена {cost}',
   nextPrompt: 'следующий запрос {cost}',
   atFullPrice: '{tokens} по полной цене',
   turn: 'ход',

@@ -36,6 +36,7 @@ export const traditionalChinese = (): Translation => ({
   cache: '快取',
   cacheHit: '命中 {share}',
   cold: '冷',
+  coldCosts: '冷，耗費 {cost}',
   nextPrompt: '下次提問 {cost}',
   atFullPrice: '{tokens} 以全價計',
   turn: '本輪',

@@ -36,6 +36,7 @@ export const simplifiedChinese = (): Translation => ({
   cache: '缓存',
   cacheHit: '命中 {share}',
   cold: '冷',
+  coldCosts: '冷，耗费 {cost}',
   nextPrompt: '下次提问 {cost}',
   atFullPrice: '{tokens} 按全价计',
   turn: '本轮',

@@ -3,7 +3,7 @@ import { HOUR, MINUTE, SECOND } from '../../../src/basics/time';
 import type { NotifyOptions } from '../../../src/config/general-options';
 import { type Event, eventsIn } from '../../../src/events/events';
 import type { EventContext } from '../../../src/events/find';
-import { findReturns } from '../../../src/events/find';
+import { findEndedLockOuts } from '../../../src/events/find';
 import type { BucketHistory } from '../../../src/quota/history';
 import { withReading } from '../../../src/quota/history';
 import type { QuotaWindow } from '../../../src/quota/window';
@@ -141,7 +141,7 @@ test('a lock-out that returns after one fetch showed a refill is told again', ()
 describe('quota is back', () => {
   const returnsOf = (remaining: number, now: number, readAt = NOW) => {
     const histories = [aHistory({ remaining, readAt, timeline: [[NOW, remaining]] })];
-    return findReturns({ id: 'work', histories }, { gemini: RESET }, now, ENGLISH_WORDS, 'Work');
+    return findEndedLockOuts({ id: 'work', histories }, { gemini: RESET }, now, ENGLISH_WORDS, 'Work');
   };
 
   test('at the reset or a refill, and not before', () => {

@@ -238,7 +238,7 @@ describe("the bar's message", () => {
     );
     afternoon.hook(111, 2);
     expect(messageAt(afternoon, 112)).toBe(
-      '▲ The guard ended this turn at ~12%. That is over your cap, guard.turnPercent. Send a prompt to go on.',
+      '▲ This turn passed your cap, and was ended at ~12%. The cap is guard.turnPercent. Send a prompt to go on.',
     );
   });
 });
@@ -260,8 +260,9 @@ test("a transcript on Windows is the CLI's, and a missing count is 0", () => {
 });
 
 test('agy can end a turn from 1.4.11 on', () => {
-  expect(['1.4.9', '1.4.11', '1.10.0', '2.0.0-beta', undefined].map(canStopTurns)).toEqual([
+  expect(['1.4.9', '1.4.11', '1.10.0', '2.0.0-beta', '1.5', undefined].map(canStopTurns)).toEqual([
     false,
+    true,
     true,
     true,
     true,

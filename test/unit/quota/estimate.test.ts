@@ -20,7 +20,7 @@ describe('a turn that has spent $17.64 of a $30 window at 63%', () => {
 
   test('is an alarm at about 4%, without a word of praise', () => {
     const bar = runaway().show(218, 'working');
-    expect(bar).toContain('▲ 5h ~4% left till 17:00');
+    expect(bar).toContain('▲ 5h ~4% left resets 17:00');
     expect(bar).toContain('▲ Gemini 5h quota runs out ~15:39 and resets 17:00. This turn has used ~59%: Esc stops it.');
     expect(bar).not.toMatch(/plenty|on pace|turns/);
   });
@@ -158,7 +158,7 @@ describe('calls after the reset', () => {
   }
 
   test('begin a new window, which starts full', () => {
-    expect(afterReset().show(311, 'working')).toContain('5h ~20% left till 22:10');
+    expect(afterReset().show(311, 'working')).toContain('5h ~20% left resets 22:10');
   });
 
   test('are told once, though agy has yet to name that window', { tags: 'posix' }, async () => {
@@ -230,13 +230,13 @@ describe('between turns', () => {
   ])('halfway through, %i percent left is %s', (left, expected) => {
     const afternoon = new Afternoon();
     afternoon.fetch(150, left);
-    expect(afternoon.show(150, 'idle')).toContain(`5h ${left}% left till 17:00 · ${expected}`);
+    expect(afternoon.show(150, 'idle')).toContain(`5h ${left}% left resets 17:00 · ${expected}`);
   });
 
   test('a 5-hour window with room gets no praise beside a week that is running out', () => {
     const afternoon = new Afternoon();
     afternoon.fetch(150, 62, { 'gemini-weekly': [0.09, NOON + 2 * DAY] });
-    expect(afternoon.show(150, 'idle')).toContain('5h 62% left till 17:00 │ ▲ 7d 9%');
+    expect(afternoon.show(150, 'idle')).toContain('5h 62% left resets 17:00 │ ▲ 7d 9%');
   });
 
   test('3% of the week, 72 minutes before its reset, is an alert', () => {

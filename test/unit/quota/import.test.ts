@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../src/basics/time';
 import type { Bucket } from '../../../src/payload/session';
-import { hasNewerReading, timeOfAnswer } from '../../../src/quota/account';
+import { hasNewerReading, timeOfUsageOutput } from '../../../src/quota/account';
 import { aHistory, NOW, RESET } from '../../support/rules';
 
 const fiveHours = (resetsAt: number) => ({ name: 'gemini-5h', remaining: 0.5, resetsAt });
@@ -20,7 +20,7 @@ test.each<[string, Bucket[], number, number]>([
   ['but from no later than its first reset', [fiveHours(NOW - HOUR), fiveHours(NOW + 5 * HOUR)], NOW, NOW - HOUR],
   ['or from that reset, if no window has a known length', [{ name: 'pool', resetsAt: NOW - HOUR }], NOW, NOW - HOUR],
   ['a disabled bucket says nothing', [{ ...fiveHours(NOW - DAY), disabled: true }, week], NOW, NOW],
-])('%s', (_, buckets, savedAt, expected) => expect(timeOfAnswer(buckets, savedAt, NOW)).toBe(expected));
+])('%s', (_, buckets, savedAt, expected) => expect(timeOfUsageOutput(buckets, savedAt, NOW)).toBe(expected));
 
 test.each<[string, number | undefined, boolean]>([
   ['a later reading stays', NOW, true],

@@ -63,9 +63,9 @@ describe('a switch of family', () => {
 
   test.each([
     [160_000, 140_000, 'turns.'],
-    [160_000, 150_000, 'It would compact this chat.'],
+    [160_000, 150_000, 'That would compact this chat, losing details.'],
     [undefined, 140_000, 'turns.'],
-    [undefined, 150_000, 'It might compact this chat.'],
+    [undefined, 150_000, 'That might compact this chat.'],
   ])('to a model with a limit of %s, at %i tokens, ends in %j', (limit, tokens, ending) => {
     const fields = { ...contextOf(tokens), terminal_width: 160 };
     expect(adviceOn(withClaudeWorth(10, limit), 0, claudeAt(74), fields).slice(-ending.length)).toBe(ending);

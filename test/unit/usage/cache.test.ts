@@ -16,9 +16,9 @@ describe('between turns', () => {
     [2, 'cache till ~12:34'],
     [4.7, 'cache till ~12:34'],
     // The bar is drawn at a prompt's first character, and the rest takes time to type.
-    [4.9, 'cache cold ~2%'],
-    [20, 'cache cold ~2%'],
-    [45, 'cache cold ~2%'],
+    [4.9, 'cache cold, costs ~2%'],
+    [20, 'cache cold, costs ~2%'],
+    [45, 'cache cold, costs ~2%'],
   ])('after %f minutes with 180k of context, a new user sees %s', (pause, expected) => {
     expect(barAfter(pause, 180_000)).toMatch(new RegExp(`${expected}$`));
   });
@@ -77,7 +77,9 @@ describe('between turns', () => {
   test('low quota is the only message, and the cache keeps its block', () => {
     const afternoon = new Afternoon().learnDrain();
     afternoon.fetch(60, 8);
-    expect(afternoon.show(61, 'idle', contextOf(400_000))).toMatch(/cache cold ~4%\n▲ Gemini 5h quota[^\n]*17:00\.$/);
+    expect(afternoon.show(61, 'idle', contextOf(400_000))).toMatch(
+      /cache cold, costs ~4%\n▲ Gemini 5h quota[^\n]*17:00\.$/,
+    );
   });
 
   test('is cold when an old conversation is resumed, even if that looks like a turn', () => {

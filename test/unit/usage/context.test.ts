@@ -89,7 +89,7 @@ test('a full context is a message only between turns, when the user can wrap up'
   const afternoon = withLimit(256_000);
   expect(afternoon.message(1, 'working', contextOf(234_000))).toBe('');
   expect(afternoon.message(2, 'idle', contextOf(229_000))).toBe('');
-  expect(afternoon.message(2, 'idle', contextOf(234_000))).toMatch(/^△ agy will soon compact this chat.* Wrap up now/);
+  expect(afternoon.message(2, 'idle', contextOf(234_000))).toMatch(/^▲ agy will soon compact this chat.* Wrap up now/);
 });
 
 test.each<[number, object, string]>([

@@ -61,10 +61,10 @@ describe('a rough figure', () => {
     afternoon.show(2, 'working');
     afternoon.call(3, 2.3, { model: SONNET });
     const bar = afternoon.show(4, 'working');
-    expect(bar).toMatch(/△ 5h ~10%\? left.*\n△ Claude\/GPT 5h quota may be down to ~0%/);
+    expect(bar).toMatch(/△ 5h ~10%\? left.*\n△ Claude\/GPT 5h quota may be as low as ~0%/);
     expect(bar).not.toMatch(PRAISE);
     expect(afternoon.gate(4, 20, SONNET).answer).toBe('unsure');
-    expect((await afternoon.notices(4, 'quota'))[0]).toContain('5h quota may be down to ~0%');
+    expect((await afternoon.notices(4, 'quota'))[0]).toContain('5h quota may be as low as ~0%');
   });
 
   test('warns when a model without a price takes a window from 91% to 4%', { tags: 'posix' }, async () => {
@@ -99,7 +99,7 @@ describe('a rough figure', () => {
     const afternoon = new Afternoon();
     afternoon.fetch(200, 90);
     afternoon.call(201, 0.02);
-    expect(afternoon.show(202, 'idle')).toContain('5h 90% left till 17:00 · plenty');
+    expect(afternoon.show(202, 'idle')).toContain('5h 90% left resets 17:00 · plenty');
   });
 
   test('takes a list price that has doubled to drain as before or twice as fast, until a fetch shows which', () => {
@@ -138,7 +138,7 @@ describe('without proof that we have every call', () => {
     afternoon.call(201, 17);
     const bar = workOn(afternoon, 200);
     expect(bar).toContain('5h <63% left');
-    expect(bar).toContain('△ The latest calls are not counted, so less quota may be left. Run agy-glance doctor.');
+    expect(bar).toContain("△ We can't see the latest calls, so less quota may be left. Run agy-glance doctor.");
     expect(bar).not.toMatch(PRAISE);
     expect([20, 70].map((min) => afternoon.gate(204, min).answer)).toEqual(['unsure', 'not enough']);
   });

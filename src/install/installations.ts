@@ -6,7 +6,7 @@ import { isObject } from '../basics/shapes';
 import { dataPath } from '../system/paths';
 import { defineStore } from '../system/store';
 import { writeUserFile } from '../system/user-file';
-import { commandInSource, defaultSettingsFile, type SettingName } from './agy-settings';
+import { commandInSource, defaultSettingsFile, type SlotName } from './agy-settings';
 import { isOurs, isSameFile, launchersIn } from './recognize';
 
 /** What `init` did to one slot. */
@@ -20,10 +20,10 @@ export interface Registration {
 /** What `init` did to one settings file. */
 export interface Installation {
   file: string;
-  slots: Partial<Record<SettingName, Registration>>;
+  slots: Partial<Record<SlotName, Registration>>;
 }
 
-export const recordFile = () => dataPath('install.json');
+export const installationsFile = () => dataPath('install.json');
 
 const isInstallation = (value: unknown) => isObject(value) && typeof value.file === 'string' && isObject(value.slots);
 
@@ -35,8 +35,8 @@ const records = defineStore<{ installations: Installation[] }>({
 const readEntries = (file: string) => records.read(file)?.installations ?? [];
 
 /** A newer release's install.json holds the user's previous statusline in a format that we can't read or restore. */
-export function refuseNewerRecord(): void {
-  if (!records.isFromNewerRelease(recordFile())) return;
+export function refuseNewerInstallation(): void {
+  if (!records.isFromNewerRelease(installationsFile())) return;
   throw new Failure(
     `A newer agy-glance made this installation, so nothing was changed.\nUse that version, or update this one.`,
   );
@@ -44,23 +44,23 @@ export function refuseNewerRecord(): void {
 
 /** One for each settings file, the latest first. */
 export function readInstallations(): Installation[] {
-  const entries = readEntries(recordFile());
+  const entries = readEntries(installationsFile());
   return entries.filter((entry) => entry === entries.find(({ file }) => isSameFile(file, entry.file)));
 }
 
 /** Makes an installation the latest, in place of any earlier one in that settings file. */
 export function recordInstallation(latest: Installation): void {
-  const others = readEntries(recordFile()).filter(({ file }) => !isSameFile(file, latest.file));
-  writeUserFile(recordFile(), `${records.stringify({ installations: [latest, ...others] })}\n`);
+  const others = readEntries(installationsFile()).filter(({ file }) => !isSameFile(file, latest.file));
+  writeUserFile(installationsFile(), `${records.stringify({ installations: [latest, ...others] })}\n`);
 }
 
 /**
  * What `init` did to a slot that now holds `command`. The record beside that command's launcher comes first, because
  * XDG_DATA_HOME may have changed since. Of duplicate entries, one with a previous value wins, unless that is ours too.
  */
-export function findRegistration(file: string, name: SettingName, command?: string): Registration | undefined {
+export function findRegistration(file: string, name: SlotName, command?: string): Registration | undefined {
   const besideLaunchers = launchersIn(command).map((launcher) => join(dirname(launcher), 'install.json'));
-  const registrations = [...besideLaunchers, recordFile()]
+  const registrations = [...besideLaunchers, installationsFile()]
     .flatMap(readEntries)
     .filter((entry) => isSameFile(entry.file, file))
     .flatMap((entry) => entry.slots[name] ?? [])
@@ -70,5 +70,5 @@ export function findRegistration(file: string, name: SettingName, command?: stri
 
 /** Every settings file of agy's that we know of, whether or not we are installed in it. */
 export function settingsFiles(): string[] {
-  return [defaultSettingsFile(), ...readEntries(recordFile()).map(({ file }) => file)];
+  return [defaultSettingsFile(), ...readEntries(installationsFile()).map(({ file }) => file)];
 }

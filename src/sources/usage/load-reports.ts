@@ -21,8 +21,8 @@ import { listDayFiles } from './record';
 const LONGEST_WINDOW = 7 * DAY;
 /** A drop in quota between two fetches is split among calls from up to this long before it. */
 const QUOTA_MARGIN = LONGEST_WINDOW + DAY;
-/** About 50,000 calls. A longer report is loaded in parts of this size, so that its memory doesn't grow with it. */
-const PART_BYTES = 20_000_000;
+/** About 25,000 calls. A longer report is loaded in parts of this size, so that its memory doesn't grow with it. */
+const PART_BYTES = 10_000_000;
 
 /**
  * Includes the last fetch before `from` only if all the calls behind the next drop in quota are in range. That holds

@@ -93,7 +93,9 @@ const costlyTurn: Finder = ({ facts, words, optionsOf }) => {
   const { turn, isTurnCostly } = facts.usage ?? {};
   if (!turn || !isTurnCostly || sizeOfSpending(turn) < STOP_ADVICE_SHARE || !optionsOf(quota)[0].costlyTurn)
     return undefined;
-  return say('warn', words('adviceStop', { cost: describeShare(turn.shares, words) ?? `~${formatCost(turn)}` }));
+  // Name the family, because a subagent may have drawn on another than the one that the bar shows.
+  const cost = describeShare(turn.shares, words, true) ?? `~${formatCost(turn)}`;
+  return say('warn', words('adviceStop', { cost }));
 };
 
 const fullContext: Finder = (context) => {

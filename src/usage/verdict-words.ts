@@ -66,11 +66,11 @@ export function formatShareRange(share: ShareRange): string {
   return formatEstimate(share.likely) + (isRough(share) ? '?' : '');
 }
 
-/** The share that some calls take of the shortest window that they draw on. */
+/** The share that some calls take of the shortest window that they draw on. Of several families', it is the largest. */
 export function inShortestWindow(shares: Record<string, ShareRange>) {
   return Object.entries(shares)
     .map(([name, share]) => ({ ...kindOf(name), share }))
-    .sort(shortestFirst)[0];
+    .sort((a, b) => shortestFirst(a, b) || b.share.likely - a.share.likely)[0];
 }
 
 /** The same in words, as in `~22% of 5h`. */

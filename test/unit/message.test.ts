@@ -125,7 +125,7 @@ test('a rough figure is not put beside a third number for the turn', () => {
   afternoon.show(5, 'working');
   afternoon.call(6, 1.5, { model: SONNET });
   expect(afternoon.show(7, 'working')).toMatch(
-    /~40%\? left.*\n.*may be as low as ~17% and resets 17:06\. Esc stops this turn\.$/,
+    /~40%\? left.*\n.*may be down to ~17% and resets 17:06\. Esc stops this turn\.$/,
   );
 });
 

@@ -118,6 +118,14 @@ test.each<[string, object, string]>([
   expect(afternoon.show(260, 'working')).toContain(`5h ${expected}`);
 });
 
+test("a costly turn's message names the family that it has drawn on most", () => {
+  const afternoon = inTurn();
+  afternoon.fetch(200, 63, { '3p-5h': [0.5, NOON + 5 * HOUR] });
+  afternoon.call(229, 0.3);
+  afternoon.call(230, 6, { model: SONNET });
+  expect(afternoon.message(260, 'working')).toMatch(/^△ This turn has used ~99%\? of Claude\/GPT 5h/);
+});
+
 test('the week follows too', () => {
   const afternoon = new Afternoon().learnDrain();
   afternoon.show(200, 'working');
@@ -204,7 +212,7 @@ describe('a running turn', () => {
 
   test.each([
     [{}, 7.2, ''],
-    [{}, 7.8, '△ This turn has used ~26% of 5h: Esc stops it.'],
+    [{}, 7.8, '△ This turn has used ~26% of Gemini 5h: Esc stops it.'],
     [{ segments: { quota: { costlyTurn: false } } }, 7.8, ''],
   ])('with %j and after $%f, has the message %j', (config, dollars, expected) => {
     const afternoon = new Afternoon(config).learnDrain();

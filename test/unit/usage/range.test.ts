@@ -61,10 +61,10 @@ describe('a rough figure', () => {
     afternoon.show(2, 'working');
     afternoon.call(3, 2.3, { model: SONNET });
     const bar = afternoon.show(4, 'working');
-    expect(bar).toMatch(/△ 5h ~10%\? left.*\n△ Claude\/GPT 5h quota may be as low as ~0%/);
+    expect(bar).toMatch(/△ 5h ~10%\? left.*\n△ Claude\/GPT 5h quota is uncertain, may be down to ~0%/);
     expect(bar).not.toMatch(PRAISE);
     expect(afternoon.gate(4, 20, SONNET).answer).toBe('unsure');
-    expect((await afternoon.notices(4, 'quota'))[0]).toContain('5h quota may be as low as ~0%');
+    expect((await afternoon.notices(4, 'quota'))[0]).toContain('5h quota is uncertain, may be down to ~0%');
   });
 
   test('warns when a model without a price takes a window from 91% to 4%', { tags: 'posix' }, async () => {

@@ -79,7 +79,8 @@ describe('the past stays', () => {
     fetch(start, 0.9);
     const conversation = converse([call(1000, { at: start + MINUTE })]);
     fetch(start + 2 * MINUTE, 0.85);
-    await total();
+    // A command records nothing while the reader, which a refresh has started, holds the lock.
+    await expect.poll(() => total().then(() => dayFiles().map(read).join())).toContain('calls');
     takeBack(conversation);
     expect(await report()).toMatchObject({
       rows: [{ weeklyQuota: { 'gemini-weekly': 0.05 } }],

@@ -5,7 +5,7 @@ import { DAY, formatDay, HOUR, MINUTE } from '../../src/basics/time';
 import { homeStatePath } from '../../src/system/home-state';
 import { cli, filesIn, inHome, refresh, write } from '../support/machine';
 import { withQuota } from '../support/payloads';
-import { call, converse, neonCall, report, usage } from '../support/usage';
+import { call, converse, neonCall, readAgyFiles, report, usage } from '../support/usage';
 
 const DAYS = ['2026-06-10', '2026-06-11', '2026-06-12'];
 const dayFile = (day = DAYS[1]) => homeStatePath('calls', `${day}.jsonl`);
@@ -51,6 +51,35 @@ describe('with 30 calls in three days', () => {
     expect(cli(['doctor']).stdout).toMatch(/^note +The record of calls has lost 10 calls/m);
     renameSync(inHome('backup'), dayFile());
     expect(await report()).toEqual(expect.not.objectContaining({ lostCalls: expect.anything() }));
+  });
+
+  test('a loss counts only what is missing, and only in the days of the report', async () => {
+    cpSync(dayFile(), inHome('backup'));
+    const later = tenCallsOn(DAYS[1]);
+    await countCalls();
+    rmSync(later.file);
+    cpSync(inHome('backup'), dayFile());
+    const lostOn = async (day: string) =>
+      JSON.parse((await usage(['--json', '--since', day, '--until', day])).stdout).lostCalls;
+    expect([await lostOn(DAYS[0]), await lostOn(DAYS[1]), await lostOn(DAYS[2])]).toEqual([undefined, 10, undefined]);
+  });
+
+  test("only a damaged day's conversations are read again", async () => {
+    const countReads = async () => {
+      const onProgress = vi.fn();
+      await readAgyFiles(undefined, { onProgress });
+      return onProgress.mock.calls.length;
+    };
+    expect(await countReads()).toBe(0);
+    rmSync(dayFile());
+    expect([await countReads(), await countReads()]).toEqual([1, 0]);
+  });
+
+  test('a day past its limit takes no more calls, and the scan says so', async () => {
+    truncateSync(dayFile(), 100_000_001);
+    tenCallsOn(DAYS[1]);
+    expect((await readAgyFiles()).scan.failure).toMatchObject({ code: expect.stringContaining('full') });
+    expect(statSync(dayFile()).size).toBe(100_000_001);
   });
 
   test("other programs' files in the folder count for nothing, and push no day out", async () => {

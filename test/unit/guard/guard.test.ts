@@ -112,6 +112,22 @@ describe('before a lock-out', () => {
     expect(playTurn(afternoon, 110, times(3, 0.3), input, details)).toEqual(['', '', '']);
   });
 
+  test('there is none while the figure is in doubt, though the reader is at work', () => {
+    const afternoon = withLeft(6);
+    for (const step of [1, 2, 3]) afternoon.show(105 + step, 'working', contextOf(40_000 * step));
+    const byOther = [{ conversationId: 'other' }, { madeIn: 'other' }];
+    expect(playTurn(afternoon, 110, times(3, 0.3), ...byOther)).toEqual(['', '', '']);
+  });
+
+  test('there is none for a window that is spent already', () => {
+    expect(playTurn(withLeft(0), 110, times(3, 0.3))).toEqual(['', '', '']);
+  });
+
+  test("a note on a cap doesn't make the note on quota come again", () => {
+    const actions = playTurn(withLeft(6, { guard: { turnDollars: 1.1 } }), 110, times(9, 0.3));
+    expect(actions).toEqual(['', 'quota', 'nearCap', '', 'stop']);
+  });
+
   test('after a long tool, the last summary still serves if it has the last call', () => {
     const afternoon = withLeft(6);
     playTurn(afternoon, 110, [0.3]);
@@ -139,6 +155,31 @@ describe('at a cap', () => {
 
   test('a call that leaps past it is still followed by the note first', () => {
     expect(playTurn(capped(), 110, [4, 0.1, 0.1])).toEqual(['', 'nearCap', 'stop']);
+  });
+
+  test('a summary that is old, and lacks the last call, ends no turn', () => {
+    const afternoon = capped();
+    expect(playTurn(afternoon, 110, [4, 0.1])).toEqual(['', 'nearCap']);
+    afternoon.isReaderStuck = true;
+    expect(afternoon.hook(112, 2)).toBeUndefined();
+  });
+
+  test("nor does a summary that still counts from the last turn's prompt", () => {
+    const afternoon = capped();
+    playTurn(afternoon, 110, [4, 1, 1]);
+    afternoon.isReaderStuck = true;
+    const goOn = { lastUserInput: 'go on' };
+    expect([afternoon.hook(111.1, 0, goOn), afternoon.hook(111.2, 1, goOn)]).toEqual([undefined, undefined]);
+  });
+
+  test('running subagents make the note come sooner', () => {
+    const noteAt = (details: object) => {
+      const afternoon = capped({ turnDollars: 8 });
+      afternoon.hook(110, 0);
+      for (let count = 1; count <= 9; count++) afternoon.call(110 + count / 10, 0.5, count === 9 ? details : {});
+      return afternoon.hook(111, 1)?.kind;
+    };
+    expect([noteAt({}), noteAt(BY_SUBAGENT)]).toEqual([undefined, 'nearCap']);
   });
 
   test('an API key has a cap in dollars, and none in percent', () => {
@@ -187,6 +228,20 @@ describe('at a cap', () => {
       afternoon.show(111.6, 'idle');
       if (isSeen) afternoon.show(111.7, 'working');
       expect(afternoon.hook(111.7, 0)).toBeUndefined();
+    });
+
+    test("or if the subagent was the last turn's", () => {
+      const afternoon = passedBySubagent();
+      const goOn = { lastUserInput: 'go on' };
+      expect(playTurn(afternoon, 111.6, [4, 1, 1], goOn)).toEqual(['', 'nearCap', 'stop']);
+      expect(afternoon.hook(112.7, 0, goOn)).toBeUndefined();
+    });
+
+    test('a subagent that has yet to end a call can wake its parent too', () => {
+      const afternoon = capped();
+      playTurn(afternoon, 110, [4]);
+      afternoon.hook(110.5, 0, SUBAGENT);
+      expect(afternoon.hook(110.6, 0)?.kind).toBe('nearCap');
     });
 
     test('but not after an idle moment', () => {

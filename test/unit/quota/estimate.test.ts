@@ -196,6 +196,23 @@ describe('a turn on AI credits', () => {
     expect((await afternoon.notices(228, 'quota', 'forecast')).join()).not.toContain('7d');
   });
 
+  test('is only that part which came after the window ran out', () => {
+    // Four of the 27 calls fit, and a window's timeline knows the moment only to within a few minutes.
+    expect(Math.round(onCredits(10.5).standing(228).usage.onCredits.dollars)).toBeOneOf([20, 21, 22, 23]);
+    expect(onCredits(100).standing(228).usage.onCredits).toBeUndefined();
+  });
+
+  test("has no call on another family's quota, and none after the reset", () => {
+    const afternoon = inTurn();
+    afternoon.product.usesCredits = true;
+    afternoon.fetch(200, 0, { '3p-5h': [1, NOON + 9 * HOUR] });
+    expect(afternoon.message(200)).toContain('AI credits');
+    afternoon.call(201, 1, { model: SONNET });
+    afternoon.call(202, 2);
+    afternoon.call(301, 4);
+    expect(afternoon.standing(302).usage.onCredits.dollars).toBeCloseTo(2);
+  });
+
   test('takes of the week only what went before the 5-hour window ran out', () => {
     expect(onCredits(10).window(228, 'gemini-weekly').remaining).toBeCloseTo(0.68 - 0.1 / 4, 1);
   });

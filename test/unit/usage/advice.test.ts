@@ -90,6 +90,15 @@ describe('a model of the same family', () => {
     );
   });
 
+  test.each([
+    [30, 'Sonnet 4.6'],
+    [6, 'Hydrogen (Low)'],
+  ])('competes with a family whose window is worth $%i, and the one with most turns wins', (worth, best) => {
+    const afternoon = withClaudeWorth(worth);
+    for (const count of [1, 2, 3]) afternoon.turn(100 + 10 * count, 0.9, 88 - count, { model: HYDROGEN });
+    expect(adviceOn(afternoon, 8.5, claudeAt(100))).toContain(`Switch to ${best}:`);
+  });
+
   test('is not offered because a few short questions on it were cheap', () => {
     const rates = (input: number) => ({ input, cacheRead: input / 10, output: 0 });
     const afternoon = new Afternoon({ prices: { [HYDROGEN]: rates(3), [NEON]: rates(12) } });
@@ -98,6 +107,18 @@ describe('a model of the same family', () => {
     for (const count of [1, 2, 3, 4]) afternoon.turn(30 + 10 * count, 0.075, 91 - count, { model: NEON });
     expect(adviceOn(afternoon, 8, {})).toBe('');
   });
+});
+
+test.each([
+  [7.2, false],
+  [7.8, true],
+])('in an alarm, a turn of $%f is worth stopping: %s', (dollars, isAdvised) => {
+  const afternoon = new Afternoon().learnDrain();
+  afternoon.fetch(150, 30);
+  afternoon.show(200, 'working');
+  afternoon.call(201, dollars);
+  const message = afternoon.message(202, 'working');
+  expect([message[0], message.includes('Esc')]).toEqual(['▲', isAdvised]);
 });
 
 test('turns are not counted beside a time, while work is going on', () => {

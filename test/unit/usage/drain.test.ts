@@ -28,6 +28,7 @@ describe("a model's rate", () => {
     ['is unknown after falls that are small together', ofFlash(2, 2), undefined],
     ['is the mean of the falls that agree', ofFlash(2, 2, 2.3), 2.1],
     ['is not moved by one odd fall', ofFlash(2, 2, 2, 2, 8), 2],
+    ['goes by the last twelve', ofFlash(...Array(12).fill(2), ...Array(12).fill(2.4)), 2.4],
     ['is moved by two', ofFlash(2, 2, 2, 2, 8, 8), 8],
     [
       'is not moved by falls that rounding could have made',

@@ -25,8 +25,8 @@ function furnish(profile) {
   profile.write('.config/agy-glance/config.json', {
     version: 3,
     rows: [['state', 'path', 'git', 'quota', { type: 'command', run: 'echo %NODE_OPTIONS%' }]],
-    // The notifier is a real program, which cmd.exe has to find through `Path`.
-    notify: { run: 'node tell.js', on: ['approval', 'reset', 'guard'] },
+    // The notifier is a real program, which cmd.exe has to find through `Path`. It would get a refresh's bad option back.
+    notify: { run: 'set NODE_OPTIONS=&& node tell.js', on: ['approval', 'reset', 'guard'] },
     guard: { turnDollars: 1 },
   });
   profile.write('tell.js', "require('fs').appendFileSync('told', process.env.AGY_GLANCE_EVENT + '\\n')");

@@ -31,7 +31,7 @@ test.runIf(isThorough)(
     expect(shareOf(right.belowLowEnd)).toBeLessThan(0.04);
     expect(shareOf(halved.belowLowEnd)).toBeGreaterThan(0.08);
     for (const errors of [right.errorsWithoutEstimate, halved.errors, doubled.errors]) {
-      expect(quantile(errors, 0.95)).toBeGreaterThan(0.05);
+      expect(quantile(errors, 0.95)).toBeGreaterThan(1.5 * quantile(right.errors, 0.95));
     }
   },
 );

@@ -10,14 +10,14 @@ import { type KnownWindow, percentLeft, windowAt } from '../quota/window';
 import type { WorkHabits } from '../quota/working-time';
 import type { SessionRecord } from '../sessions/record';
 import { turnKey } from '../sessions/turn';
-import { formatCost, formatTokens } from '../text/numbers';
+import { formatTokens } from '../text/numbers';
 import { type ClockStyle, formatDuration } from '../text/time';
 import type { Words } from '../text/words';
 import { NEAR_LIMIT } from '../usage/context-limit';
 import { describeOverrun, type OwnBudget, useInPeriod } from '../usage/own-budget';
 import type { Standing } from '../usage/standing';
 import type { Verdict } from '../usage/verdict';
-import { describeAdvice, describeShare, describeWindow, withReset } from '../usage/verdict-words';
+import { describeAdvice, describeSpending, describeWindow, withReset } from '../usage/verdict-words';
 
 /** What is known of one session, to a refresh or to the reader. */
 export interface EventContext extends Standing {
@@ -81,7 +81,7 @@ export function findCompaction(context: EventContext): Occurrence[] {
 export function findCostlyTurn(context: EventContext): Occurrence[] {
   const { record, usage, words } = context;
   if (!record.turn || !usage?.turn || !usage.isTurnCostly) return [];
-  const cost = describeShare(usage.turn.shares, words, true) ?? `~${formatCost(usage.turn)}`;
+  const cost = describeSpending(usage.turn, words);
   return [
     { identity: turnKey(record.id, record.turn), text: words('noticeCostly', { subject: subjectOf(context), cost }) },
   ];

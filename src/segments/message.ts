@@ -5,13 +5,12 @@ import { describeAction } from '../guard/describe';
 import { familyLabel, isKnownFamily } from '../quota/families';
 import { isOld, type Level } from '../quota/window';
 import { isUnderWay } from '../sessions/turn';
-import { formatCost } from '../text/numbers';
 import { formatDuration } from '../text/time';
 import { LONG_CONTEXT_TOKENS } from '../usage/cache';
 import { describeOverrun, useInPeriod } from '../usage/own-budget';
 import { sizeOfSpending } from '../usage/session-usage';
 import { STOP_ADVICE_SHARE, type Verdict, verdictOn } from '../usage/verdict';
-import { describeShare, describeVerdict, inShortestWindow } from '../usage/verdict-words';
+import { describeSpending, describeVerdict, inShortestWindow } from '../usage/verdict-words';
 import { describeMiss } from './cache';
 import { contextLevel, context as contextSegment } from './context';
 import { someOf } from './option';
@@ -93,9 +92,7 @@ const costlyTurn: Finder = ({ facts, words, optionsOf }) => {
   const { turn, isTurnCostly } = facts.usage ?? {};
   if (!turn || !isTurnCostly || sizeOfSpending(turn) < STOP_ADVICE_SHARE || !optionsOf(quota)[0].costlyTurn)
     return undefined;
-  // Name the family, because a subagent may have drawn on another than the one that the bar shows.
-  const cost = describeShare(turn.shares, words, true) ?? `~${formatCost(turn)}`;
-  return say('warn', words('adviceStop', { cost }));
+  return say('warn', words('adviceStop', { cost: describeSpending(turn, words) }));
 };
 
 const fullContext: Finder = (context) => {

@@ -4,8 +4,10 @@ import { shortLabel } from '../models/names';
 import { isRough, type ShareRange } from '../quota/estimate';
 import { kindOf, shortWindowName, windowLabel } from '../quota/families';
 import { formatEstimate, formatLeft, type KnownWindow, percentLeft, shortestFirst } from '../quota/window';
+import { formatCost } from '../text/numbers';
 import { type ClockStyle, formatMoment } from '../text/time';
 import type { Words } from '../text/words';
+import type { TurnSpending } from './spending';
 import type { Advice, Verdict } from './verdict';
 
 export interface Wording {
@@ -82,6 +84,11 @@ export function describeShare(
   const shortest = inShortestWindow(shares);
   const window = shortest && (namesFamily ? windowLabel(shortest, words) : shortWindowName(shortest, words));
   return window && words('shareOf', { share: formatShareRange(shortest.share), window });
+}
+
+/** What a turn has used, in quota or else in dollars. It names the family, as a subagent may draw on another. */
+export function describeSpending(turn: TurnSpending, words: Words): string {
+  return describeShare(turn.shares, words, true) ?? `~${formatCost(turn)}`;
 }
 
 /** A window's state and its reset, in as few words as can be. */

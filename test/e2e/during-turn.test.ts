@@ -102,7 +102,9 @@ describe('the context', () => {
     const longAgo = new Date(Date.now() - 30 * DAY);
     for (const file of filesIn(STATE)) utimesSync(inHome(file), longAgo, longAgo);
     sweepState();
-    expect(refresh(idle).split('\n')[0]).toBe('▲ ctx 244k/256k');
+    expect(refresh(idle)).toBe(
+      '▲ ctx 244k/256k\n▲ agy will soon compact this chat, and may forget details. Wrap up now.',
+    );
   });
 
   test("counts a compaction that left it larger, by agy's mark", async () => {

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, truncateS
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { DAY, formatDay, HOUR, MINUTE } from '../../src/basics/time';
 import { homeStatePath } from '../../src/system/home-state';
-import { cli, filesIn, inHome, refresh, write } from '../support/machine';
+import { cli, endBackgroundWork, filesIn, inHome, refresh, write } from '../support/machine';
 import { withQuota } from '../support/payloads';
 import { call, converse, neonCall, readAgyFiles, report, usage } from '../support/usage';
 
@@ -123,6 +123,8 @@ describe('with 30 calls in three days', () => {
 
 test('the gate is unsure, and never says "not enough", while today cannot be read', { tags: 'posix' }, async () => {
   refresh(withQuota({ 'gemini-5h': [0.9, Date.now() + HOUR] }, { agent_state: 'idle' }, Date.now() - 2 * MINUTE));
+  // A report records nothing while the reader holds the lock.
+  await endBackgroundWork();
   converse([neonCall(0.1, { at: Date.now() - DAY })]);
   await report();
   const today = dayFile(formatDay(Date.now()));
